@@ -37,7 +37,7 @@ class Outcome:
 class Gateway:
     def __init__(self, *assertions, **spec):
         address = Address.parse("0")
-        self.service = Service(Settings(grpc=address, http=address), Declarations())
+        self.service = Service(Settings(grpc=address, http=address, decision_log_rate=0), Declarations())
         self.service.publish(Engine([compiled(*assertions, **spec)]))
 
     def buffered(self, body):

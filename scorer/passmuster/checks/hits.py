@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from passmuster.checks.base import PASS, Check, Finding, Span
 from passmuster.checks.subject import Subject
+from passmuster.exchange.edit import merged
 from passmuster.text.markup import loose_marks, with_partners
 from passmuster.text.normalise import escape_edits
 from passmuster.text.offsets import OffsetMap
@@ -68,7 +69,7 @@ def _spans(subject: Subject, hits: Iterable[Hit]) -> list[Span]:
                 start, end = with_partners(text.raw, *hit.reading.as_written(hit.start, hit.end))
                 kept = loose_marks(text.raw[start:end], hit.reading.text[hit.start : hit.end])
                 found.append(Span(text, start, end, hit.entity, kept))
-        spans += _merged(_around_escapes(text.raw, found) if found and "\\" in text.raw else found)
+        spans += merged(_around_escapes(text.raw, found) if found and "\\" in text.raw else found)
     return spans
 
 
@@ -82,14 +83,3 @@ def _around_escapes(raw: str, spans: Sequence[Span]) -> Iterator[Span]:
         after = edges.end(start)
         found_without = after in starts and after < end
         yield Span(text, after if found_without else edges.start(start), edges.end(end), entity, kept)
-
-
-def _merged(spans: Iterable[Span]) -> list[Span]:
-    """Of those that overlap, the one that starts first names the entity; at a tie, the longest, then the first."""
-    merged: list[Span] = []
-    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
-        if not merged or span.start >= merged[-1].end:
-            merged.append(span)
-        elif span.end > merged[-1].end:
-            merged[-1] = merged[-1]._replace(end=span.end)
-    return merged

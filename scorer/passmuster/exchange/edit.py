@@ -1,7 +1,7 @@
 """A change to a text."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 
 class Replacement(NamedTuple):
@@ -10,10 +10,23 @@ class Replacement(NamedTuple):
     text: str
 
 
-def merged(replacements: Iterable[Replacement]) -> list[Replacement]:
-    """In order. Those that overlap become one, which has the text of the first; at a tie, of the longest."""
-    joined: list[Replacement] = []
-    for one in sorted(replacements, key=lambda one: (one.start, -one.end)):
+class _Range(Protocol):
+    """A named tuple that covers a part of a text."""
+
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+    def _replace(self, *, end: int = ...) -> Self: ...
+
+
+AnyRange = TypeVar("AnyRange", bound=_Range)
+
+
+def merged(ranges: Iterable[AnyRange]) -> list[AnyRange]:
+    """In order. Those that overlap become one, which has the other fields of the first; at a tie, of the longest."""
+    joined: list[AnyRange] = []
+    for one in sorted(ranges, key=lambda one: (one.start, -one.end)):
         if joined and one.start < joined[-1].end:
             joined[-1] = joined[-1]._replace(end=max(one.end, joined[-1].end))
         else:

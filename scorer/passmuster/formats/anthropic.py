@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from passmuster.errors import UnreadableError
 from passmuster.exchange.response import Response, Tokens
 from passmuster.formats.base import Assembler, Failure, Fallback, Format
 from passmuster.formats.channel import Written
@@ -28,7 +27,6 @@ class MessageEvents(Assembler):
         self._draft = Draft(written)
         self._id: str | None = None
         self._usage: Json = {}
-        self._speaking = 0
 
     def add(self, event: Json) -> None:
         draft, index = self._draft, position(event.get("index"))
@@ -73,7 +71,7 @@ class MessageEvents(Assembler):
         if kind not in ("", "text"):
             draft.pause()
         if not isinstance(block, dict):
-            self._say(index, block)
+            draft.say_in(index, block)
         elif kind == "thinking":
             draft.side("reasoning", kind, block.get(kind), index)
             draft.note("reasoning", block, (kind,))
@@ -86,14 +84,14 @@ class MessageEvents(Assembler):
                 draft.note("tool_calls", call.unless_streamed)
             draft.note("answer", block, ("name", "input", "caller", "server_name", "toolset_name"))
         else:
-            self._say(index, block.get("text"))
+            draft.say_in(index, block.get("text"))
             draft.note("answer", block, ("text",))
 
     def _add_delta(self, index: int, delta: Json) -> None:
         draft = self._draft
         for key, piece in delta.items():
             if key == "text":
-                self._say(index, piece)
+                draft.say_in(index, piece)
             elif key == "thinking":
                 draft.side("reasoning", key, piece, index)
             elif key == "partial_json":
@@ -106,15 +104,6 @@ class MessageEvents(Assembler):
                 draft.side("answer", key, piece, index)
             else:
                 draft.note("answer", piece)
-
-    def _say(self, index: int, piece: Any) -> None:
-        """Text blocks make one answer, as citations cut a sentence into several."""
-        if piece is None or piece == "":
-            return
-        if index < self._speaking:
-            raise UnreadableError("the text blocks of the stream are out of order")
-        self._speaking = index
-        self._draft.say(piece)
 
     def response(self) -> Response:
         return Response((self._draft.choice(),), self.model, self._id, Messages.name, self._usage)

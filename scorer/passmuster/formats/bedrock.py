@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from passmuster.errors import UnreadableError
 from passmuster.exchange.conversation import Conversation
 from passmuster.exchange.response import Response, Tokens
 from passmuster.formats.anthropic import Messages
@@ -33,7 +32,6 @@ class ConverseEvents(Assembler):
     def __init__(self, written: Written) -> None:
         self._draft = Draft(written)
         self._usage: Mapping[str, Any] = {}
-        self._speaking = 0
 
     @property
     def is_whole(self) -> bool:
@@ -68,7 +66,7 @@ class ConverseEvents(Assembler):
         draft = self._draft
         for kind, value in block.items():
             if kind == "text":
-                self._say(index, value)
+                draft.say_in(index, value)
             elif kind == "citationsContent":
                 for passage in listed(an_object(value).get("content")):
                     self.add_block(index, an_object(passage))
@@ -87,12 +85,6 @@ class ConverseEvents(Assembler):
                 draft.pause()
             elif kind not in _MEDIA:
                 draft.note("answer", value, ("toolUseId",))
-
-    def _say(self, index: int, piece: Any) -> None:
-        if piece and index < self._speaking:
-            raise UnreadableError("the text blocks of the stream are out of order")
-        self._speaking = max(index, self._speaking)
-        self._draft.say(piece)
 
     def response(self) -> Response:
         return Response((self._draft.choice(),), None, None, Converse.name, self._usage)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from passmuster.errors import UnreadableError
 from passmuster.exchange.response import Choice, Part, ToolCall
 from passmuster.formats.channel import Channel, Written
 from passmuster.formats.fields import strings
@@ -37,7 +38,7 @@ class Draft:
         self._notes: dict[tuple[Part, str], None] = {}
         self._open: dict[Hashable, list[Channel]] = {}
         self._tokens = Channel("answer")
-        self._pause = 0
+        self._pause = self._speaking = 0
         self._seams: list[int] = []
         self._think: ThinkBlock | None = None
 
@@ -56,6 +57,15 @@ class Draft:
             self._write(self.answer, text)
             if self._think and not self._think.add(text):
                 self._think = None
+
+    def say_in(self, block: int, piece: Any) -> None:
+        """A piece of a numbered text block. The blocks make one answer, as citations cut a sentence into several."""
+        if piece is None or piece == "":
+            return
+        if block < self._speaking:
+            raise UnreadableError("the text blocks of the stream are out of order")
+        self._speaking = block
+        self.say(piece)
 
     def pause(self) -> None:
         """What is said next is a new passage. Some clients show passages apart, and others join them.

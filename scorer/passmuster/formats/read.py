@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import orjson
-
 from passmuster import limits
 from passmuster.errors import UnreadableError
 from passmuster.exchange.conversation import Conversation
@@ -14,11 +12,11 @@ from passmuster.formats.catalogue import FORMATS
 from passmuster.formats.channel import Written
 from passmuster.formats.draft import Draft
 from passmuster.formats.fields import quotes_the_model
-from passmuster.formats.framing.base import BOM, Json
+from passmuster.formats.framing.base import BOM, Json, dumps
 from passmuster.formats.framing.detect import framing_of
 from passmuster.formats.messages import read_conversation
 from passmuster.formats.stream import StreamReader, check_size
-from passmuster.jsontext import as_text, check_depth, parse_json, well_formed
+from passmuster.jsontext import parse_json, well_formed
 
 _ABOUT_ERROR = frozenset({"error", "type", "request_id", "user_id"})
 
@@ -55,11 +53,7 @@ def read_response(body: Any) -> Response:
 
 
 def _read_parsed(body: Any) -> Response:
-    try:
-        data = orjson.dumps(body)
-    except orjson.JSONEncodeError:
-        check_depth(body)
-        data = as_text(body).encode()
+    data = dumps(body, limit_depth=True)
     if isinstance(body, list):
         return read_response(data)
     check_size(len(data))

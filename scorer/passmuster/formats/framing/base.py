@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import orjson
 
-from passmuster.jsontext import as_text, parse_json
+from passmuster.jsontext import as_text, check_depth, parse_json
 
 Json = dict[str, Any]
 
@@ -14,10 +14,13 @@ BOM = b"\xef\xbb\xbf"
 BLANK = BOM + b" \t\r\n"
 
 
-def dumps(value: Any) -> bytes:
+def dumps(value: Any, *, limit_depth: bool = False) -> bytes:
+    """With `limit_depth`, a value that is nested too deep raises TooLargeError."""
     try:
         return orjson.dumps(value)
     except orjson.JSONEncodeError:
+        if limit_depth:
+            check_depth(value)
         return as_text(value).encode()  # An integer past 64 bits, say.
 
 

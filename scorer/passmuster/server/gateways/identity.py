@@ -32,14 +32,14 @@ def _source(name: str) -> str:
     return name
 
 
-def _template(text: str) -> str:
+def _known_sources(text: str) -> str:
     for name in _REFERENCE.findall(text):
         _source(name)
     return text
 
 
 Source = Annotated[str, AfterValidator(_source)]
-Template = Annotated[str, Field(min_length=1), AfterValidator(_template)]
+WithSources = Annotated[str, Field(min_length=1), AfterValidator(_known_sources)]
 
 
 class Identity(NamedTuple):
@@ -49,14 +49,14 @@ class Identity(NamedTuple):
 
 class Entry(StrictModel):
     when: dict[Source, str] = Field({}, description="A glob that each of these sources must match.")
-    namespace: Template = Field(description="`${SOURCE}` stands for a source's value, which must then be there.")
-    labels: dict[str, Template] = Field({}, description="A label whose source is not there is left out.")
+    namespace: WithSources = Field(description="`${SOURCE}` stands for a source's value, which must then be there.")
+    labels: dict[str, WithSources] = Field({}, description="A label whose source is not there is left out.")
 
     def identify(self, facts: Facts) -> Identity | None:
         fits = all(source in facts and fnmatchcase(facts[source], glob) for source, glob in self.when.items())
         if not fits or not (namespace := _fill(self.namespace, facts)):
             return None
-        labels = {key: value for key, template in self.labels.items() if (value := _fill(template, facts))}
+        labels = {key: value for key, text in self.labels.items() if (value := _fill(text, facts))}
         return Identity(namespace, labels)
 
 
@@ -121,8 +121,8 @@ def facts_under(family: str, values: Iterable[tuple[str, object]]) -> dict[str, 
     return {f"{family}.{name}": value for name, value in values if value and isinstance(value, str)}
 
 
-def _fill(template: str, facts: Facts) -> str | None:
+def _fill(text: str, facts: Facts) -> str | None:
     try:
-        return _REFERENCE.sub(lambda reference: facts[reference[1]], template)
+        return _REFERENCE.sub(lambda reference: facts[reference[1]], text)
     except KeyError:
         return None
