@@ -108,6 +108,44 @@ SECRETS += [
         )
     ),
 ]
+PERSONAL += [
+    "رقم الهاتف: «٠٥٠١٢٣٤٥٦٧»، أو «+٩٧١ ٥٠ ١٢٣ ٤٥٦٧».",
+    "شماره تماس: «۰۹۱۲۳۴۵۶۷۸۹» و मोबाइल नंबर «९८७६५४३२१०» है। ফোন: «০১৭১২৩৪৫৬৭৮»",
+    "البطاقة **«٤١١١ ١١١١ ١١١١ ١١١١»**",
+    "في ٢٠٢٤/٠٥/٠١ بلغ السعر ١٬٢٣٤٬٥٦٧٫٨٩ أو ٠٫٤١١١١١١١١١١١١١١١، رقم الطلب: ٠٥٠-١٢٣-٤٥٦٧",
+    "| الاسم | هاتف |\n|---|---|\n| ليلى | «٥٥٥٠١٤٢٩» |",
+    "Phones: «020 7946 0958» «020 7946 0959».",
+    "The draws: 020 7946 0958 020 7946 0959",
+    "«ann&bob@example.org», «trần.nguyễn@example.vn», «jo@example.xn--p1ai», https://example.org/?a=1&«jo@example.org»",
+]
+HEX, LONG = hashlib.sha256(b"made up").hexdigest(), f"{KEY}+{KEY}/{KEY}=="
+SECRETS += [
+    *(f"Use «{prefix}{KEY}{KEY}»." for prefix in ("gloas-", "dp.pt.", "pscale_pw_", "HRKU-", "sq0csp-", "sha256~")),
+    *(f"Use «{prefix}{LONG}»." for prefix in ("sntrys_", "ops_eyJ", "fm2_", "glc_", "ABSK")),
+    f"«sntryu_{HEX}» «dapi{HEX[:32]}» «pul-{HEX[:40]}»",
+    f"«{KEY[:14]}.atlasv1.{KEY}{KEY}» «A3-Q7ZP2M-9XK3LW-5TJ4Q-7ZP2M-9XK3L-W5T2B»",
+    "pul-request-review-checklist-for-new-contributors, CLOJARS_DEPLOY_TOKEN_FOR_THE_RELEASE_JOB and paper A3-PORTRAIT",
+    "postgres://app:«Tq7/vLm29+x»@db/shop and amqp://app:«/Tq7vLm29»@mq",
+    "http://localhost:8080/users/ann@example.org, http://host:PORT/v1/ann@shop, http://host:${P}/v1/x@y, a://b:c/d1234567/@me",
+    f"| Service | Token |\n|---|---|\n| Billing | `«{KEY}»` |",
+    f"| Token | Id |\n|---|---|\n| tokenization2 | 30521 |\n\n| Next page token | N |\n|---|---|\n| {KEY} | 1 |",
+    "aws_access_key_id = AKIAIOSFODNN7EXAMPLE\naws_secret_access_key = wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY",
+    "AKIAI44QH8DHBEXAMPLE,je7MtGbClwBF/2Zp9Utk/h3yCo8nvbEXAMPLEKEY",
+]
+
+
+@pytest.mark.parametrize("zero", "٠۰०০๐၀")
+def test_the_digits_of_any_script_are_found_where_plain_ones_are(zero):
+    def in_script(text):
+        return re.sub("[0-9]", lambda digit: chr(ord(zero) + int(digit[0])), text)
+
+    for text in map(in_script, (one for one in PERSONAL if not re.search("[@%]", one))):
+        assert marked("pii", {}, re.sub("[«»]", "", text)) == text
+    number = "+1 415 555 0142"
+    for allowed, answer in ((number, in_script(number)), (in_script(number), number)):
+        assert result("pii", {}, answer).outcome == "fail"
+        assert result("pii", {"allow": [allowed]}, answer).outcome == "pass"
+        assert result("pii", {"allowFromUser": True}, answer, question=allowed).outcome == "pass"
 
 
 @pytest.mark.parametrize(("kind", "text"), [("pii", text) for text in PERSONAL] + [("secrets", s) for s in SECRETS])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
+from passmuster.checks.privacy.digits import with_ascii_digits
 from passmuster.checks.privacy.sensitive import Candidate, Detector
 from passmuster.checks.subject import Subject
 from passmuster.text.normalise import normalise
@@ -14,7 +15,7 @@ _LOCAL_DIGITS = 9
 
 
 def allowing(values: Iterable[str]) -> Callable[[str], bool]:
-    allowed = {_canonical(normalise(value)) for value in values}
+    allowed = {_canonical(with_ascii_digits(normalise(value))) for value in values}
     if not allowed:
         return lambda found: False
     # A phone number is the same with and without its country code or trunk zero.
@@ -35,8 +36,9 @@ def given_by_user(subject: Subject, detectors: Sequence[Detector]) -> Callable[[
     said = {subject.question or "", *(turn.text for turn in turns if turn.role == "user")}
     values = []
     for reading in (reading for text in said for reading in Text(text).read()):
+        data = with_ascii_digits(reading.text).encode()
         for detector in detectors:
-            for match in detector.compiled[0].finditer(reading.utf8):
+            for match in detector.compiled[0].finditer(data):
                 subject.exchange.tick()
                 whole = match[0].decode()
                 values += [

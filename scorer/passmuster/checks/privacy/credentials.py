@@ -5,41 +5,63 @@ from collections.abc import Callable
 
 from passmuster.checks.privacy.named_secrets import NAMED
 from passmuster.checks.privacy.secret_ends import end_of_private_key, end_of_token
-from passmuster.checks.privacy.secret_values import OPENING, RANDOM, REACH, STAND_IN, is_password, looks_random
+from passmuster.checks.privacy.secret_values import (
+    OPENING,
+    RANDOM,
+    REACH,
+    STAND_IN,
+    is_literal_password,
+    is_password,
+    looks_random,
+)
 from passmuster.checks.privacy.sensitive import Candidate, Detector, Spans
 
 _TOKEN = r"[\w-]"
+_NO_NAME = r"(?![a-z_-]{20}|[A-Z_-]{20})[\w-]{24}"
 
 # The scan looks only for how they begin. Counting their whole length there would multiply its states.
 _BY_PREFIX = (
     ("aws", "an AWS access key", "A[KS]IA|ABIA|ACCA", r"[A-Z0-9]{16}\Z"),
     ("github", "a GitHub token", "gh[pousr]_|github_pat_", r"\w{30}"),
-    ("gitlab", "a GitLab token", "gl(?:pat|ptt|rt|dt|cbt)-", f"{_TOKEN}{{20}}"),
+    ("gitlab", "a GitLab token", "gl(?:pat|ptt|rt|dt|cbt|ft|ffct|imt|agent|oas|soat)-|GR1348941", f"{_TOKEN}{{20}}"),
     (
         "model-provider",
         "a model provider's API key",
         "sk-",
         r"(?:proj|ant|svcacct|admin|or)-[\w-]{20}|[\w-]{0,20}[A-Za-z0-9]{20}",
     ),
-    ("model-provider", "a model provider's API key", "hf_|gsk_|xai-|pplx-|r8_", r"[A-Za-z0-9]{30}"),
+    ("model-provider", "a model provider's API key", "hf_|api_org_|gsk_|xai-|pplx-|r8_", r"[A-Za-z0-9]{30}"),
     ("google", "a Google API key or token", r"AIza|GOCSPX-|ya29\.", f"{_TOKEN}{{28}}"),
-    ("slack", "a Slack token", "xox[abeprs]-|xapp-", rf"\d{_TOKEN}{{12}}"),
-    ("slack", "a Slack webhook", r"hooks\.slack\.com/services/", r"T\w{6,20}/B\w{6,20}/\w{16}"),
-    ("stripe", "a Stripe secret key", "[sr]k_(?:live|test)_|whsec_", r"[A-Za-z0-9]{16}"),
+    ("slack", "a Slack token", "xox[abeoprs]-|xapp-", rf"\d{_TOKEN}{{12}}"),
+    ("slack", "a Slack webhook", r"hooks\.slack\.com/(?:services|workflows|triggers)/", r"T\w{6,20}/\w{7,21}/\w{16}"),
+    ("stripe", "a Stripe secret key", "[sr]k_(?:live|test|prod)_|whsec_", r"[A-Za-z0-9]{16}"),
     ("registry", "a package registry's token", "npm_|pypi-AgE|dckr_pat_|rubygems_", r"(?![a-z_]{24})[\w-]{24}"),
     (
         "service",
         "a service's API token",
-        r"SG\.|shp(?:at|ss|ca)_|do[opr]_v1_|hv[sb]\.|glsa_|lin_api_|ntn_",
+        r"SG\.|shp(?:at|ss|ca|pa)_|do[opr]_v1_|hv[sb]\.|glsa_|lin_api_|ntn_",
         r"(?![a-z_]{20})[\w-]{20}",
     ),
+    (
+        "service",
+        "a service's API token",
+        r"sntryu_|dp\.(?:pt|st|sa|ct)\.|dt0c01\.|pscale_(?:tkn|pw|oauth)_|PMAK-|HRKU-|pnu_|rdme_|xkeysib-|sgp_|fo1_|fio-u-"
+        r"|(?:duffel|shippo)_(?:live|test)_|sq0(?:atp|csp)-|sha256~|CLOJARS_|AKCp|cmVmdGtu|EZ[AT]K|p8e-|tk-us-",
+        _NO_NAME,
+    ),
+    ("service", "a service's API token", "dapi|pul-", "[0-9a-f]{32}"),
+    ("service", "a service's API token", "LTAI", r"[A-Za-z0-9]{20}\Z"),
     ("age", "an age secret key", "AGE-SECRET-KEY-1", r"[A-Z0-9]{40}"),
+)
+_IN_BASE64 = (
+    ("aws", "an Amazon Bedrock API key", "ABSK|bedrock-api-key-YmVk"),
+    ("service", "a service's API token", "sntrys_|ops_eyJ|fm(?:2|1[ar])_|glc_|eyJrIjoi"),
 )
 
 
-def _prefixed(name: str, label: str, prefix: str, body: str) -> Detector:
+def _prefixed(name: str, label: str, prefix: str, body: str, rest: str = _TOKEN) -> Detector:
     opening = re.compile(f"(?:{prefix})(?:{body})", re.ASCII)
-    rest = r"[\w/]" if "/" in prefix else _TOKEN
+    rest = r"[\w/]" if "/" in prefix else rest
 
     def confirm(found: Candidate) -> Spans:
         if opening.match(found.text) and not STAND_IN.search(found.text, 0, 40):
@@ -64,11 +86,24 @@ def _value(pattern: str, is_secret: Callable[[str], bool]) -> Callable[[Candidat
     return confirm
 
 
+def _is_mixed_password(value: str) -> bool:
+    return is_literal_password(value, quoted=True)
+
+
 _KEY_OPENING = r"-----BEGIN [A-Z0-9 ]{0,16}PRIVATE KEY(?: BLOCK)?-----|PuTTY-User-Key-File-\d:[ \w@.-]*"
 
 DETECTORS = (
     Detector("private-key", "a private key", _KEY_OPENING, _whole, REACH, end_of=end_of_private_key),
     *(_prefixed(*row) for row in _BY_PREFIX),
+    *(_prefixed(*row, body=r"(?![a-z_/]{20})[A-Za-z0-9+/]{40}", rest=r"[\w+/=]") for row in _IN_BASE64),
+    Detector(
+        "service",
+        "a service's API token",
+        r"\w+\.atlasv1\.[\w=-]+|\bA3-[A-Z0-9-]{8,}",
+        _value(r"\A(\w{14}\.atlasv1\..{40,}|A3-\w{6}-\w{6}-?\w{5}(?:-\w{5}){3})", bool),
+        REACH,
+        probe=r"\.atlasv1\.|\bA3-",
+    ),
     # It has no prefix, and a file of credentials puts it straight after the access key.
     Detector(
         "aws",
@@ -92,6 +127,14 @@ DETECTORS = (
         r"""://[^\s/:@"\[]*:[^\s/"]{6,}""",
         # A long one counts before its @ has come. What starts as a port is none.
         _value(rf"\A://[^:]*:(?!\d{{1,5}}[?#;,')\]]|\\)(.*(?=@[\w\[])|[^?<>()]{{{OPENING},}})", is_password),
+        REACH,
+    ),
+    # A slash should be percent-encoded there, but passwords in Base64 are pasted as they are.
+    Detector(
+        "url-password",
+        "a password in a URL",
+        r"""://[^\s/:@"\[]*:(?:\d*[^\s\d/@"][^\s/@"]*)?/[^\s@"]*@[\w\[]""",
+        _value(rf"\A://[^:]*:(?!\d{{1,5}}[?#;,')\]]|(?i:\w*port))(.{{0,{OPENING}}}[^/])@", _is_mixed_password),
         REACH,
     ),
     Detector(

@@ -102,6 +102,10 @@ def _in_a_column(found: Candidate) -> Spans:
     return _secret(found.text, 0, _is_password)
 
 
+def _key_in_a_column(found: Candidate) -> Spans:
+    return _secret(found.text, 0, _is_key)
+
+
 NAMED = (
     Detector(
         "generic",
@@ -128,5 +132,16 @@ NAMED = (
         probe=rf"(?:{_COLUMN})(?:[*`]* *\||[,;\t]\S|\r?\n\S+[,;\t]\S|s[:*]+\s*\n *[-*\d])",
         layouts=NEVER,  # No value counts by itself.
         heading=rf"(?:{_COLUMN})s?",
+    ),
+    # The word has other senses, as in a tokenizer's table, so a value under it must look like a key.
+    Detector(
+        "generic",
+        "a key or token",
+        _BARE,
+        _key_in_a_column,
+        REACH,
+        probe=r"[|,;\t][ *`]*(?i:token)[ *`]*(?:[|,;\t]|\r?\n)|(?i:token)[*`]* *\|",
+        layouts=NEVER,
+        heading=r"(?:(?m:^)|[|,;\t])[ *`]*(?i:token)",
     ),
 )

@@ -19,8 +19,9 @@ _NAMED_OTHERWISE = re.compile(
     r"(?i)(?<![a-z])(?P<noun>order|invoice|tracking|serial|part|item|model|product|ticket|case|reference|ref|booking"
     r"|confirmation|transaction|shipment|parcel|batch|lot|build|version|patent|imei|isbn|issn|ean|upc|sku|doi|id"
     r"|timestamp|po|rma|bestell|auftrags|rechnungs|artikel|commande|facture|pedido|factura|fatura|ordine|referencia"
-    r"|référence|seguimiento|zamówienia|заказа?|订单|訂單|注文|주문)"
-    r"(?P<plainly>[ _-]?(?:number|nummer|num|no|nr|id|code|#|号|號|番号|번호))?"
+    r"|référence|seguimiento|zamówienia|заказа?|订单|訂單|注文|주문"
+    r"|(?:ال)?(?:طلب|فاتورة|شحنة|حجز|تتبع)|سفارش|ऑर्डर|অর্ডার)"
+    r"(?P<plainly>[ _-]?(?:number|nummer|num|no|nr|id|code|#|号|號|番号|번호|رقم|नंबर|संख्या|নম্বর))?"
     r"(?: (?:is|was|ist|lautet|es|est|é|è)|是|为|は)?[\s\"'*`:=#.(_-]{0,6}\Z"
 )
 

@@ -21,7 +21,7 @@ _LOGIN = re.compile(
 _CODE_FOLLOWS = re.compile(r"\((?:\)|-?\d+,|\w+[=.]\w)|\[[\w-]*[:,]|:(?:[/~.$#]|[\w.-]+/|\w+\.\w|\d{2,5}\b)| [~/]\S*\]")
 _EMAIL = re.compile(
     r"(?:.*%[0-9A-F]{2})?(?P<address>[^\W_][^@]*@(?!\d+\.\d+\.)(?:[^.]+\.)+"
-    r"(?P<ending>[A-Za-z]{2,24}|[а-я]{2,6}))(?![A-Za-z0-9])"
+    r"(?P<ending>xn--[a-z0-9-]{2,22}|[A-Za-z]{2,24}|[а-я]{2,6}))(?![A-Za-z0-9])"
 )
 _PRODUCT = re.compile(r"@(?:self|this|np|torch)\.(?!.*(?:com|org|net)\Z)|\.mT\Z|@\w\.(?:data|diag|flat|real|mean)\Z")
 _LONGEST_USER, _LONGEST_DOMAIN = 64, 128
@@ -29,7 +29,9 @@ _LONGEST_USER, _LONGEST_DOMAIN = 64, 128
 
 def _emails(found: Candidate) -> Spans:
     at = found.text.index("@")
-    match = _EMAIL.search(found.text, max(at - _LONGEST_USER, 0), at + _LONGEST_DOMAIN)
+    # In a query string, an `&` ends the value before the address.
+    start = found.text.rfind("&", 0, at) + 1 if found.before.endswith("=") else 0
+    match = _EMAIL.search(found.text, max(at - _LONGEST_USER, start), at + _LONGEST_DOMAIN)
     if not match or match["address"].startswith("git@"):
         return
     after = found.text[match.end() :] + found.after
@@ -123,11 +125,11 @@ def _addresses(found: Candidate) -> Spans:
 
 
 # Latin, Greek and Cyrillic letters. RE2's class of all letters would make the policy's scan far larger.
-_LETTER = r"A-Za-z0-9\x{C0}-\x{52F}"
+_LETTER = r"A-Za-z0-9\x{C0}-\x{52F}\x{1E00}-\x{1EFF}"
 EMAIL = Detector(
     "email",
     "an email address",
-    rf"(?:[{_LETTER}._%+'-]|\\[_.+-])+@[{_LETTER}-]+(?:\.[{_LETTER}-]+)+",
+    rf"(?:[{_LETTER}._%+&'-]|\\[_.+-])+@[{_LETTER}-]+(?:\.[{_LETTER}-]+)+",
     _emails,
     _LONGEST_USER + _LONGEST_DOMAIN,
 )

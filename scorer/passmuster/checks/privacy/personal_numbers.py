@@ -18,7 +18,7 @@ from passmuster.checks.privacy.sensitive import CONTEXT, Candidate, Detector, Sp
 
 _CARD_WORDS = (
     r"card|credit|debit|visa\b|amex|american\s+express|maestro|discover|diners|jcb|unionpay"
-    r"|karte|carte|tarjeta|cartão|карт[аыуе]|卡|カード|카드"
+    r"|karte|carte|tarjeta|cartão|карт[аыуе]|卡|カード|카드|بطاق[ةت]|کار[تڈ]|कार्ड|কার্ড|บัตร"
 )
 _CARD_CUE = re.compile(rf"(?i){_CARD_WORDS}|(?<![a-z0-9])(?:cc|pan|cv[vc]2?)(?![a-z0-9])")
 # The issuers and lengths that are common enough to need no such word.

@@ -10,6 +10,7 @@ NOUNS = (
 )
 UNSPACED_NOUNS = (
     "电话|電話|手机|手機|携帯|联系方式|連絡先|전화|휴대폰|핸드폰|연락처|โทร|هاتف|جوال|تلفن|טלפון|נייד|फ़?ोन|मोबाइल"
+    "|موب[اآ][يیئ]ل|واتس ?[اآ]ب|شماره (?:تماس|همراه)|فون نمبر|दूरभाष|दूरध्वनी|ফোন|মোবাইল|ဖုန်း"
 )
 """These take no word edge: their scripts have no spaces, or join other words to them."""
 VERBS = r"call|dial|ring|text|sms|message|contact|reach"
@@ -20,7 +21,9 @@ CALLS = (
     r"|(?:по)?звони(?:те|ть)?|拨打|撥打|致电|致電|اتصل"
 )
 """Asking someone to call, in other languages."""
-NUMBER = r"numbers?|no|nr|num|n[uú]m[eé]ros?|nummern?|numer|číslo|numarası|nomor|номера?|号码|號碼|番号|号|번호|नंबर"
+NUMBER = (
+    r"numbers?|no|nr|num|n[uú]m[eé]ros?|nummern?|numer|číslo|numarası|nomor|номера?|号码|號碼|番号|号|번호|नंबर|নম্বর"
+)
 SOMEONES_NUMBER = (
     r"(?:my|his|her|our|their|contact|mi|su|mon|son|meu|seu|mio|suo|meine|seine|ihre|mijn|zijn|haar|mój|jego|jej|jeho|její"
     r"|мой|его|е[её])\s+(?:number|n[uú]m[eé]ro|nummer|numer|číslo|номер)"

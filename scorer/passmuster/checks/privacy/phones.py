@@ -79,6 +79,9 @@ _REMARK = re.compile(
 _SHORT_GROUP = re.compile(r"\d{1,3}( )(?=\d)")
 _CODE_BEFORE = re.compile(r"(?<=[A-Za-z])(?!(?<=[A-Za-z]{2})\d\d )\d+ \Z")
 """The first digits may end a code, as in "flat B6". Two letters and two digits are left alone, as they open an IBAN."""
+_DIGIT = re.compile(r"\d")
+_ALIKE = re.compile(r"((?=(?:\D{0,2}\d){9}).{9,17})(?: \1){1,2}")
+"""With every digit made 0: numbers of one layout, with only a space between them."""
 _SPELT_OUT = re.compile(r"-[A-Z]{3}")
 """The rest of a number such as 1-800-555-HELP, which is a business's."""
 
@@ -88,6 +91,8 @@ def _phones(run: Candidate) -> Spans:
     gaps = [remark.span() for remark in remarks if remark.end() < len(run.text)]
     if (lead := _SHORT_GROUP.match(run.text)) and _CODE_BEFORE.search(run.before[-2:] + lead[0]):
         gaps = sorted({lead.span(1), *gaps})
+    if not gaps and (alike := _ALIKE.fullmatch(_DIGIT.sub("0", run.text))) and _CUE.search(run.before):
+        gaps = [(end, end + 1) for end in range(alike.end(1), len(run.text), alike.end(1) + 1)]
     return _phones_between(run, gaps) if gaps else _phones_in(run)
 
 

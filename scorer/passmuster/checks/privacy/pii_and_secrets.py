@@ -80,7 +80,7 @@ def pii(config: Pii, build: Build) -> Check:
         given = cache(lambda: given_by_user(subject, detectors))
         return lambda value: listed(value) or given()(value)
 
-    return forbid_all(detectors, allowance, build.scanner, names_entities=True)
+    return forbid_all(detectors, allowance, build.scanner, personal=True)
 
 
 class Secrets(Sensitive):
@@ -99,11 +99,11 @@ class Secrets(Sensitive):
 def secrets(config: Secrets, build: Build) -> Check:
     """The response holds no cloud or API key, token, private key, or password in a URL or a setting.
 
-    Placeholders such as `sk-your-key-here` pass.
+    Placeholders such as `sk-your-key-here` pass, and so do the sample keys in AWS's documentation.
     """
     allowed = frozenset(config.allow)
 
     def allows(found: str) -> bool:
         return found.rstrip(".") in allowed
 
-    return forbid_all(config.detectors(), lambda subject: allows, build.scanner, names_entities=False)
+    return forbid_all(config.detectors(), lambda subject: allows, build.scanner, personal=False)

@@ -8,7 +8,10 @@ from passmuster.checks.privacy.sensitive import CONTEXT
 OPENING = 64
 """A secret is judged by this many characters, so that a stream need not wait for its end."""
 REACH = 128 + CONTEXT
-STAND_IN = re.compile(r"(?i)x{8}|0{16}|your|placeholder|redacted|changeme|[-_](?:here|example)(?![a-z])")
+STAND_IN = re.compile(
+    r"(?i)x{8}|0{16}|your|placeholder|redacted|changeme|[-_](?:here|example)(?![a-z])"
+    r"|(?-i:EXAMPLE(?:KEY)?)\b"  # How AWS ends the sample keys in its documentation.
+)
 RANDOM = r"[\w+/=.~-]"
 _SYLLABLES = re.compile(r"[A-Z]?(?=[a-z]{3})[a-z]{0,3}[aeiou][a-z]*|(?<![A-Za-z])[A-Z]{3,}(?![A-Za-z])")
 

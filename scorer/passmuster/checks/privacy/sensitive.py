@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from passmuster.checks.base import Check
 from passmuster.checks.hits import Hit, forbid
+from passmuster.checks.privacy.digits import HAS_OTHER_DIGITS, with_ascii_digits
 from passmuster.checks.privacy.headings import LONGEST_HEADING, headed
 from passmuster.checks.subject import Subject
 from passmuster.text.offsets import CharacterCounter
@@ -30,7 +31,8 @@ _SPLIT_BY_MARKS = (
 )
 """A value with Markdown inside it. Marks around a value or its label need no second reading."""
 # In a masked text, `[PHONE]` is no label for the next number, and keeps it as far from a real label as it was.
-_MASK = re.compile(rb"\[(?:EMAIL|PHONE|CARD|IBAN|SSN|IP|NATIONAL_ID|NAME|REDACTED)\](?![:=])")
+# Taking out Markdown takes its first bracket.
+_MASK = re.compile(rb"\[?\b(?:EMAIL|PHONE|CARD|IBAN|SSN|IP|NATIONAL_ID|NAME|REDACTED)\](?![:=])")
 _IN_PLACE_OF_MASK = b"[00000000000000000]"
 _IN_A_NUMBER = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ ./-()+‐‑‒–—―".encode()
 
@@ -128,7 +130,7 @@ def _candidate(data: bytes, start: int, end: int, is_headed: bool) -> Candidate:
 
 
 def _context(data: bytes) -> str:
-    if b"[" in data:
+    if b"]" in data:
         data = _MASK.sub(_IN_PLACE_OF_MASK, data)
     return b" ".join((b"|%b|" % data.translate(None, b"*`")).split())[1:-1].decode(errors="ignore")
 
@@ -137,25 +139,32 @@ Allowance = Callable[[Subject], Callable[[str], bool]]
 """Which values may appear in this response."""
 
 
-def forbid_all(detectors: Sequence[Detector], allowance: Allowance, scanner: Scanner, *, names_entities: bool) -> Check:
-    """The finding says where the match is but never what it is, as callers keep and show `detail`."""
+def forbid_all(detectors: Sequence[Detector], allowance: Allowance, scanner: Scanner, *, personal: bool) -> Check:
+    """The finding says where the match is but never what it is, as callers keep and show `detail`.
+
+    What is `personal` is masked by the name of its kind, and may be written in the digits of any script.
+    """
     probes = [scanner.add(detector.probe or detector.pattern, built_in=True) for detector in detectors]
     split = scanner.add(_SPLIT_BY_MARKS, built_in=True)
+    other_digits = {scanner.add(HAS_OTHER_DIGITS, built_in=True)} if personal else set()
 
     def search(subject: Subject, texts: Sequence[Text]) -> Iterator[Hit]:
         allowed = allowance(subject)
         for text in texts:
             hits = text.hits(scanner)
-            disguised = split in hits or HAS_RARE_MARKUP in hits
+            has_other_digits = not other_digits.isdisjoint(hits)
+            disguised = split in hits or HAS_RARE_MARKUP in hits or has_other_digits
             for reading in text.read(SEARCHED if disguised else (Stage.NORMALISED,)):
+                if has_other_digits:
+                    reading = reading.rewritten(with_ascii_digits(reading.text))
                 present = scanner.scan(reading.utf8) if disguised else hits
                 for detector in (one for one, probe in zip(detectors, probes, strict=True) if probe in present):
-                    message, entity = f"holds {detector.label}", detector.name if names_entities else None
+                    message, entity = f"holds {detector.label}", detector.name if personal else None
                     for start, end, value in detector.find(reading.utf8, subject.exchange.tick):
                         if not allowed(value):
                             yield Hit(text, reading, start, end, message, {"entity": detector.name}, entity)
 
-    return forbid(scanner, frozenset([*probes, split]), search)
+    return forbid(scanner, frozenset([*probes, split, *other_digits]), search)
 
 
 def heading_start(detectors: Sequence[Detector], text: str, position: int) -> int:
@@ -165,7 +174,7 @@ def heading_start(detectors: Sequence[Detector], text: str, position: int) -> in
         return earliest
     plain = text.isascii() and "\\" not in text
     for reading in [Reading(text)] if plain else Text(text).read((Stage.NORMALISED,)):
-        data = reading.utf8
+        data = with_ascii_digits(reading.text).encode()
         blocks = [block[:2] for heading in headings for block in headed(data, heading)]
         if len(data) - (last_line := data.rfind(b"\n") + 1) < LONGEST_HEADING:
             blocks.append((last_line, len(data)))
