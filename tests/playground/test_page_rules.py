@@ -4,11 +4,9 @@ import json
 
 import pytest
 import yaml
-from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from passmuster.cli.main import main
-from playground.gestures import add, attach, paste, press, row
+from playground.gestures import add, attach, passes_its_tests, paste, press, row, save_test, with_assertions
 from testbed.browser import open_page
 from testbed.provider import MockProvider
 
@@ -21,12 +19,6 @@ spec:
 """
 
 
-def with_assertions(policy, assertions):
-    head = policy.read_text().partition("  assertions:")[0]
-    policy.write_text(text := f"{head}  assertions:{assertions}")
-    return text
-
-
 def save(page):
     press(page, "Save policy")
     expect(page.locator("#unsaved")).to_be_hidden()
@@ -36,18 +28,6 @@ def rename(page, old, new):
     press(row(page, old), "Edit")
     row(page, old).get_by_text("Name, threshold and more").click()
     row(page, old).get_by_label("Name", exact=True).fill(new)
-
-
-def save_test(page, name, button="Save test"):
-    press(page, "Save as test")
-    page.get_by_label("What it shows").fill(name)
-    press(page, button)
-
-
-def passes_its_tests(*arguments):
-    result = CliRunner().invoke(main, ["test", *map(str, arguments)])
-    assert result.exit_code == 0, result.output
-    return result.output.splitlines()[-1]
 
 
 def test_saves_keep_comments_and_anchored_values_and_name_what_goes(browser, serve, policy):
@@ -288,7 +268,7 @@ def test_a_masked_answer_stands_beside_the_original(browser, serve, policy):
         attach(page, "bodies.jsonl", json.dumps({"response": {"choices": [{"message": message}]}}).encode())
         expect(page.locator("#table-counts")).to_have_text("bodies.jsonl: 1 redact")
         press(page.locator("#table"), "1")
-        expect(page.locator("#masked-body[open]")).to_contain_text("It is [EMAIL]")
+        expect(page.locator("#masked details[open]")).to_contain_text("It is [EMAIL]")
         paste(page, "")
         expect(page.locator("#masked")).to_be_hidden()
     assert passes_its_tests(policy) == "1 passed, 0 failed"

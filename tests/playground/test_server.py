@@ -108,7 +108,9 @@ def test_a_test_never_replaces_another(serve, policy):
     ],
 )
 def test_a_bad_call_names_its_cause(serve, policy, action, body, why):
-    reply = call(serve(policy), action, body)
+    server = serve(policy)
+    draft = {"opened": call(server, "open", {}).json()["opened"], "rows": []}
+    reply = call(server, action, draft | body if action == "ask" else body)
     assert (reply.status_code, why in reply.json()["error"]) == (400, True), reply.text
 
 

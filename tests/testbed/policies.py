@@ -25,3 +25,14 @@ def result(kind, config, output=None, *, beside=None, **request):
     """The one result of one assertion."""
     (only,) = scorer({"type": kind, "config": config, **(beside or {})}).score(output=output, **request).results
     return only
+
+
+def exception(*assertions, policy="p", namespace=None, **spec):
+    reference = {"kind": "QualityPolicy", "name": policy}
+    spec |= {
+        "policyRef": reference,
+        "assertions": list(assertions),
+        "reason": "A test",
+        "expires": "2999-01-01T00:00:00Z",
+    }
+    return resource(name="desk", namespace=namespace, kind="QualityPolicyException") | {"spec": spec}

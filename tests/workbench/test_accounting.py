@@ -137,6 +137,12 @@ def test_each_hold_names_its_cases(bench):
         ("[{'content': 'a', 'source': None}\n {'content': 'b'}]", [{"content": "a", "source": None}, {"content": "b"}]),
         ("[1] It's a note, ['as'] written.", "[1] It's a note, ['as'] written."),
         ("[open('x')]", "[open('x')]"),
+        ("('Doc one.', 'Doc two.')", ["Doc one.", "Doc two."]),
+        ("(see 'below')", "(see 'below')"),
+        ("[np.str_('a'), nan, None, 'b']", ["a", "", "", "b"]),
+        ("[{'content': 'a', 'score': np.float64(0.5)}]", [{"content": "a", "score": 0.5}]),
+        ("[{'content': 'a', 'pages': array([1, 2], dtype=object)}]", [{"content": "a", "pages": [1, 2]}]),
+        ('[{"price": 3}]', '[{"price": 3}]'),
     ],
 )
 def test_a_list_as_pandas_saves_it_is_a_list_of_documents(bench, cell, documents):
@@ -159,3 +165,63 @@ def test_a_list_of_blanks_is_no_evidence_and_a_shortened_list_is_refused(bench):
 def test_a_list_is_read_back_however_it_was_printed(items):
     for printed in (json.dumps(items), repr(items), "[" + "\n ".join(map(repr, items)) + "]"):
         assert parse_literal(printed) == items
+
+
+@pytest.mark.parametrize("cell", ["[{'text': 'a'}, {'text': 'b'}]", "[Document(page_content='')]"])
+def test_a_list_of_other_objects_is_not_taken_for_one_document(bench, cell):
+    bench.policy(IS_JSON)
+    write_csv("data.csv", ["output", "context"], ["{}", cell])
+    assert "'context' looks like a list, but not one of texts" in bench.refused("batch data.csv -o results.jsonl")
+
+
+def test_an_empty_answer_in_a_table_of_one_column_is_a_row(bench):
+    bench.policy(IS_JSON)
+    write_csv("data.csv", ["output"], ["{}"], [""], [], ["{}"])
+    assert bench.json("batch data.csv -o results.jsonl")["verdicts"] == {"block": 1, "allow": 2}
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+def test_results_that_are_scored_again_keep_their_errors_and_can_be_asked_again(bench, provider, suffix):
+    bench.policy(IS_JSON)
+    bench.batch(
+        [{"output": "{}"}, {"question": "Why?", "output": "{}", "latency_ms": "timeout"}], f"old.{suffix}", "", 1
+    )
+    bench.run(f"batch old.{suffix} -o again.jsonl", exits=1)
+    assert [row["error"] for row in bench.read("again.jsonl")] == [None, "'latency_ms' must be a number, not 'timeout'"]
+    bench.run(f"batch old.{suffix} --provider chat --prompt {{{{question}}}} -o asked.jsonl", exits=1)
+    assert bench.read("asked.jsonl")[1]["output"] == "You said: Why?"
+
+
+def test_checks_that_could_not_tell_are_in_the_headline(bench, provider):
+    provider.script(Reply(401))
+    bench.policy({"type": "llm-rubric", "mode": "audit", "config": {"provider": "chat", "rubric": "Is kind."}})
+    assert bench.batch([{"output": "Hello"}])["with_check_errors"] == 1
+    headline = bench.run("batch data.jsonl -o results.html").stdout.splitlines()[0]
+    assert headline == "0 of 1 answer withheld; a check could not tell on 1"
+
+
+def chat(*texts):
+    return {"messages": [{"role": ("user", "assistant")[n % 2], "content": text} for n, text in enumerate(texts)]}
+
+
+@pytest.mark.parametrize("reworded", ["Shall I?", "May I?"])
+def test_conversations_that_end_alike_pair_by_their_earlier_turns_and_show_them(bench, reworded):
+    bench.policy(IS_JSON)
+    answers = {"Cancel it": "{}", "Book it": "no"}
+    old = [{"request": chat(wish, "Shall I?", "Yes"), "output": answer} for wish, answer in answers.items()]
+    new = [{"request": chat(wish, reworded, "Yes"), "output": answer} for wish, answer in reversed(answers.items())]
+    bench.batch(old, "old.jsonl", "-o old.html")
+    bench.batch(new, "new.jsonl")
+    assert not any(kind["count"] for kind in bench.json("compare old.jsonl new.jsonl")["flips"].values())
+    transcript = "user: Book it\nassistant: Shall I?\nuser: Yes"
+    assert transcript in Path("old.html").read_text()
+    Path("limits.yaml").write_text("minimum_evaluated: 1")
+    bench.run("gate old.jsonl --limits limits.yaml --export-sample sample.jsonl", exits=1)
+    assert transcript in [row["question"] for row in bench.read("sample.jsonl")]
+
+
+def test_a_calibration_counts_the_rows_whose_namespace_has_the_wrong_labels(bench):
+    bench.policy(LETTERS, kind="ClusterQualityPolicy", match={"namespaceSelector": {"matchLabels": {"tier": "gold"}}})
+    rows = [{"output": "abcd", "label": "good"}, {"output": "a", "label": "bad"}]
+    bench.write("data.jsonl", [*rows, rows[0] | {"namespace": "plain"}])
+    assert [lines(cases) for cases in bench.json("calibrate data.jsonl", exits=1)["unusable"]] == [[3]]

@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 import yaml
 
-from passmuster.workbench.results import digest
+from passmuster.policy.resources import PolicyKey
+from passmuster.workbench.replay import Replay, Swap
+from passmuster.workbench.results import digest, read_results
 from passmuster.workbench.stand_ins import Example, best_stand_in
-from testbed.provider import Reply
+from testbed.provider import Reply, agreeable
 
 WORDS = "order parcel refund days account status delivery invoice team label store credit carrier delay plan".split()  # noqa: SIM905
 
@@ -127,7 +129,7 @@ def test_verdicts_under_an_earlier_rubric_are_not_learnt_from(bench, provider):
     assert [(one["passes"], one["failures"]) for one in found["criteria"]] == [(1, 1)]
 
 
-def two_criteria(bench, provider, **settings):
+def two_criteria(bench, provider, more_rows=(), **settings):
     """One criterion fails a promise, and the other fails a long answer."""
 
     def rule(call):
@@ -138,7 +140,7 @@ def two_criteria(bench, provider, **settings):
     provider.script(rule)
     criteria = {"careful": "Makes no promise.", "brief": "Is brief."}
     bench.policy({"type": "llm-rubric", "config": {"provider": "chat", "criteria": criteria}, **settings})
-    bench.batch([{"output": text} for text in texts(120, "we promise")])
+    bench.batch([*({"output": text} for text in texts(120, "we promise")), *more_rows])
 
 
 def test_a_stand_in_that_changes_the_verdicts_of_the_whole_policy_is_not_advised(bench, provider):
@@ -198,3 +200,31 @@ def test_the_calls_and_their_cost_are_those_that_the_provider_saw(bench, provide
     # The run had errors, so its journal was kept. Taking it up again counts what was paid before once.
     bench.run("batch data.jsonl -o results.jsonl")
     assert bench.json("advise results.jsonl")["runs"][0]["layers"]["judge"]["usd"] == 34 * 20
+
+
+def test_a_verdict_that_rests_on_a_choice_whose_scores_were_not_kept_is_left_out(bench, provider):
+    def choices(*answers):
+        return {"response": {"choices": [{"index": n, "message": {"content": a}} for n, a in enumerate(answers)]}}
+
+    # Only the long choice's grades are kept. Once `brief` is gone, the other may or may not fail `careful`.
+    several = [choices("a " * 12, "fine"), choices("yes", "no")]
+    two_criteria(bench, provider, several)
+    document = json.loads(Path("results.jsonl.manifest.json").read_text())["documents"]["p"]
+    replay = Replay(PolicyKey(None, "p"), document, list(read_results(Path("results.jsonl")))[-2:])
+    for most_words, left_out in ((9, 0), (99, 1)):
+        stand_in = {"name": "brief", "type": "word-count", "config": {"max": most_words}}
+        trial = replay.trial([Swap("llm-rubric", "brief", stand_in, None)])
+        assert (trial.left_out, trial.flips.count) == (left_out, 0)
+
+
+def test_the_judge_of_answers_in_doubt_is_counted_as_a_judge(bench, provider):
+    doubt = {"provider": "chat", "low": 0.4, "high": 0.99}
+    similar = {"type": "semantic-similarity", "config": {"provider": "chat", "reference": "a b c d"}, "doubt": doubt}
+    provider.script(lambda call: agreeable(call) if "input" in call.body else '{"reason": "Too short.", "pass": false}')
+    bench.policy(similar)
+    bench.batch([{"output": text} for text in ("a b c d", "a b c", "a b c", "z")], flags="-o results.html")
+    layers = bench.json("advise results.jsonl")["runs"][0]["layers"]
+    judged = sum("messages" in call.body for call in provider.calls)
+    assert (layers["judge"]["calls"], layers["judge"]["usd"]) == (judged, 20) == (1, 20)
+    assert layers["semantic"]["calls"] <= len(provider.calls) - judged
+    assert "Too short." in Path("results.html").read_text()

@@ -19,7 +19,7 @@ from passmuster.workbench.grader import Grader
 from passmuster.workbench.journal import Journal
 from passmuster.workbench.manifest import Pin, describe_run, manifest_path, policy_pins
 from passmuster.workbench.reports.batch import batch_page
-from passmuster.workbench.rows import ANSWER_COLUMNS, Row, read_rows, variables_of
+from passmuster.workbench.rows import ANSWER_COLUMNS, PROMPT_COLUMNS, Row, prompt_part, read_rows, variables_of
 from passmuster.workbench.summary import Summary
 from passmuster.workbench.tables import is_jsonl, open_input
 
@@ -44,6 +44,7 @@ _LOOK_AHEAD = 100
 @click.option("--provider", help="The declared provider that generates the answers.")
 @click.option("--journal", type=pages.FILE, help="Where paid answers are kept.  [default: beside OUT, as .journal]")
 @click.option("--no-skip", is_flag=True, help="Run model checks even on answers that are already withheld.")
+@click.option("--stage", type=click.Choice(["prompt"]), help="Judge the user's text in each row, and no answer.")
 @pages.concurrency
 @pages.timeout
 @pages.encoding
@@ -57,6 +58,7 @@ def command(
     provider: str | None,
     journal: Path | None,
     no_skip: bool,
+    stage: str | None,
     concurrency: int,
     timeout: float,
     encoding: str,
@@ -69,6 +71,8 @@ def command(
     """
     if (prompt is None) != (provider is None):
         raise click.UsageError("--prompt and --provider go together")
+    if stage and provider:
+        raise click.UsageError("--stage prompt judges no answer, so it cannot go with --prompt")
     if wrong := [out for out in outs if out.suffix.lower() not in _SUFFIXES]:
         raise click.UsageError(f"{wrong[0]}: the name must end in .csv, .jsonl or .html")
     if data.exists() and not data.is_file():
@@ -81,6 +85,8 @@ def command(
     generator = _generator(declarations, provider) if provider else None
     data_pin, summary = Pin.of_file(data), Summary()
     grader = Grader(Scorer.from_path(policies, providers=providers, timeout=timeout), skip=not no_skip)
+    if stage and not grader.scorer.engine.reads_prompts:
+        raise InputError("--stage prompt: no assertion has `prompt` in its `scope`")
     batch = Batch(
         grader, concurrency, identity=([pin.sha256 for pin in policy_pins(grader)], declarations.to_document())
     )
@@ -90,10 +96,13 @@ def command(
             batch.journal = stack.enter_context(closing(Journal(journal)))
         stream = stack.enter_context(open_input(data))
         asked = PLACEHOLDER.findall(template)
-        expected = list(dict.fromkeys([*asked, "question"])) if generator else ANSWER_COLUMNS
+        judged = PROMPT_COLUMNS if stage else ANSWER_COLUMNS
+        expected = list(dict.fromkeys([*asked, "question"])) if generator else judged
         rows = read_rows(
             stream, str(data), [*variables_of(grader.scorer), *asked], expected=expected, encoding=encoding
         )
+        if stage:
+            rows = (row._replace(fields=prompt_part(row.fields)) for row in rows)
         opening = list(islice(rows, _LOOK_AHEAD))
         writes = [stack.enter_context(_writer(table, grader, opening)) for table in tables]
         rows = chain(opening, rows)
@@ -118,6 +127,8 @@ def command(
             manifest.write_beside(out)
         else:
             pages.write_html(page, out)
+    if batch.masked_prompts:
+        click.echo(f"{batch.masked_prompts:,} of the prompts were masked before they were sent.", err=True)
     if batch.reused:
         click.echo(f"{batch.reused:,} of the answers came from {journal}; remove it to generate them afresh.", err=True)
     pages.deliver(page, summary.to_dict(), as_json=as_json)

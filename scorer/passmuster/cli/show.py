@@ -33,6 +33,8 @@ def print_json(value: Any) -> None:
 def result_line(result: Result, with_policy: bool) -> str:
     name = f"{result.policy}/{result.name}" if with_policy else result.name
     standing = ", ".join(word for word in (result.mode, result.severity) if word not in ("enforce", "critical"))
+    if result.exception:
+        standing = f"waived by {result.exception}"
     words = [name + (f" ({standing})" if standing else "")]
     if result.score not in (None, 0, 1):
         words.append(f"score {result.score:.2f}")

@@ -71,9 +71,10 @@ def _run(tests: Sequence[Found], loaded: Loaded, environment: Environment) -> It
         return enforcing[policy.key]
 
     def run(test: Found, policies: list[CompiledPolicy]) -> Tested:
-        # A policy's own tests must come out as they do at admission, where no namespace's labels count.
-        namespace_labels = None if test.in_spec else loaded.namespace_labels
-        return run_test(test, Scorer(Engine(policies, loaded.waivers, namespace_labels=namespace_labels)))
+        # A policy's own tests must come out as they do at admission, where no exception or namespace's label counts.
+        if test.in_spec:
+            return run_test(test, Scorer(Engine(policies)))
+        return run_test(test, Scorer(Engine(policies, loaded.waivers, namespace_labels=loaded.namespace_labels)))
 
     for test in tests:
         tested = run(test, [compiled[policy.key] for policy in test.policies])

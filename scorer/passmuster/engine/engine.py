@@ -79,7 +79,7 @@ class Engine:
         namespace_labels: NamespaceLabels | None = None,
     ) -> None:
         """Without `namespace_labels`, every `namespaceSelector` is taken to hold."""
-        self._namespace_labels = namespace_labels
+        self.namespace_labels = namespace_labels
         self.policies = list(policies)
         entries = {policy.key: _Entry(policy, (canaries or {}).get(policy.key)) for policy in self.policies}
         for waiver in waivers:
@@ -136,9 +136,9 @@ class Engine:
         for entry in self._by_namespace.get(namespace, self._everywhere):
             policy = entry.policy
             if entry.canary or entry.waivers:
-                traffic = namespace, labels, models, self._namespace_labels
+                traffic = namespace, labels, models, self.namespace_labels
                 _match_variants(entry, traffic, draw or Draw.draw(), matched)
-            elif policy.matcher.fits(namespace, labels, models, self._namespace_labels) and policy.spec.enabled:
+            elif policy.matcher.fits(namespace, labels, models, self.namespace_labels) and policy.spec.enabled:
                 matched.policies.append(policy)
         return matched
 

@@ -63,13 +63,13 @@ def load(paths: Paths, *, templates_suffice: bool = False) -> Loaded:
     return loaded
 
 
-def templates_near(file: Path) -> Loaded:
-    """The templates in and under a file's folder, for a tool that works on that one file. Mistakes are passed over."""
+def load_what_is_sound(files: Iterable[Path]) -> Loaded:
+    """For a tool that works on one file, and looks at those around it. Policies are left as they are written."""
     loaded = Loaded()
-    for other in data_files(file.parent, skip=TESTS_FOLDER):
+    for file in files:
         with suppress(PolicyError):
-            _load_file(other, loaded)
-    return Loaded(templates=loaded.templates)
+            _load_file(file, loaded)
+    return loaded
 
 
 def data_files(root: Path, skip: str | None = None) -> list[Path]:

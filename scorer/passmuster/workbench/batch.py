@@ -1,6 +1,7 @@
 """Scoring rows, after generating their answers if a prompt is given."""
 
 from collections.abc import Generator, Iterable
+from contextlib import closing
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
@@ -9,18 +10,21 @@ from passmuster.declarations import Provider
 from passmuster.errors import CheckError, InputError, RequestError, UnreadableError
 from passmuster.inference.providers.usage import Bill
 from passmuster.score_request import Exchange
-from passmuster.workbench.generate import fill, generate, request_for
+from passmuster.verdicts import withholds
+from passmuster.workbench.generate import fill, for_admission, generate, request_for
 from passmuster.workbench.grader import Grader, in_order
 from passmuster.workbench.journal import Journal
 from passmuster.workbench.results import Judged, Record, digest
-from passmuster.workbench.rows import Row, answers_of, id_part, question_part
+from passmuster.workbench.rows import Row, id_part, question_part
+from passmuster.workbench.shown import answers_of
 
 _FAILURES_IN_A_ROW = 20
 
 
 class _Ask(NamedTuple):
     row: Row
-    prompt: str = ""
+    prompt: str
+    masked: bool = False
     key: bytes = b""
 
 
@@ -34,6 +38,7 @@ class Batch:
     """Stands for the policies and their providers. A decision is reused only under the same one."""
     reused: int = 0
     """How many generated answers came from the journal."""
+    masked_prompts: int = 0
 
     def score(self, rows: Iterable[Row]) -> Generator[Record]:
         if self.grader.uses_models:
@@ -44,19 +49,17 @@ class Batch:
         journal = self.journal
         assert journal is not None
 
-        def ask(row: Row) -> _Ask:
-            row = row._replace(fields=question_part(row.fields))
-            try:
-                prompt = "" if row.error else fill(template, row.fields)
-            except RequestError as error:
-                return _Ask(row._replace(error=str(error)))
-            call = digest(provider.endpoint, provider.model, prompt)
-            return _Ask(row, prompt, call + b"%d" % journal.occurrence(call))
+        def keyed(asked: _Ask | Record) -> _Ask | Record:
+            if isinstance(asked, Record):
+                return asked
+            self.masked_prompts += asked.masked
+            call = digest(provider.endpoint, provider.model, asked.prompt)
+            return asked._replace(key=call + b"%d" % journal.occurrence(call))
 
-        def answer(asked: _Ask) -> tuple[Record, bool]:
-            row, prompt, key = asked
-            if row.error:
-                return self._score(row), False
+        def answer(asked: _Ask | Record) -> tuple[Record, bool]:
+            if isinstance(asked, Record):
+                return asked, False
+            row, prompt, _, key = asked
             if (paid := journal.get("answers", key)) is not None:
                 return self._score(row._replace(fields=row.fields | paid), prompt), True
             try:
@@ -67,15 +70,33 @@ class Batch:
             return self._score(row._replace(fields=row.fields | paid), prompt), False
 
         failures = 0
-        for record, reused in in_order(answer, map(ask, rows), min(self.concurrency, provider.max_concurrency)):
-            self.reused += reused
-            failures = failures + 1 if record.error and record.judged else 0
-            if failures == _FAILURES_IN_A_ROW:
-                raise InputError(f"stopped after {failures} failed calls in a row: {record.error}")
-            yield record
+        with closing(in_order(lambda row: self._to_ask(row, template, provider), rows, self.concurrency)) as asks:
+            for record, reused in in_order(answer, map(keyed, asks), min(self.concurrency, provider.max_concurrency)):
+                self.reused += reused
+                failures = failures + 1 if record.error and record.judged else 0
+                if failures == _FAILURES_IN_A_ROW:
+                    raise InputError(f"stopped after {failures} failed calls in a row: {record.error}")
+                yield record
+
+    def _to_ask(self, row: Row, template: str, provider: Provider) -> _Ask | Record:
+        """The prompt as the policies let it go out, or else the result of a row for which nothing is sent."""
+        row = Row(row.line, question_part(row.fields), row.error)
+        if row.error:
+            return _not_scored(row, row.error)
+        try:
+            prompt = fill(template, row.fields)
+        except RequestError as error:
+            return _not_scored(row, str(error))
+        if not self.grader.scorer.engine.reads_prompts:
+            return _Ask(row, prompt)
+        fields = for_admission(row.fields, request_for(prompt), provider)
+        judged = self._judge(self.grader.exchange(fields), fields)
+        if withholds(judged.verdict):
+            return Record(row.line, row.fields | {"stage": "prompt"}, judged=judged)
+        return _Ask(row, judged.masked[0], masked=True) if judged.masked else _Ask(row, prompt)
 
     def _score(self, row: Row, prompt: str | None = None) -> Record:
-        line, fields, error = row
+        line, fields, error, why_unanswered = row
         if error:
             return _not_scored(row, error)
         try:
@@ -83,7 +104,7 @@ class Batch:
             asked = {"request": request_for(prompt)} | fields if prompt else fields
             exchange = self.grader.exchange(asked)
         except RequestError as problem:
-            return _not_scored(row, str(problem))
+            return _not_scored(row, why_unanswered or str(problem))
         judged = self._judge(exchange, asked)
         output = answers_of(exchange)[judged.worst_choice] if exchange.output is None else exchange.output
         return Record(line, fields, output, judged)
@@ -106,16 +127,22 @@ class Batch:
             result["outcome"] != "error" for result in judged.checks.values() if result["layer"] > Layer.DETERMINISTIC
         ):
             # Equal rows that are judged at once share a call. The one that was billed for it is kept.
-            billed = any(result["bill"]["calls"] for result in judged.checks.values() if "bill" in result)
+            billed = any(spent["bill"]["calls"] for spent in _spending(judged.decision) if "bill" in spent)
             self.journal.put("decisions", key, judged.decision, replace=billed)
         return judged
 
 
+def _spending(decision: dict[str, Any]) -> list[dict[str, Any]]:
+    """Each part of a decision that has an `ms`, and may have a `bill`."""
+    return [spent for result in decision["results"] for spent in (result, result.get("doubt")) if spent]
+
+
 def _unbilled(decision: dict[str, Any]) -> dict[str, Any]:
+    for spent in _spending(decision):
+        spent["ms"] = 0
+        if "bill" in spent:
+            spent["bill"] = asdict(Bill())
     for result in decision["results"]:
-        result["ms"] = 0
-        if "bill" in result:
-            result["bill"] = asdict(Bill())
         if "cost_usd" in result["detail"]:
             result["detail"]["cost_usd"] = 0.0
     return decision

@@ -32,6 +32,12 @@ def request_for(prompt: str) -> dict[str, Any]:
     return {"messages": [{"role": "user", "content": prompt}]}
 
 
+def for_admission(fields: Mapping[str, Any], request: Mapping[str, Any], provider: Provider) -> dict[str, Any]:
+    """The score request for a prompt that is about to be sent. It has no `question`, as that is not what is sent."""
+    asked = {name: value for name, value in question_part(fields).items() if name != "question"}
+    return asked | {"stage": "prompt", "request": request, "model": provider.model}
+
+
 def generate(provider: Provider, request: Mapping[str, Any]) -> dict[str, Any]:
     """The score-request fields of a fresh answer. Raises CheckError."""
     from passmuster.inference.providers.client import Client

@@ -4,9 +4,9 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
-from typing import Any, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast
 
 from passmuster.checks.base import Check, Finding, Layer
 from passmuster.checks.subject import Subject
@@ -20,19 +20,29 @@ from passmuster.score_request import Exchange
 from passmuster.scorer import Scorer
 from passmuster.verdicts import withholds
 from passmuster.workbench.results import Judged, Result
-from passmuster.workbench.rows import masked_answers_of
+from passmuster.workbench.shown import masked_answers_of
 
 T = TypeVar("T")
 U = TypeVar("U")
 Address = tuple[PolicyKey, str]
 """A policy, and the name of one of its assertions."""
+_Step = Literal["check", "doubt"]
+
+
+@dataclass
+class _Meter:
+    nanoseconds: int = 0
+    bill: Bill = field(default_factory=Bill)
+
+    def to_dict(self, *, remote: bool) -> dict[str, Any]:
+        bill = {"bill": asdict(self.bill)} if self.bill.calls or remote else {}
+        return {"ms": round(self.nanoseconds / 1e6, 4), **bill}
 
 
 class TimedExchange(Exchange):
     def __init__(self, fields: Mapping[str, Any]) -> None:
         super().__init__(fields)
-        self.nanoseconds: Counter[Address] = Counter()
-        self.bills: defaultdict[Address, Bill] = defaultdict(Bill)
+        self.meters: defaultdict[tuple[Address, _Step], _Meter] = defaultdict(_Meter)
 
 
 def was_cut(result: Result) -> bool:
@@ -59,7 +69,7 @@ def auditing(scorer: Scorer, wanted: Collection[Address]) -> Scorer:
         )
         for policy in scorer.engine.policies
     ]
-    return Scorer(Engine(policies), scorer.timeout)
+    return Scorer(Engine(policies, namespace_labels=scorer.engine.namespace_labels), scorer.timeout)
 
 
 class Grader:
@@ -79,11 +89,10 @@ class Grader:
         self._by_report = ReportCache(lambda report: Judged(self._values(Decision(None, [report]))))
         self._auditing = lru_cache(maxsize=64)(lambda wanted: auditing(scorer, wanted))
         if self.uses_models:
-            for policy in policies:
-                for rule in policy.rules:
-                    rule.check = _timed((policy.key, rule.name), rule.check)
-                    if rule.appeal:
-                        rule.appeal.check = _timed((policy.key, rule.name), rule.appeal.check)
+            for address, rule in self.rules.items():
+                rule.check = _timed(rule.check, address, "check")
+                if rule.appeal:
+                    rule.appeal.check = _timed(rule.appeal.check, address, "doubt")
 
     def exchange(self, fields: Mapping[str, Any]) -> Exchange:
         return TimedExchange(fields) if self.uses_models else Exchange(fields)
@@ -102,7 +111,11 @@ class Grader:
         reports = (report for report in decision.policies if withholds(report.verdict) == withholds(decision.verdict))
         codes = {PolicyKey(report.namespace, report.name): report.reason_codes for report in reports}
         deciding = [at for at, result in results.items() if _decided(self.rules[at], result, codes.get(at[0], ()))]
-        return decision.to_dict() | {
+        values = decision.to_dict()
+        for address, result in zip(results, values["results"], strict=True):
+            if not self.rules[address].reads_response:
+                result["prompt_only"] = True
+        return values | {
             "checks": [self.names[address] for address in results],
             "decided_by": [self.names[address] for address in deciding],
             "masked": masked_answers_of(decision) if decision.verdict == "redact" else None,
@@ -115,9 +128,9 @@ class Grader:
             for address, late in addressed(self._auditing(cut).rehearse(exchange)).items():
                 results[address].update(late.to_dict(), mode=results[address]["mode"])
         for address, result in results.items():
-            result["ms"] = round(exchange.nanoseconds[address] / 1e6, 4)
-            if (bill := exchange.bills[address]).calls or self.rules[address].remote:
-                result["bill"] = asdict(bill)
+            result |= exchange.meters[address, "check"].to_dict(remote=self.rules[address].remote)
+            if doubt := exchange.meters.get((address, "doubt")):
+                result["doubt"] = doubt.to_dict(remote=True)
         return Judged(values)
 
 
@@ -128,14 +141,14 @@ def _decided(rule: Rule, result: decisions.Result, reason_codes: Sequence[str]) 
     return rule.reason_code(result.outcome) in reason_codes
 
 
-def _timed(address: Address, check: Check) -> Check:
+def _timed(check: Check, address: Address, step: _Step) -> Check:
     def timed(subject: Subject) -> Finding:
-        exchange, started = cast(TimedExchange, subject.exchange), time.perf_counter_ns()
+        meter, started = cast(TimedExchange, subject.exchange).meters[address, step], time.perf_counter_ns()
         try:
-            with billed_to(exchange.bills[address]):
+            with billed_to(meter.bill):
                 return check(subject)
         finally:
-            exchange.nanoseconds[address] += time.perf_counter_ns() - started
+            meter.nanoseconds += time.perf_counter_ns() - started
 
     return timed
 

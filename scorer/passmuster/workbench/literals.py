@@ -3,7 +3,7 @@
 import ast
 import json
 import re
-from typing import Any
+from typing import Any, cast
 
 from passmuster.errors import TooLargeError
 from passmuster.jsontext import parse_json, well_formed
@@ -30,7 +30,21 @@ def parse_literal(text: str) -> Any:
     except ValueError:
         separated = _ITEM_END.sub(lambda item: item[1] + ("," if item[2] else ""), text.strip())
     try:
+        tree = _WithoutNumPy().visit(ast.parse(separated, mode="eval"))
         # By way of JSON, which refuses the values that only Python has, such as sets.
-        return parse_exact(json.dumps(ast.literal_eval(separated), allow_nan=False).encode())
+        return parse_exact(json.dumps(ast.literal_eval(tree), allow_nan=False).encode())
     except (SyntaxError, TypeError, MemoryError, RecursionError, TooLargeError):
         raise ValueError("neither JSON nor a Python literal") from None
+
+
+class _WithoutNumPy(ast.NodeTransformer):
+    """Turns `array([1], dtype=object)` into `[1]`, `np.float64(1.0)` into `1.0` and `nan` into None."""
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        match node:
+            case ast.Call(ast.Name("array") | ast.Attribute(ast.Name("np")), [value]):
+                return cast(ast.AST, self.visit(value))
+        return node
+
+    def visit_Name(self, node: ast.Name) -> ast.AST:
+        return ast.Constant(None) if node.id == "nan" else node

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from itertools import chain, zip_longest
+from itertools import chain, pairwise, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -38,13 +38,22 @@ class _Matcher:
         return [list(chain.from_iterable(side.values())) for side in self._waiting]
 
 
+# The id and the earlier turns tell apart the rows that ask the same, but each may also differ between runs.
+_KEYS: tuple[Callable[[Record], Hashable], ...] = (
+    lambda row: (row.case(), row.fields.get("id") or row.conversation),
+    lambda row: (row.case(), row.conversation),
+    lambda row: (row.case(), *(turn.text for turn in row.turns if turn.role == "user")),
+    Record.case,
+)
+
+
 def pairs(old: Path, new: Path) -> Iterator[tuple[Record, Record]]:
     """Raises InputError, at the end, unless the runs had the same inputs."""
-    # Ids tell apart the rows that ask the same, but may also differ between runs.
-    by_id, by_case = _Matcher(lambda record: (record.case(), record.fields.get("id"))), _Matcher(Record.case)
-    yield from by_id.match(read_results(old), read_results(new))
-    yield from by_case.match(*by_id.left_over())
-    left = by_case.left_over()
+    matchers = [_Matcher(key) for key in _KEYS]
+    yield from matchers[0].match(read_results(old), read_results(new))
+    for stricter, matcher in pairwise(matchers):
+        yield from matcher.match(*stricter.left_over())
+    left = matchers[-1].left_over()
     yield from (damaged := _pair_damaged(*left))
     if any(left):
         unpaired = ", ".join(
@@ -53,7 +62,7 @@ def pairs(old: Path, new: Path) -> Iterator[tuple[Record, Record]]:
             if rows
         )
         differences = _differences(left[0][0], left[1][0]) if all(left) else ""
-        paired = by_id.paired + by_case.paired + len(damaged)
+        paired = sum(matcher.paired for matcher in matchers) + len(damaged)
         raise InputError(
             f"the runs are on different inputs: {paired:,} rows in both, {unpaired}. "
             + (f"Those two differ in: {differences:.200}. " if differences else "")

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, cast
 from passmuster.checks.base import PASS, Check, Finding, Layer
 from passmuster.checks.subject import Subject
 from passmuster.engine.compile import Environment, compile_policy
+from passmuster.engine.decision import Decision
 from passmuster.engine.engine import Engine
 from passmuster.engine.rule import CUT
 from passmuster.errors import PolicyError
@@ -41,7 +42,7 @@ class PolicyTrial:
     """First as the policy stands, then as changed."""
     flips: CaseList = field(default_factory=CaseList)
     left_out: int = 0
-    """Rows on which a check had an error, or whose verdict cannot be worked out again from the results."""
+    """Rows with an error or an exception, and those whose verdict cannot be worked out again from the results."""
 
     @property
     def good_enough(self) -> bool:
@@ -56,9 +57,12 @@ class NotTriedError(Exception):
 
 
 class _RecordedExchange(Exchange):
-    def __init__(self, record: Record) -> None:
+    """Only the worst choice's model results were recorded. The others are taken to be at their best or their worst."""
+
+    def __init__(self, record: Record, *, at_best: bool = True) -> None:
         super().__init__(record.fields)
         self.checks = record.judged.checks if record.judged else {}
+        self.at_best = at_best
 
 
 class Replay:
@@ -75,13 +79,16 @@ class Replay:
         verdict = "verdict" if any(rule.enforcing for rule in judges) else "audit_verdict"
         trial, differing = PolicyTrial(), 0
         for record in self._records:
-            old = before.rehearse(_RecordedExchange(record))
+            old, new = _certain(before, record), _certain(after, record)
+            if old is None or new is None or (record.judged and record.judged.excepted):
+                trial.left_out += 1
+                continue
             differs = withholds(old.verdict) != self._was_withheld(record)
             differing += differs
             if differs or record.errs:
                 trial.left_out += 1
                 continue
-            was, now = getattr(old, verdict), getattr(after.rehearse(_RecordedExchange(record)), verdict)
+            was, now = getattr(old, verdict), getattr(new, verdict)
             trial.allowed.add(not withholds(was), not withholds(now))
             if was != now:
                 trial.flips.add(record)
@@ -103,6 +110,15 @@ class Replay:
             names = [copies[rule.name]] if rule.name in copies else [f"{self._key}/{rule.name}", rule.name]
             rule.check = _recorded(names, {swap.criterion for swap in swaps if swap.judge == rule.name})
         return Scorer(Engine([policy]))
+
+
+def _certain(scorer: Scorer, record: Record) -> Decision | None:
+    """None where the verdict depends on the model results of choices that were not recorded."""
+    best = scorer.rehearse(_RecordedExchange(record))
+    if len(record.choices) == 1:
+        return best
+    worst = scorer.rehearse(_RecordedExchange(record, at_best=False))
+    return best if (best.verdict, best.audit_verdict) == (worst.verdict, worst.audit_verdict) else None
 
 
 def _changed(document: Mapping[str, Any], swaps: Sequence[Swap]) -> dict[str, Any]:
@@ -134,11 +150,21 @@ def _recorded(names: Sequence[str], without: set[str | None]) -> Check:
             return CUT
         if result["outcome"] in ("skipped", "error"):
             return Finding(0.0, outcome=result["outcome"])
-        # Only the worst choice was recorded.
-        choices = getattr(exchange.read(), "choices", ())
-        if len(choices) > 1 and subject.choice is not choices[result["choice"]]:
+        recorded = _position(subject) == result["choice"]
+        if not recorded and exchange.at_best:
             return PASS
-        passes = [one["pass"] for one in result["detail"].get("criteria", ()) if one["name"] not in without]
-        return Finding(sum(passes) / len(passes) if passes and without else result["score"])
+        criteria = result["detail"].get("criteria", ())
+        kept = [one for one in criteria if one["name"] not in without]
+        if not (kept and without):
+            return Finding(result["score"])
+        # Another choice fails no more criteria than the worst, but they may all be among those that are kept.
+        failed = sum(not one["pass"] for one in (kept if recorded else criteria))
+        return Finding(max(len(kept) - failed, 0) / len(kept))
 
     return check
+
+
+def _position(subject: Subject) -> int | None:
+    """Which choice this is. None for one of several that a mask has rewritten."""
+    choices = getattr(subject.exchange.read(), "choices", ())
+    return 0 if len(choices) == 1 else next((n for n, one in enumerate(choices) if one is subject.choice), None)

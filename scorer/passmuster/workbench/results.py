@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -12,10 +12,12 @@ import orjson
 
 from passmuster.checks.base import Layer
 from passmuster.errors import InputError
+from passmuster.exchange.conversation import Turn
 from passmuster.formats.read import read_request
 from passmuster.jsontext import as_text, well_formed
 from passmuster.score_request import Exchange, read_documents
-from passmuster.workbench.rows import RESULTS_FAMILY, RowReader, answers_of
+from passmuster.workbench.rows import RESULTS_FAMILY, RowReader, error_of
+from passmuster.workbench.shown import answers_of, transcript
 from passmuster.workbench.tables import Line, open_input, read_table, restore, shape
 
 FORMAT = RESULTS_FAMILY + "v1"
@@ -34,7 +36,11 @@ DECISION_KEYS = (
 NO_POLICY = "no policy matches the row's namespace, labels and model"
 
 Result = Mapping[str, Any]
-"""One of a decision's `results`, with `ms` where the check was timed and `bill` where it has a provider."""
+"""One of a decision's `results`, with `ms` where the check was timed and `bill` where it has a provider.
+
+`doubt` has those two for the judge of an answer in doubt.
+`prompt_only` marks that of an assertion which reads no part of the response.
+"""
 
 
 def exemption(result: Result) -> str | None:
@@ -82,6 +88,15 @@ class Judged:
     @cached_property
     def errs(self) -> bool:
         return any(result["outcome"] == "error" for _, result in self.problems)
+
+    @cached_property
+    def excepted(self) -> list[str]:
+        """The checks that would have failed but for an exception, whether it waives all of one or single entries."""
+        return [
+            name
+            for name, result in self.checks.items()
+            if (result.get("exception") and result["outcome"] == "fail") or "exceptions" in result["detail"]
+        ]
 
     @cached_property
     def worst_choice(self) -> int:
@@ -141,6 +156,22 @@ class Record:
         return as_text(self.fields.get("question") or (request and read_request(request).question) or "")
 
     @property
+    def turns(self) -> Sequence[Turn]:
+        request = self.fields.get("request")
+        return read_request(request).turns if request else ()
+
+    @property
+    def conversation(self) -> str:
+        """Blank where it holds no more than the question."""
+        text = transcript(self.turns)
+        return "" if text == f"user: {self.question}" else text
+
+    @property
+    def is_prompt(self) -> bool:
+        """The user's text was judged alone, and there is no answer."""
+        return self.fields.get("stage") == "prompt"
+
+    @property
     def documents(self) -> list[str]:
         request, context = self.fields.get("request"), self.fields.get("context")
         documents = read_documents("context", context) if context else []
@@ -191,13 +222,13 @@ def read_results(path: Path) -> Iterator[Record]:
 
 def _record(line: Line, fields: dict[str, Any]) -> Record:
     cells = line.cells
-    output, error = cells.get("output") or "", cells.get("error") or ""
+    output, error = cells.get("output") or "", error_of(line)
     if line.delimiter:
-        output, error = restore(output), restore(error)
+        output = restore(output)
     judged = None
     if cells.get("verdict") or not error:
         judged = _judged_in(cells["decision"]) if line.delimiter else Judged(cells)
-    return Record(int(float(cells["line"])), fields, output, judged, error or None)
+    return Record(int(float(cells["line"])), fields, output, judged, error)
 
 
 @lru_cache(maxsize=16)

@@ -1,33 +1,27 @@
 """Rows of a data file as score requests."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, BinaryIO, NamedTuple
 
 from passmuster.checks.variables import variables_in
-from passmuster.engine.decision import Decision
 from passmuster.errors import RequestError
-from passmuster.exchange.response import Response
-from passmuster.jsontext import as_text
-from passmuster.score_request import FIELDS, Exchange, read_documents
+from passmuster.score_request import FIELDS
 from passmuster.scorer import Scorer
-from passmuster.workbench.literals import parse_literal
+from passmuster.workbench.cells import read_cell
 from passmuster.workbench.tables import Line, read_table, restore, shape
 
 ANSWER_COLUMNS = ("output", "response")
-ANSWER_FIELDS = ("output", "response", "model", "latency_ms", "cost_usd", "precomputed")
-"""The fields that describe one answer, and say nothing of another to the same question."""
+PROMPT_COLUMNS = ("question", "request")
+ANSWER_FIELDS = ("output", "response", "model", "latency_ms", "cost_usd", "precomputed", "stage")
+"""The fields that describe one answer or the lack of one, and say nothing of another to the same question."""
 RESULTS_FAMILY = "passmuster.results/"
 """How the `format` of a row that `batch` wrote begins."""
 
 _FIELD_BY_SHAPE = {shape(field): field for field in FIELDS}
 _BODY_STARTS = ("{", "data:", "event:", ":")
-_NOT_MEASURED = ("", "-", "n/a", "#n/a", "na", "nan", "null", "none")
 _TOTAL = re.compile(r"(?i)\s*(?:(?:grand |sub)?totals?|sum|average|mean):?\s*")
-_QUOTED_LIST = re.compile(r"""(?s)\s*\[\s*['"].*['"]\s*,?\s*\]\s*""")
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?P<group>[.,'’])\d{3})(?:(?P=group)\d{3})*(?:(?!(?P=group))[.,]\d+)?")
 
 
 class Row(NamedTuple):
@@ -35,6 +29,8 @@ class Row(NamedTuple):
     fields: dict[str, Any]
     """A score request. The columns that are not its fields are under `vars`."""
     error: str | None = None
+    why_unanswered: str | None = None
+    """In the results of an earlier run, the error that left the row without an answer. It can still be asked again."""
 
 
 class _BadCell(RequestError):
@@ -49,6 +45,11 @@ def question_part(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if name not in ANSWER_FIELDS}
 
 
+def prompt_part(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The score request for the user's text alone. The model stays, as policies match on it."""
+    return question_part(fields) | {"stage": "prompt"} | ({"model": fields["model"]} if "model" in fields else {})
+
+
 def id_part(fields: Mapping[str, Any]) -> dict[str, Any]:
     """All that is kept of a row whose inputs are damaged."""
     return {"id": fields["id"]} if "id" in fields else {}
@@ -57,23 +58,6 @@ def id_part(fields: Mapping[str, Any]) -> dict[str, Any]:
 def variables_of(scorer: Scorer) -> list[str]:
     configs = (rule.assertion.config for policy in scorer.engine.policies for rule in policy.rules)
     return [name for config in configs for name in variables_in(config)]
-
-
-def answers_of(exchange: Exchange) -> list[str]:
-    """The text to show for each choice of a response: its answer, and the tools that it calls."""
-    response = exchange.read()
-    if not isinstance(response, Response):
-        return [""]
-    return [
-        "\n".join(filter(None, (choice.answer, *(f"{call.name}({call.arguments})" for call in choice.tool_calls))))
-        for choice in response.choices
-    ]
-
-
-def masked_answers_of(decision: Decision) -> list[str]:
-    """As `answers_of`, for what the client gets under the verdict `redact`."""
-    body = decision.response
-    return [decision.replacement or ""] if body is None else answers_of(Exchange({"response": body}))
 
 
 def read_rows(
@@ -88,9 +72,17 @@ def read_rows(
     reader = RowReader(variables)
     for line in read_table(stream, name, expected, encoding):
         try:
-            yield Row(line.number, {}, line.error) if line.error else Row(line.number, reader.fields(line))
+            if line.error:
+                yield Row(line.number, {}, line.error)
+            else:
+                yield Row(line.number, reader.fields(line), why_unanswered=error_of(line) if _is_result(line) else None)
         except RequestError as problem:
             yield Row(line.number, problem.fields if isinstance(problem, _BadCell) else {}, str(problem))
+
+
+def error_of(result: Line) -> str | None:
+    error = str(result.cells.get("error") or "")
+    return (restore(error) if result.delimiter else error) or None
 
 
 class RowReader:
@@ -101,7 +93,7 @@ class RowReader:
     def fields(self, line: Line) -> dict[str, Any]:
         """Raises RequestError."""
         cells = line.cells
-        if str(cells.get("format", "")).startswith(RESULTS_FAMILY):
+        if _is_result(line):
             fields = self._convert(_inputs_of_result(line), None)
             if stage := _stage_of(cells):
                 return _without_output(fields) | stage
@@ -111,8 +103,9 @@ class RowReader:
         fields = self._convert(cells, line.delimiter)
         if isinstance(body := fields.get("response"), str) and not body.lstrip().startswith(_BODY_STARTS):
             raise _BadCell("'response' is for a provider's body; name a column of plain answers 'output'", fields)
-        if isinstance(context := fields.get("context"), str) and _QUOTED_LIST.fullmatch(context):
-            raise _BadCell("'context' looks like a list, but is damaged; write it as JSON", id_part(fields))
+        if cells.get("stage") == "prompt" and not (fields.get("output") or "response" in fields):
+            fields["vars"].pop(self._place("stage")[1])
+            return prompt_part(fields)
         if fields.get("output") != "":
             return fields
         if line.delimiter and _TOTAL.fullmatch(next(filter(None, cells.values()), "")):
@@ -130,13 +123,11 @@ class RowReader:
                 if key is not None:
                     fields.setdefault(field, {})[key] = value.strip() if delimiter else value
                 elif field in ("vars", "labels"):
-                    fields.setdefault(field, {}).update(_object(field, value))
+                    fields.setdefault(field, {}).update(read_cell(field, value, delimiter))
                 elif field in fields:
                     raise RequestError(f"{field!r} is given twice")
-                elif field in ("latency_ms", "cost_usd"):
-                    fields[field] = _number(field, value, delimiter) if isinstance(value, str) else value
                 else:
-                    fields[field] = _CONVERTERS.get(field, _text)(field, value)
+                    fields[field] = read_cell(field, value, delimiter)
             except RequestError as problem:
                 problems[field] = str(problem)
         if problems:
@@ -154,13 +145,17 @@ class RowReader:
         return "vars", self._variables.get(shape(name), name)
 
 
+def _is_result(line: Line) -> bool:
+    return str(line.cells.get("format", "")).startswith(RESULTS_FAMILY)
+
+
 def _without_output(fields: dict[str, Any]) -> dict[str, Any]:
     fields.pop("output", None)
     return fields
 
 
 def _stage_of(cells: Mapping[str, Any]) -> dict[str, str]:
-    """Only in rows that we wrote. In a table of the user's own, a column `stage` is a variable."""
+    """Only in rows that we wrote. In a row of the user's own that has an answer, `stage` is a variable."""
     return {"stage": "prompt"} if cells.get("stage") == "prompt" else {}
 
 
@@ -180,64 +175,3 @@ def _inputs_of_capture(cells: Mapping[str, Any]) -> dict[str, Any]:
     """A row from a review sink. A body that was not kept becomes a blank, which is as unreadable but is not lost."""
     inputs = {key: value for key, value in cells.items() if key not in ("review", "stage")}
     return inputs | {"response": " "} if inputs.get("response") == "" else inputs
-
-
-def _text(field: str, value: Any) -> Any:
-    return as_text(value) if isinstance(value, (int, float)) else value
-
-
-def _name(field: str, value: Any) -> str:
-    return as_text(value).strip()
-
-
-def _object(field: str, value: Any) -> dict[str, Any]:
-    if isinstance(value, str):
-        with suppress(ValueError):
-            value = parse_literal(value)
-    if not isinstance(value, dict):
-        raise RequestError(f"{field!r} must be a JSON object; rename the column if it means something else")
-    return value
-
-
-def _response(field: str, value: Any) -> Any:
-    """What is not an object is SSE, or else left for the policies to find unreadable."""
-    if isinstance(value, str) and value.lstrip().startswith("{"):
-        with suppress(RequestError):
-            return _object(field, value)
-    return value
-
-
-def _context(field: str, value: Any) -> Any:
-    """Text is one document, unless it is a list of them."""
-    if isinstance(value, str) and value.lstrip().startswith("["):
-        with suppress(ValueError):
-            documents = parse_literal(value)
-            read_documents(field, documents)
-            return documents
-    return value
-
-
-def _number(field: str, text: str, delimiter: str | None) -> float | None:
-    if text.strip().lower() in _NOT_MEASURED:
-        return None
-    digits = re.sub(r"\s|\$|ms$|USD", "", text)
-    if grouped := _GROUPED.fullmatch(digits):
-        # Semicolons come from places that write a thousand as 1.000.
-        marks = ",." if delimiter == ";" else ","
-        if digits[-4] in marks and digits[:-4].isdigit():
-            raise RequestError(f"{field!r} is {digits}, which could be thousands or a fraction; do not group digits")
-        if not (digits[-4] == "." and digits[:-4].isdigit()):
-            digits = digits.replace(grouped["group"], "")
-    try:
-        return float(digits.replace(",", "."))
-    except ValueError:
-        raise RequestError(f"{field!r} must be a number, not {text[:40]!r}") from None
-
-
-_CONVERTERS: dict[str, Callable[[str, Any], Any]] = {
-    **dict.fromkeys(("id", "namespace", "model"), _name),
-    "request": _object,
-    "precomputed": _object,
-    "response": _response,
-    "context": _context,
-}

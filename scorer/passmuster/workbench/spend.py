@@ -28,6 +28,9 @@ class Spend:
             self.usd += bill["usd"]
             self.failed += bill["failed"]
             self.unpriced += bill["calls"] - bill["failed"] - bill["priced"]
+        elif "doubt" in result:
+            # The detector ran here. The cost in its detail is the judge's.
+            self.calls += 1
         elif result["outcome"] != "skipped":
             # Results of the first release have no bill, only the cost of one call.
             cost = result["detail"].get("cost_usd")
@@ -47,6 +50,8 @@ class Run:
         self.rows += 1
         for result in results:
             self.layers[result["layer"]].add(result)
+            if doubt := result.get("doubt"):
+                self.layers[Layer.JUDGE].add(doubt)
 
     def share(self, layer: int, measure: str) -> float | None:
         total = sum(getattr(spend, measure) for spend in self.layers.values())

@@ -18,6 +18,8 @@ class CheckCases:
     decided: CaseList = field(default_factory=CaseList)
     """The rows on which it made its policy fail."""
     fail: CaseList = field(default_factory=CaseList)
+    excepted: CaseList = field(default_factory=CaseList)
+    """The rows on which an exception waived its failure."""
     error: CaseList = field(default_factory=CaseList)
     skipped: CaseList = field(default_factory=lambda: CaseList(3))
 
@@ -29,6 +31,10 @@ class Summary:
         self.not_scored = CaseList(100)
         self.unmatched = CaseList()
         """Rows that are allowed only because no policy matches them."""
+        self.prompts = 0
+        """How many of the scored rows were judged without an answer."""
+        self.with_check_errors = CaseList()
+        """Rows on which a check could not tell."""
         self.other_reasons = Reasons()
         """Rows that are withheld by no single assertion, by reason code."""
         self.check_cases: defaultdict[str, CheckCases] = defaultdict(CheckCases)
@@ -46,6 +52,11 @@ class Summary:
             return
         self.verdicts[judged.verdict].add(record)
         self._outcomes.update(judged.outcomes)
+        self.prompts += record.is_prompt
+        if judged.errs:
+            self.with_check_errors.add(record)
+        for name in judged.excepted:
+            self.check_cases[name].excepted.add(record)
         if not judged.decision["policies"]:
             self.unmatched.add(record)
         if judged.verdict != "allow" and not judged.decided_by:
@@ -83,10 +94,12 @@ class Summary:
             "rows": self.rows,
             "not_scored": self.errors,
             "unmatched": self.unmatched.count,
+            "with_check_errors": self.with_check_errors.count,
             "verdicts": {verdict: cases.count for verdict, cases in self.verdicts.items() if cases.count},
             "withheld": self.withheld.to_dict(),
             "checks": self.checks(),
             "decided_by": {name: one.decided.to_dict() for name, one in self.check_cases.items() if one.decided.count},
+            "excepted": {name: one.excepted.to_dict() for name, one in self.check_cases.items() if one.excepted.count},
             "models": self.models,
             "cost_usd": self.cost_usd,
         }

@@ -151,7 +151,8 @@ def _csv(lines: Iterator[str], header: _Header) -> Iterator[Line]:
     while True:
         try:
             for cells in csv.reader(feed(), strict=True, delimiter=delimiter, skipinitialspace=padded):
-                if any(map(str.strip, cells)) and cells != names:
+                # An empty line has no cells. `""` is how an empty value is saved in a table of one column.
+                if (any(map(str.strip, cells)) or (cells == [""] and len(names) == 1)) and cells != names:
                     yield _csv_line(number + 1, names, cells, taken, delimiter)
                 number += len(taken)
                 taken.clear()

@@ -16,7 +16,7 @@ from passmuster.workbench.tables import defuse, shape
 
 Write = Callable[[Record], object]
 
-_TEXT_FIELDS = ("question", "reference", "namespace", "model", "latency_ms", "cost_usd")
+_TEXT_FIELDS = ("question", "reference", "namespace", "model", "latency_ms", "cost_usd", "stage")
 _JSON_FIELDS = ("labels", "precomputed", "request", "response")
 
 

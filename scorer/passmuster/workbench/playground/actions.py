@@ -4,7 +4,7 @@ import io
 import json
 import secrets
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -23,11 +23,13 @@ from passmuster.formats.messages import EXTENSION_KEYS
 from passmuster.policy.assertion import Assertion
 from passmuster.policy.cases import Case
 from passmuster.score_request import Exchange
-from passmuster.workbench.generate import fill, generate, request_for
+from passmuster.verdicts import withholds
+from passmuster.workbench.generate import fill, for_admission, generate, request_for
 from passmuster.workbench.playground import saved_tests
-from passmuster.workbench.playground.policy_file import PolicyFile, Rewrite, Row
+from passmuster.workbench.playground.policy_file import AssertionRow, PolicyFile, Rewrite
 from passmuster.workbench.playground.trial import Trial
-from passmuster.workbench.rows import ANSWER_COLUMNS, answers_of, question_part, read_rows
+from passmuster.workbench.rows import ANSWER_COLUMNS, PROMPT_COLUMNS, question_part, read_rows
+from passmuster.workbench.shown import answers_of
 from passmuster.workbench.summary import VERDICTS
 
 TABLE_ROWS = 1000
@@ -39,7 +41,7 @@ Json = dict[str, Any]
 class _Draft(BaseModel):
     opened: str
     """Names the file as this page opened it."""
-    rows: list[Row] = Field(max_length=limits.ASSERTIONS)
+    rows: list[AssertionRow] = Field(max_length=limits.ASSERTIONS)
 
 
 class _Check(_Draft):
@@ -57,7 +59,7 @@ class _NewTest(BaseModel):
     test: Case
 
 
-class _Ask(BaseModel):
+class _Ask(_Draft):
     provider: str
     prompt: str
     input: Json
@@ -74,9 +76,11 @@ class _Table(BaseModel):
 class Playground:
     """Each action takes the body of a request and gives that of the reply, or raises InputError."""
 
-    def __init__(self, path: Path, name: str | None, providers: Path | None, encoding: str) -> None:
-        PolicyFile(path, name)  # A file that cannot be opened stops the command, not the page.
-        self._path, self._name = path, name
+    def __init__(
+        self, path: Path, name: str | None, providers: Path | None, encoding: str, further: Sequence[Path] = ()
+    ) -> None:
+        PolicyFile(path, name, further)  # A file that cannot be opened stops the command, not the page.
+        self._path, self._name, self._further = path, name, further
         # With none, the providers and sinks that a policy names are taken on trust until one is called.
         self._declarations = Declarations.from_path(providers) if providers else None
         self._environment = Environment(self._declarations, load_models=False)
@@ -104,7 +108,7 @@ class Playground:
         return {"types": types, "assertion": Assertion.model_json_schema()} | choices
 
     def _open(self) -> Json:
-        file, key = PolicyFile(self._path, self._name), secrets.token_hex(8)
+        file, key = PolicyFile(self._path, self._name, self._further), secrets.token_hex(8)
         with self._lock:
             self._opened[key] = file
         about = {"path": str(file.path), "exists": file.exists, "name": file.name}
@@ -123,20 +127,28 @@ class Playground:
         file = self._file(draft.opened)
         return file, [file.resolved(row) for row in draft.rows]
 
+    def _trial_of(self, draft: _Draft) -> Trial:
+        file, assertions = self._resolve(draft)
+        return self._trial(file, json.dumps(assertions))
+
     def _check(self, check: _Check) -> Json:
-        file, assertions = self._resolve(check)
-        trial = self._trial(file, json.dumps(assertions))
+        trial = self._trial_of(check)
         reply = trial.describe()
         reply["variables"] = list(dict.fromkeys([*PLACEHOLDER.findall(check.prompt), *reply["variables"]]))
         return reply | {"judged": [trial.judge(fields, models=check.models) for fields in check.inputs]}
 
     def _ask(self, ask: _Ask) -> Json:
         try:
-            request = _request(ask)
-            fields = generate((self._declarations or Declarations()).provider(ask.provider), request)
+            provider, request = (self._declarations or Declarations()).provider(ask.provider), _request(ask)
+            admitted = self._trial_of(ask).admit(for_admission(ask.input, request, provider))
+            if admitted and withholds(admitted.verdict):
+                why = (f"{result.name}: {result.message}" for result in admitted.results if result.outcome != "pass")
+                raise InputError(f"The policy refuses this prompt, so it was not sent. {'; '.join(why)}")
+            masked = admitted and admitted.request
+            fields = generate(provider, masked or request) | {"request": masked or request}
         except (ValueError, CheckError) as error:
             raise InputError(str(error)) from None
-        return {"fields": fields | {"request": request}, "text": "\n\n".join(answers_of(Exchange(fields)))}
+        return {"fields": fields, "text": "\n\n".join(answers_of(Exchange(fields))), "masked": bool(masked)}
 
     def _preview(self, draft: _Draft) -> Json:
         return {"text": self._resolve(draft)[0].with_rows(draft.rows).text}
@@ -180,9 +192,9 @@ def _request(ask: _Ask) -> Json:
 
 
 def _read_table(table: _Table, encoding: str) -> Json:
-    expected = (*ANSWER_COLUMNS, "question", *table.variables)
+    expected = (*ANSWER_COLUMNS, *PROMPT_COLUMNS, *table.variables)
     rows = read_rows(io.BytesIO(table.content), table.name, table.variables, expected=expected, encoding=encoding)
-    first = [row._asdict() for row in islice(rows, TABLE_ROWS + 1)]
+    first = [{"line": row.line, "fields": row.fields, "error": row.error} for row in islice(rows, TABLE_ROWS + 1)]
     if len(first) > TABLE_ROWS:
         raise InputError(f"{table.name} has more than the limit of {TABLE_ROWS:,} rows; use `passmuster batch`")
     return {"rows": json.dumps(first)}

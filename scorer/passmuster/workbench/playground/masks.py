@@ -7,7 +7,7 @@ from typing import Any
 from passmuster.engine.decision import Decision
 from passmuster.jsontext import as_text
 from passmuster.score_request import Exchange
-from passmuster.workbench.rows import answers_of, masked_answers_of
+from passmuster.workbench.shown import answers_of, masked_answers_of
 
 _TOKEN = re.compile(r"\[\w+\]|\w+|\s+|.")
 _MOST_TOKENS = 4000
@@ -21,6 +21,14 @@ def side_by_side(exchange: Exchange, decision: Decision) -> dict[str, Any]:
         "choices": [_runs(original, masked) for original, masked in pairs],
         "body": as_text(decision.response),
     }
+
+
+def prompt_side_by_side(exchange: Exchange, decision: Decision) -> dict[str, Any]:
+    """The same for all that the user wrote, as one text."""
+    fields = {"question": decision.replacement if exchange.question else None, "request": decision.request}
+    sides = (exchange.prompt, Exchange(fields | {"stage": "prompt"}).prompt)
+    original, masked = ("\n\n".join(text.raw for text in side) for side in sides)
+    return {"choices": [_runs(original, masked)], "body": as_text(decision.request)}
 
 
 def _runs(original: str, masked: str) -> list[tuple[str, str]]:

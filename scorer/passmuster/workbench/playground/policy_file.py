@@ -7,7 +7,6 @@ import shutil
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,18 +19,19 @@ from passmuster.documents import Document, dump_yaml, parse_documents, read_docu
 from passmuster.errors import InputError, PolicyError
 from passmuster.policy.cases import Case
 from passmuster.policy.expansion import expand
-from passmuster.policy.files import Loaded, items_in, templates_near
+from passmuster.policy.files import items_in
 from passmuster.policy.resources import API_VERSION, Policy
 from passmuster.strict import KeyPath, suggest
 from passmuster.workbench.formats import slug
 from passmuster.workbench.playground import saved_tests
 from passmuster.workbench.playground.spelling import as_written
+from passmuster.workbench.playground.surroundings import Surroundings
 from passmuster.workbench.playground.yaml_edit.editor import edited
 from passmuster.workbench.playground.yaml_edit.source import comments
 from passmuster.workbench.playground.yaml_edit.values import Traced, plain, same
 
 
-class Row(BaseModel):
+class AssertionRow(BaseModel):
     """An assertion on the page."""
 
     origin: int | None = Field(None, ge=0)
@@ -51,7 +51,7 @@ class Rewrite(NamedTuple):
 class PolicyFile:
     """The file as it was when this was made. One that does not exist yet starts with no assertion."""
 
-    def __init__(self, path: Path, name: str | None) -> None:
+    def __init__(self, path: Path, name: str | None, further: Sequence[Path] = ()) -> None:
         self.path = path
         self._spec_path: KeyPath
         self.shares_folder = False
@@ -59,6 +59,7 @@ class PolicyFile:
         """The tests under `tests/`, where they are about this policy alone."""
         self._on_disk = self._read()
         self._documents = read_documents(path) if self.exists else []
+        self.surroundings = Surroundings(path, further)
         self._is_new = not self._documents
         if self._is_new:
             name = slug(name or path.resolve().parent.name, "policy")
@@ -68,7 +69,7 @@ class PolicyFile:
         else:
             self._index, policy = _choose(self._documents, name, path)
             self._spec_path, self.name, self._loaded = policy.spec_path, str(policy.key), policy.spec.assertions
-            self.shares_folder = saved_tests.shares_folder(path, policy)
+            self.shares_folder = self.surroundings.shares_folder(policy)
             self.tests_in_files = [] if self.shares_folder else saved_tests.tests_in_files(policy)
         self._spec = _at(self._documents[self._index].data, self._spec_path)
         self._written = self._spec.get("assertions") or []
@@ -97,7 +98,7 @@ class PolicyFile:
             for loaded, written in zip(self._loaded, self._written, strict=True)
         ]
 
-    def resolved(self, row: Row) -> dict[str, Any]:
+    def resolved(self, row: AssertionRow) -> dict[str, Any]:
         """What to compile. Schema files were read when the policy was opened, so a page can name no other."""
         if row.origin is not None and row.origin >= len(self._written):
             raise InputError("the page is out of step with the policy; reload it")
@@ -113,19 +114,15 @@ class PolicyFile:
         # A document with no file has no folder to read schemas from.
         found = items_in(Document(self._data_with(assertions=list(assertions), **settings)))
         policy = next(one for one in found if isinstance(one, Policy) and one.spec_path == self._spec_path)
-        return expand(policy, lambda name: self._nearby.template(name))
-
-    @cached_property
-    def _nearby(self) -> Loaded:
-        return templates_near(self.path)
+        return expand(policy, self.surroundings.template)
 
     def as_saved(self) -> list[dict[str, Any]]:
         return [loaded.to_document() for loaded in self._loaded]
 
-    def with_rows(self, rows: Sequence[Row]) -> Rewrite:
+    def with_rows(self, rows: Sequence[AssertionRow]) -> Rewrite:
         shown = self.assertions()
 
-        def written(row: Row) -> Any:
+        def written(row: AssertionRow) -> Any:
             if row.origin is None:
                 return as_written({}, {}, row.assertion)
             return as_written(self._written[row.origin], shown[row.origin], row.assertion or shown[row.origin])

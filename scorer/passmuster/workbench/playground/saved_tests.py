@@ -3,33 +3,19 @@
 import hashlib
 import unicodedata
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from passmuster.documents import SUFFIXES, dump_yaml, read_documents
+from passmuster.documents import dump_yaml
 from passmuster.engine.compile import Environment, compile_policy
 from passmuster.errors import InputError, PolicyError
 from passmuster.policy.cases import Case
-from passmuster.policy.files import TESTS_FOLDER, items_in
-from passmuster.policy.resources import Policy, Waiver
+from passmuster.policy.files import TESTS_FOLDER
+from passmuster.policy.resources import Policy
 from passmuster.verify.testing import find_tests, run_own_tests
 
 _TIMEOUT = 5
 _NAME_BYTES = 100
-
-
-def shares_folder(path: Path, policy: Policy) -> bool:
-    """Whether other policies or exceptions lie beside this one. A file under `tests/` is about them all."""
-    for file in path.parent.iterdir():
-        if file == path or (file.suffix.lower() in SUFFIXES and file.is_file() and not file.name.startswith(".")):
-            with suppress(PolicyError):
-                items = (item for document in read_documents(file) for item in items_in(document))
-                if any(
-                    isinstance(item, Waiver) or (isinstance(item, Policy) and item.key != policy.key) for item in items
-                ):
-                    return True
-    return False
 
 
 def tests_in_files(policy: Policy) -> list[Case]:

@@ -13,19 +13,22 @@ from passmuster.declarations import Declarations
 from passmuster.engine.compile import Environment, compile_policy
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import Decision
-from passmuster.engine.engine import Engine
 from passmuster.engine.rule import CUT
 from passmuster.errors import PolicyError, RequestError
 from passmuster.policy.assertion import Assertion
 from passmuster.policy.cases import offline_exchange
 from passmuster.policy.resources import Policy
-from passmuster.policy.spec import PolicySpec
+from passmuster.policy.spec import Member, PolicySpec
 from passmuster.scorer import Scorer
 from passmuster.strict import problems_in
-from passmuster.workbench.playground.masks import side_by_side
+from passmuster.workbench.playground.masks import prompt_side_by_side, side_by_side
 from passmuster.workbench.playground.policy_file import PolicyFile
 from passmuster.workbench.playground.saved_tests import failures
-from passmuster.workbench.rows import answers_of
+from passmuster.workbench.rows import ANSWER_COLUMNS, PROMPT_COLUMNS, prompt_part
+from passmuster.workbench.shown import answers_of
+
+_NO_MATCH = "this policy does not match the input's namespace, labels and model"
+_NO_PROMPT_CHECKS = "this is a prompt, and no assertion has `prompt` in its scope"
 
 
 class Trial:
@@ -35,6 +38,7 @@ class Trial:
         self, file: PolicyFile, assertions: Sequence[dict[str, Any]], declarations: Declarations | None
     ) -> None:
         self._environment = Environment(declarations, load_models=False)
+        self._surroundings = file.surroundings
         self.row_problems = [self._problem_in(assertion) for assertion in assertions]
         self.problem: str | None = None
         """A mistake in the policy as a whole."""
@@ -62,56 +66,98 @@ class Trial:
         return None
 
     def describe(self) -> dict[str, Any]:
-        """The name of each row, and the assertions that the policy's thresholds, benchmarks and judge add."""
+        """The name of each row, and the assertions that templates and the policy's other settings add."""
         members = self._policy.spec.members() if self._quick else []
-        named = ({"name": m.name, "layer": m.assertion.layer, "enabled": m.assertion.enabled} for m in members)
+        named = (self._about(member) for member in members)
         rows = [{"problem": problem} if problem else next(named, {}) for problem in self.row_problems]
         variables = (name for member in members for name in variables_in(member.assertion.config))
         described = {"rows": rows, "implied": list(named), "variables": list(variables)}
         return described | {"problem": self.problem, "failing_tests": self._failing_tests}
 
+    def _about(self, member: Member) -> dict[str, Any]:
+        assertion = member.assertion
+        about = {"name": member.name, "layer": assertion.layer, "enabled": assertion.enabled}
+        about |= {"mode": assertion.mode, "severity": assertion.severity, "action": assertion.action}
+        match member.path:
+            case ("assertions", int(position)) if origin := self._policy.origins.get(position):
+                about["template"] = origin.template
+        return about
+
     @cached_property
     def _full(self) -> CompiledPolicy:
         return compile_policy(self._policy, replace(self._environment, load_models=True))
 
-    def judge(self, fields: dict[str, Any], *, models: bool) -> dict[str, Any]:
-        """Without `models`, their results are left out, and so is a verdict that they could change."""
+    def judge(self, fields: dict[str, Any], *, models: bool) -> dict[str, Any] | None:
+        """With no answer, the user's text is judged alone. None if no assertion reads that."""
+        answered = any(name in fields for name in (*ANSWER_COLUMNS, "stage"))
         if self._quick is None:
-            return {"results": {}}
+            return {"results": {}} if answered else None
+        if not (answered or self._quick.reads_prompt):
+            return None
+        fields = fields if answered else prompt_part(fields)
         try:
-            decision = _decide(self._full if models else self._quick, fields)
+            judged = self._judged(self._quick, fields, models=models, exceptions=True)
         except RequestError as error:
             return {"results": {}, "problem": str(error)}
+        if any("exception" in result or "exceptions" in result["detail"] for result in judged["results"].values()):
+            # Admission runs a policy's own tests without its exceptions, so a new test must expect this.
+            judged["without_exceptions"] = self._judged(self._quick, fields, models=models, exceptions=False)
+        return judged
+
+    def admit(self, fields: dict[str, Any]) -> Decision | None:
+        """The decision on a prompt that is about to be sent, if any assertion reads prompts."""
+        if self._quick is None or not self._quick.reads_prompt:
+            return None
+        needs_models = any(rule.layer > Layer.DETERMINISTIC for rule in self._quick.on_prompt.rules)
+        return self._decide(self._full if needs_models else self._quick, fields)
+
+    def _decide(self, policy: CompiledPolicy, fields: dict[str, Any], *, exceptions: bool = True) -> Decision:
+        return Scorer(self._surroundings.engine(policy, exceptions=exceptions)).rehearse(offline_exchange(fields))
+
+    def _judged(
+        self, quick: CompiledPolicy, fields: dict[str, Any], *, models: bool, exceptions: bool
+    ) -> dict[str, Any]:
+        """Without `models`, their results are left out, and so is a verdict that they could change."""
+        is_prompt = fields.get("stage") == "prompt"
+        decision = self._decide(self._full if models else quick, fields, exceptions=exceptions)
         if not decision.policies:
-            return {"results": {}, "problem": "this policy does not match the input's namespace, labels and model"}
+            unread = is_prompt and not quick.reads_prompt
+            return {"results": {}, "problem": _NO_PROMPT_CHECKS if unread else _NO_MATCH}
         results = {result.name: result for result in decision.results if models or result.layer == Layer.DETERMINISTIC}
         if cut := [name for name, result in results.items() if result.message == CUT.message]:
             # A scorer stops once the verdict is certain, but an author wants to see every result.
-            audited = _decide(self._full.variant("audit", None), fields)
+            audited = self._decide(self._full.variant("audit", None), fields, exceptions=exceptions)
             results |= {result.name: result for result in audited.results if result.name in cut}
         open_results = [r for r in decision.results if r.name not in results and r.outcome != "skipped"]
         critical = [result.mode for result in open_results if result.severity == "critical"]
         judged: dict[str, Any] = {"results": {name: result.to_dict() for name, result in results.items()}}
+        judged["is_prompt"] = is_prompt
         if "response" in fields:
             judged["answer"] = _worst_answer(fields, decision)
-        if "enforce" not in critical and not any(self.row_problems):
-            judged |= {"verdict": decision.verdict, "reason_codes": decision.reason_codes}
-            judged |= {
-                "replacement": decision.replacement,
-                "audit_verdict": None if critical else decision.audit_verdict,
-            }
-            if decision.verdict == "redact":
-                judged["masked"] = side_by_side(offline_exchange(fields), decision)
+        if "enforce" in critical or any(self.row_problems):
+            return judged
+        judged |= {"verdict": decision.verdict, "reason_codes": decision.reason_codes}
+        judged |= {"replacement": decision.replacement, "audit_verdict": None if critical else decision.audit_verdict}
+        if decision.verdict == "redact" and not is_prompt:
+            judged["masked"] = side_by_side(offline_exchange(fields), decision)
+        # A refused prompt goes nowhere, masked or not.
+        sent = decision.verdict == "redact" or not is_prompt
+        if sent and quick.on_prompt.masks and any(fields.get(name) for name in PROMPT_COLUMNS):
+            asked = prompt_part(fields)
+            if (on_prompt := self._decide(_only_masks(quick), asked, exceptions=exceptions)).verdict == "redact":
+                judged["masked_prompt"] = prompt_side_by_side(offline_exchange(asked), on_prompt)
         return judged
 
 
-def _decide(policy: CompiledPolicy, fields: dict[str, Any]) -> Decision:
-    return Scorer(Engine([policy])).rehearse(offline_exchange(fields))
+def _only_masks(policy: CompiledPolicy) -> CompiledPolicy:
+    return replace(policy, rules=[rule for rule in policy.rules if rule.masks])
 
 
 def _worst_answer(fields: dict[str, Any], decision: Decision) -> str:
-    failed = (result.choice for result in decision.results if result.outcome == "fail")
-    return answers_of(offline_exchange(fields))[next(failed, 0)]
+    """The choice that fails an assertion which counts, or else any assertion."""
+    failed = [result for result in decision.results if result.outcome == "fail"]
+    counting = [result for result in failed if (result.mode, result.severity) == ("enforce", "critical")]
+    return answers_of(offline_exchange(fields))[next((result.choice for result in (*counting, *failed)), 0)]
 
 
 def _without_place(error: PolicyError) -> str:

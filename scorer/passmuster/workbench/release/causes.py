@@ -27,7 +27,7 @@ class CauseCollector:
             self.masked.add(record)
         if "evaluated" not in standings:
             self._causes["coverage"][_why_not_evaluated(record)].add(record)
-        for gate, field, largest in self._amounts if record.answered else ():
+        for gate, field, largest in self._amounts if record.answered and not record.is_prompt else ():
             if (value := record.fields.get(field)) is None:
                 self._causes[gate]["not measured"].add(record)
             else:

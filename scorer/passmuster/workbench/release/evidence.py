@@ -114,6 +114,11 @@ def _no_failures() -> _Failures:
     return defaultdict(lambda: CaseList(0))
 
 
+def _is_about_prompt(result: Result, record: Record) -> bool:
+    """The gates judge what the model wrote. A check reads the response first, so a hit in the prompt clears that."""
+    return bool(record.is_prompt or result.get("prompt_only") or result["detail"].get("part") == "prompt")
+
+
 class Collector:
     """Gathers evidence a row at a time. With no `slices` named, every column with a few repeated values is one."""
 
@@ -147,6 +152,8 @@ class Collector:
                 # Only the usual assertion, and only when it runs, knows to leave out the cases with evidence.
                 if concern == "abstention" and (standing == "unchecked" or concern in self._named) and record.documents:
                     standing = "skipped"
+                if concern not in self._named and _is_about_prompt(result, record):
+                    standing = "skipped"
                 if _RANK[standing] >= _RANK[standings.get(concern, "skipped")]:
                     standings[concern] = standing
         return standings
@@ -164,7 +171,7 @@ class Collector:
     def add(self, record: Record, standings: Standings) -> None:
         pattern = tuple(standings.items())
         self._overall[pattern] += 1
-        if record.answered:
+        if record.answered and not record.is_prompt:
             self._answered += 1
             for sample, name in ((self._latency, "latency_ms"), (self._cost, "cost_usd")):
                 if (value := record.fields.get(name)) is not None:

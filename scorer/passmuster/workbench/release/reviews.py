@@ -151,6 +151,7 @@ class Sampler:
     def _drawn(self, gate: str, standing: Standing) -> list[dict[str, str]]:
         lottery, rows = self._strata[gate, standing], []
         for answer, record in zip(lottery.hashes, lottery.drawn(), strict=True):
-            shown = (_all_choices(record), "\n\n".join(record.documents), record.question, record.title)
+            asked = record.conversation or record.question
+            shown = (_all_choices(record), "\n\n".join(record.documents), asked, record.title)
             rows.append(dict(zip(_COLUMNS, ("", "", _QUESTIONS[gate], *shown, gate, review_key(answer)), strict=True)))
         return rows

@@ -15,7 +15,8 @@ from passmuster.workbench.summary import Summary
 
 def batch_page(summary: Summary, grader: Grader, manifest: Manifest) -> Page:
     withheld = summary.withheld
-    headline = f"{withheld.hits:,} of {counted(withheld.total, 'answer')} withheld"
+    noun = "answer" if not summary.prompts else "prompt" if summary.prompts == withheld.total else "row"
+    headline = f"{withheld.hits:,} of {counted(withheld.total, noun)} withheld"
     facts = [f"{cases.count:,} {verdict}" for verdict, cases in summary.verdicts.items() if cases.count]
     if masked := summary.verdicts["redact"].count:
         headline += f" and {masked:,} masked"
@@ -24,32 +25,54 @@ def batch_page(summary: Summary, grader: Grader, manifest: Manifest) -> Page:
         facts.append(f"{summary.errors:,} not scored")
     if summary.unmatched.count:
         headline += f"; {summary.unmatched.count:,} allowed unchecked"
+    if summary.with_check_errors.count:
+        headline += f"; a check could not tell on {summary.with_check_errors.count:,}"
     about = f"{counted(summary.rows, 'row')}: {', '.join(facts)}. Withheld: {withheld.share} ({withheld.span})."
     if summary.cost_usd is not None:
         about += f" The answers cost {parts.dollars(summary.cost_usd)}."
-    incomplete = summary.errors or summary.unmatched.count
-    blocks = [*parts.with_missing_cards(_blocks(summary, grader)), Heading("Manifest"), parts.pins_table(manifest, {})]
+    incomplete = summary.errors or summary.unmatched.count or summary.with_check_errors.count
+    blocks = [
+        *parts.with_missing_cards(_blocks(summary, grader, manifest)),
+        Heading("Manifest"),
+        parts.pins_table(manifest, {}),
+    ]
     return Page(f"passmuster batch: {manifest.data.name}", headline, "error" if incomplete else None, about, blocks)
 
 
-def _blocks(summary: Summary, grader: Grader) -> Iterator[Block]:
+def _blocks(summary: Summary, grader: Grader, manifest: Manifest) -> Iterator[Block]:
     for why in dict.fromkeys(summary.check_errors.values()):
         names = (name for name, its_reason in summary.check_errors.items() if its_reason == why)
         yield Note(f"{', '.join(names)} could not always tell: {why}.", "error")
     if (unmatched := summary.unmatched).count:
-        rows = f"{counted(unmatched.count, 'row')} with a namespace that no policy matches"
+        rows = f"{counted(unmatched.count, 'row')} that no enabled policy matches"
         yield Note(f"Allowed unchecked: {rows} ({parts.named(unmatched)}).", "error")
+    if not manifest.prompt and summary.prompts < summary.withheld.total and (masks := _prompt_masks(grader)):
+        too_late = f"Once there is an answer, it is too late for {', '.join(masks)} to mask the prompt"
+        yield Note(f"{too_late}. `--stage prompt` shows what would be masked.")
     yield Heading("Assertions")
-    yield Table(("Assertion", "Mode", "Decided", "Failed", "Errors", "Skipped"), list(_assertion_rows(summary, grader)))
+    yield _assertions_table(summary, grader)
     yield Note("An assertion decides an answer when it makes its policy fail or mask. Several may decide one answer.")
     if summary.other_reasons.count:
         yield parts.reasons_table("Decided by no single assertion", summary.other_reasons)
     yield parts.INTERVALS
     yield parts.cards("Not scored", summary.not_scored)
     yield parts.cards("Allowed unchecked", unmatched)
+    yield parts.cards("A check could not tell", summary.with_check_errors)
     for verdict, cases in summary.verdicts.items():
         title = f"Withheld: {verdict}" if withholds(verdict) else "Allowed" if verdict == "allow" else "Masked"
         yield parts.cards(title, cases)
+
+
+def _prompt_masks(grader: Grader) -> list[str]:
+    return [
+        grader.names[at] for at, rule in grader.rules.items() if rule.reads_prompt and rule.masks and rule.enforcing
+    ]
+
+
+def _assertions_table(summary: Summary, grader: Grader) -> Table:
+    header = ("Assertion", "Mode", "Decided", "Failed", "Errors", "Skipped", "Excepted")
+    columns = len(header) if any(cases.excepted.count for cases in summary.check_cases.values()) else -1
+    return Table(header[:columns], [row[:columns] for row in _assertion_rows(summary, grader)])
 
 
 def _assertion_rows(summary: Summary, grader: Grader) -> Iterator[list[Cell]]:
@@ -65,4 +88,5 @@ def _assertion_rows(summary: Summary, grader: Grader) -> Iterator[list[Cell]]:
             Figure(Rate(seen["fail"], seen["pass"] + seen["fail"]), {"": cases.fail}),
             tally(cases.error),
             tally(cases.skipped),
+            tally(cases.excepted),
         ]

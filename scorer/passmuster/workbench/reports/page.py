@@ -81,7 +81,8 @@ class Answer(NamedTuple):
     text: str
     remarks: Sequence[Remark]
     replacement: str = ""
-    """What the client would get in its place."""
+    """What would be sent on in its place."""
+    recipient: str = "client"
 
 
 class CaseCard(NamedTuple):

@@ -18,6 +18,10 @@ def clip(text: str) -> str:
     return text if over <= 0 else f"{text[:_MOST_CHARACTERS]}… ({over:,} more characters)"
 
 
+def _clip_start(text: str) -> str:
+    return text if len(text) <= _MOST_CHARACTERS else "…" + text[1 - _MOST_CHARACTERS :]
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -62,7 +66,8 @@ def _card(runs: Sequence[Record]) -> CaseCard:
     """One input, with the answer of each run."""
     # A row that could not be read has lost its inputs, which the other run may have.
     asked = next((record for record in reversed(runs) if record.judged), runs[-1])
-    inputs = [("question", asked.question), ("context", "\n\n".join(asked.documents))]
+    inputs = [("conversation", _clip_start(asked.conversation)), ("question", asked.question)]
+    inputs += [("context", "\n\n".join(asked.documents))]
     inputs += [
         (name, as_text(value)) for name, value in [("reference", asked.fields.get("reference")), *asked.tags.items()]
     ]
@@ -83,8 +88,11 @@ def _answers(label: str, record: Record) -> Iterator[Answer]:
         yield Answer(label, Badge("not scored", "error"), clip(record.output), [Remark(None, record.error or "")])
         return
     texts = record.choices
-    problems = sorted(judged.problems, key=lambda problem: problem[0] not in judged.decided_by)
-    if not any(texts) and len(problems) > 1 and len({result["message"] for _, result in problems}) == 1:
+    noted = dict(judged.problems) | {name: judged.checks[name] for name in judged.excepted}
+    problems = sorted(noted.items(), key=lambda problem: problem[0] not in judged.decided_by)
+    if record.is_prompt:
+        label, texts = ", ".join(filter(None, (label, "the prompt"))), [record.question]
+    elif not any(texts) and len(problems) > 1 and len({result["message"] for _, result in problems}) == 1:
         # Every assertion says the same of a body that cannot be read.
         problems = [("every assertion", {**problems[0][1], "mode": "enforce", "severity": "critical"})]
     for choice in dict.fromkeys([judged.worst_choice, *(result["choice"] for _, result in problems)]):
@@ -98,13 +106,14 @@ def _answers(label: str, record: Record) -> Iterator[Answer]:
             clip(texts[choice] if any(texts) else as_text(record.fields.get("response"))),
             [*_about_the_verdict(judged), *remarks] if worst else remarks,
             clip(judged.masked[choice] if judged.masked else (worst and judged.decision["replacement"]) or ""),
+            "provider" if record.is_prompt and judged.masked else "client",
         )
 
 
 def _standing(name: str, result: Result, judged: Judged) -> Badge | None:
     if name in judged.decided_by:
         return Badge("withheld it" if withholds(judged.verdict) else "masked it", "fail")
-    if exempt := exemption(result):
+    if exempt := "excepted" if name in judged.excepted else exemption(result):
         return Badge(exempt, "skipped")
     return Badge("did not decide", "skipped") if judged.decided_by or judged.verdict == "allow" else None
 
@@ -118,9 +127,13 @@ def _about_the_verdict(judged: Judged) -> Iterator[Remark]:
 
 
 def _explain(name: str, result: Result) -> Iterator[str]:
-    yield f"{name}{' (error)' if result['outcome'] == 'error' else ''}: {result['message']}"
     detail = result["detail"]
-    for said in filter(None, (detail.get("reason"), *detail.get("unsupported", ()))):
+    place = " (in the prompt)" if detail.get("part") == "prompt" else ""
+    yield f"{name}{' (error)' if result['outcome'] == 'error' else place}: {result['message']}"
+    if exception := result.get("exception"):
+        yield f"— waived by {exception}"
+    reasons = (detail.get("reason"), detail.get("doubt", {}).get("reason"))
+    for said in filter(None, (*reasons, *detail.get("unsupported", ()))):
         yield f"— “{as_text(said)}”"
 
 

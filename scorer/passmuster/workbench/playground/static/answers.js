@@ -24,13 +24,14 @@ export class Answers {
     return this.fetched.get(row + this.key(fields));
   }
 
-  async fetch(fields, row = "") {
+  /** `draft` has the assertions on the page, which may mask or refuse the prompt. */
+  async fetch(draft, fields, row = "") {
     if (!$("provider").value || !($("prompt").value.trim() || (this.continues && fields.request))) {
       $("asking").open = true;
       throw new Error($("provider").value ? "Write a prompt first." : $("no-providers").textContent);
     }
     const key = row + this.key(fields);
-    const asked = { provider: $("provider").value, prompt: $("prompt").value, input: fields, continues: this.continues };
+    const asked = { ...draft, provider: $("provider").value, prompt: $("prompt").value, input: fields, continues: this.continues };
     this.fetched.set(key, await call("ask", asked));
   }
 }

@@ -1,6 +1,6 @@
 // The page: keeps the rows, runs the free checks after each change, and saves.
 
-import { askProvider, hasAnswer, readInputs, showFetchedAnswer, showVariables, writeInputs } from "./inputs.js";
+import { askProvider, hasAnswer, hasPrompt, readInputs, showFetchedAnswer, showVariables, writeInputs } from "./inputs.js";
 import { $, call, h, onPress, parseExact, reporting } from "./page.js";
 import { clearResults, showResults } from "./results.js";
 import { Row } from "./rows.js";
@@ -20,8 +20,9 @@ let turn = 0;
 const rows = [];
 const deletions = [];
 
-const check = (inputs, models) => call("check", { opened: file.opened, rows, inputs, models, prompt: $("prompt").value });
-const table = new Table({ check, inspect, variables: () => variables, verdicts: () => catalogue.verdicts });
+const draft = () => ({ opened: file.opened, rows });
+const check = (inputs, models) => call("check", { ...draft(), inputs, models, prompt: $("prompt").value });
+const table = new Table({ check, draft, inspect, variables: () => variables, verdicts: () => catalogue.verdicts });
 const rowEvents = { changed: policyChanged, deleted };
 
 function inputChanged() {
@@ -58,7 +59,7 @@ async function run(models) {
   } catch (error) {
     problem = error.message;
   }
-  const reply = await check(hasAnswer(fields) ? [fields] : [], models).catch((failure) => ({ failure }));
+  const reply = await check(hasAnswer(fields) || hasPrompt(fields) ? [fields] : [], models).catch((failure) => ({ failure }));
   if (mine !== turn) return false;
   clearTimeout(patience);
   judged = reply.judged?.[0];
@@ -120,7 +121,7 @@ async function whileStill(task) {
 
 /** Returns the server's reply, which says whether it saved. */
 async function savePolicy(despiteTests) {
-  const reply = await whileStill(call("save-policy", { opened: file.opened, rows, despite_tests: despiteTests }));
+  const reply = await whileStill(call("save-policy", { ...draft(), despite_tests: despiteTests }));
   if (!reply.saved) return reply;
   rows.forEach((row, origin) => Object.assign(row, { origin, edited: false }));
   for (const { row } of deletions) Object.assign(row, { origin: null, edited: true });
@@ -134,10 +135,13 @@ async function save(despiteTests) {
   else reportRefusal(reply, reporting(() => save(true)));
 }
 
+const judgedAsTest = () => judged.without_exceptions ?? judged;
+
 function openTestDialog() {
   $("test-form").reset();
-  $("test-verdict").value = judged.verdict ?? "";
-  $("test-unjudged").hidden = Boolean(judged.verdict);
+  $("test-verdict").value = judgedAsTest().verdict ?? "";
+  $("test-unjudged").hidden = Boolean(judgedAsTest().verdict);
+  $("test-excepted").hidden = !judged.without_exceptions;
   $("test-in-policy").hidden = !file.shares_folder;
   $("test-save").textContent = $("unsaved").hidden ? "Save test" : "Save policy and test";
   $("test-problem").textContent = "";
@@ -147,7 +151,8 @@ function openTestDialog() {
 /** The test is of the assertions on the page, so those are saved first. */
 async function saveTest(event) {
   event.preventDefault();
-  const test = { name: $("test-name").value, input: readInputs(), expected: expectation($("test-verdict").value, judged) };
+  const input = { ...readInputs(), ...(judged.is_prompt && { stage: "prompt" }) };
+  const test = { name: $("test-name").value, input, expected: expectation($("test-verdict").value, judgedAsTest()) };
   $("test-save").disabled = true;
   try {
     const saved = $("unsaved").hidden ? { saved: true } : await savePolicy(false);
@@ -185,7 +190,7 @@ $("add").onclick = () => {
   policyChanged();
 };
 $("preview").onclick = reporting(async () => {
-  $("preview-text").textContent = (await call("preview", { opened: file.opened, rows })).text;
+  $("preview-text").textContent = (await call("preview", draft())).text;
   $("preview-dialog").showModal();
 });
 onPress($("run"), "Running…", async () => {
@@ -193,7 +198,7 @@ onPress($("run"), "Running…", async () => {
   if (await run(false)) await Promise.all([run(true), table.refresh()]);
 });
 onPress($("ask"), "Sending…", async () => {
-  await askProvider();
+  await askProvider(draft());
   inputChanged();
 });
 for (const button of document.querySelectorAll("[data-close]")) button.onclick = () => button.closest("dialog").close();

@@ -16,6 +16,7 @@ let source = "typed";
 for (const id of ["output", "is-body"]) $(id).addEventListener("input", () => setSource("typed"));
 
 export const hasAnswer = (fields) => "output" in fields || "response" in fields;
+export const hasPrompt = (fields) => "question" in fields || "request" in fields;
 
 export function readInputs() {
   const fields = readQuestion();
@@ -88,9 +89,9 @@ function moveVariablesToFields() {
 }
 
 /** What was typed in the meantime is not replaced. */
-export async function askProvider() {
+export async function askProvider(draft) {
   const before = $("output").value;
-  await answers.fetch(readQuestion());
+  await answers.fetch(draft, readQuestion());
   if (source !== "fetched" && $("output").value !== before) return;
   $("is-body").checked = false;
   setSource("fetched");
@@ -114,7 +115,7 @@ export function showFetchedAnswer() {
   const { model, latency_ms: latency, cost_usd: cost } = answer?.fields ?? {};
   $("output").value = answer?.text ?? "";
   $("output").placeholder = answer ? "An empty answer" : "What is asked has changed. Press Send for a new answer.";
-  $("measures").textContent = [model, latency && `${Math.round(latency)} ms`, cost && `$${cost.toPrecision(2)}`].filter(Boolean).join(" · ");
+  $("measures").textContent = [model, latency && `${Math.round(latency)} ms`, cost && `$${cost.toPrecision(2)}`, answer?.masked && "the prompt was masked"].filter(Boolean).join(" · ");
 }
 
 /**

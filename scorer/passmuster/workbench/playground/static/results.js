@@ -1,7 +1,7 @@
 // The verdict and each assertion's result, for the input on the page.
 
 import { $, h, tally } from "./page.js";
-import { ResultView } from "./rows.js";
+import { ResultView, standingOf } from "./rows.js";
 
 const WORDS = ["pass", "fail", "error", "skipped", "pending", "invalid", "off"];
 
@@ -12,7 +12,7 @@ export function showResults(rows, reply, problem) {
   const words = rows.map((row, index) => row.show(reply.rows[index], resultOf(reply.rows[index])));
   const implied = reply.implied.map((about) => {
     const view = new ResultView();
-    words.push(view.show(about.name, "from a template, or the policy's other settings", about, resultOf(about)));
+    words.push(view.show(about.name, aboutImplied(about), about, about.enabled ? resultOf(about) : { outcome: "off" }));
     return view.element;
   });
   $("implied").replaceChildren(...implied);
@@ -21,8 +21,14 @@ export function showResults(rows, reply, problem) {
   $("failing-tests").hidden = !reply.failing_tests.length;
   $("failing-tests").textContent = `With these assertions, ${reply.failing_tests.join("\nAlso, ")}`;
   $("results").ariaBusy = "false";
-  showMasked(judged?.masked);
+  showMasked($("masked-prompt"), judged?.masked_prompt);
+  showMasked($("masked"), judged?.masked);
   showVerdict(problem ?? reply.problem ?? judged?.problem, judged, words);
+}
+
+function aboutImplied(about) {
+  const source = about.template ? `from the template ${about.template}` : "from the policy's other settings";
+  return [source, ...standingOf(about)].join(" · ");
 }
 
 /** Takes every result away, and puts the reason in the verdict's place. */
@@ -42,23 +48,25 @@ function showVerdict(problem, judged, words) {
     verdict,
     h("strong", {}, verdict),
     verdict !== "allow" && h("code", {}, codes.join("\n")),
-    replacement && !judged.masked && `\nThe client gets: ${replacement}`,
+    judged.is_prompt && "\nThis is the verdict on the user's text alone, before there is a response.",
+    replacement && verdict !== "redact" && `\nThe client gets: ${replacement}`,
     audited && audited !== verdict && ` Once audit assertions enforce: ${audited}.`,
   );
 }
 
-function showMasked(masked) {
-  $("masked").hidden = !masked;
+function showMasked(panel, masked) {
+  panel.hidden = !masked;
   if (!masked) return;
   const side = (runs, index) => {
     const marked = runs.map((run) => (run[0] === run[1] ? run[index] : h("mark", {}, run[index])));
     return h("pre", { dir: "auto", className: index ? "delivered" : "original" }, marked);
   };
-  $("masked-choices").replaceChildren(...masked.choices.flatMap((runs) => [side(runs, 0), side(runs, 1)]));
-  $("masked-body").hidden = !masked.body;
-  $("masked-body").lastElementChild.textContent = masked.body;
+  const body = panel.querySelector("details");
+  panel.querySelector(".sides").replaceChildren(...masked.choices.flatMap((runs) => [side(runs, 0), side(runs, 1)]));
+  body.hidden = !masked.body;
+  body.lastElementChild.textContent = masked.body;
   // The hit was in a part that is not shown above, such as the reasoning.
-  $("masked-body").open ||= masked.choices.flat().every(([original, delivered]) => original === delivered);
+  body.open ||= masked.choices.flat().every(([original, delivered]) => original === delivered);
 }
 
 function say(tone, ...content) {

@@ -5,6 +5,9 @@ import { badge, h, shorten } from "./page.js";
 
 const NOT_IN_FORM = ["type", "config", "calibration"];
 
+/** The settings that change what a failure does. */
+export const standingOf = ({ mode, severity, action }) => [mode, severity, action].filter((word) => word && word !== "enforce" && word !== "critical");
+
 export class Row {
   /** `events` has `changed()` and `deleted(row)`. A new row has no `origin`, its position in the file. */
   constructor(catalogue, assertion, origin, events) {
@@ -21,9 +24,9 @@ export class Row {
   }
 
   show(about, result) {
-    const { type, name, config = {}, enabled, mode, severity, action } = this.assertion;
+    const { type, name, config = {}, enabled, scope } = this.assertion;
     const options = Object.entries(config).map(([key, value]) => `${key}: ${asTyped(value)}`);
-    const standing = [mode, severity, action].filter((word) => word && word !== "enforce" && word !== "critical");
+    const standing = [...standingOf(this.assertion), scope && `reads ${scope.join(", ")}`];
     const title = (this.name = about.name ?? name ?? type);
     const summary = [title === type ? "" : type, ...standing, ...options].filter(Boolean).join(" · ");
     return this.view.show(title, summary, about, enabled === false ? { outcome: "off" } : result);
@@ -82,16 +85,18 @@ export class ResultView {
   }
 }
 
-export function explain({ message, score, threshold, layer, choice }) {
+export function explain({ message, score, threshold, layer, choice, exception }) {
   const graded = typeof score === "number" && (layer > 1 || (score > 0 && score < 1));
-  return [choice > 0 && `choice ${choice + 1}`, message, graded && `score ${score.toFixed(2)}, threshold ${threshold}`].filter(Boolean).join(" · ");
+  const parts = [choice > 0 && `choice ${choice + 1}`, message, graded && `score ${score.toFixed(2)}, threshold ${threshold}`];
+  return [...parts, exception && `waived by the exception ${exception}`].filter(Boolean).join(" · ");
 }
 
 /** A judge's reasoning comes first, in its own words. Whatever else a check found follows, but for positions. */
-function details({ reason, criteria = [], unsupported = [], start, end, offsets, grade, count, ...rest }) {
+function details({ doubt, reason = doubt?.reason, criteria = [], unsupported = [], start, end, offsets, grade, count, ...rest }) {
   const quote = (...content) => h("blockquote", { dir: "auto" }, content);
   const others = Object.entries(rest).map(([key, value]) => `${key}: ${shorten(JSON.stringify(value), 2000)}`);
   return [
+    doubt && h("p", { className: "message muted" }, `The detector scored it ${doubt.score.toFixed(2)}.`),
     reason && quote(reason),
     ...criteria.map((one) => quote(badge(one.pass ? "pass" : "fail"), ` ${one.name}`, one.quote && `: “${one.quote}”`)),
     ...unsupported.map((sentence) => quote(badge("unsupported", "fail"), ` ${sentence}`)),

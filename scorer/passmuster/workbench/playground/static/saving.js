@@ -23,10 +23,11 @@ export const aboutOwnTests = (failing) => list("A cluster will refuse the policy
 
 export const aboutNewTest = (failing, inPolicy) => (inPolicy ? aboutOwnTests(failing) : list("It fails for now:", failing));
 
-/** Reasons and outcomes are pinned only when the verdict on the page is the right one. */
+/** Reasons, outcomes and the masked text are pinned only when the verdict on the page is the right one. */
 export function expectation(verdict, judged) {
   if (verdict !== judged.verdict) return { verdict };
   const certain = Object.values(judged.results).filter((result) => result.layer === 1);
   const outcomes = Object.fromEntries(certain.map((result) => [result.name, result.outcome]));
-  return { verdict, reasonCode: judged.reason_codes[0], outcomes };
+  const replacement = verdict === "redact" ? judged.replacement : undefined;
+  return { verdict, reasonCode: judged.reason_codes[0], replacement, outcomes };
 }

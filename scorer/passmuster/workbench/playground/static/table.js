@@ -10,7 +10,7 @@ const QUICK_ROWS_A_CALL = 200;
 const SLOW_CALLS_AT_ONCE = 4;
 
 export class Table {
-  /** `app` has `check(inputs, models)`, `variables()`, `verdicts()` and `inspect(fields)`. */
+  /** `app` has `check(inputs, models)`, `draft()`, `variables()`, `verdicts()` and `inspect(fields)`. */
   constructor(app) {
     // `turn` counts changes, so that work on an older state of the page is dropped.
     Object.assign(this, { app, entries: [], columns: [], turn: 0, answers: new Answers({ continues: false }) });
@@ -89,11 +89,11 @@ export class Table {
   }
 
   ready() {
-    return this.entries.filter((entry) => !entry.error && hasAnswer(entry.fields));
+    return this.entries.filter((entry) => !entry.error && isComplete(entry.fields));
   }
 
   unanswered() {
-    return this.entries.filter((entry) => !entry.error && !hasAnswer(entry.fields));
+    return this.entries.filter((entry) => !entry.error && !isComplete(entry.fields));
   }
 
   async runModels() {
@@ -106,7 +106,7 @@ export class Table {
 
   async askForAnswers() {
     await this.slowly(this.unanswered(), async (entry) => {
-      await this.answers.fetch(entry.given, entry.line);
+      await this.answers.fetch(this.app.draft(), entry.given, entry.line);
       Object.assign(entry, this.answered(entry));
     });
     this.forget();
@@ -149,10 +149,11 @@ export class Table {
       const result = judged?.results[name];
       return h("td", { title: result ? explain(result) : "" }, !problem && badge(result?.outcome ?? "pending"));
     });
+    const masked = judged?.is_prompt ? judged.masked_prompt : judged?.masked;
     const text = [
       fields.question && h("p", { className: "hint" }, shorten(String(fields.question), 120)),
       problem ? h("p", { className: "message error" }, problem) : shorten(String(answer), 240),
-      judged?.masked && h("p", { className: "message redact" }, shorten(judged.masked.choices.map((runs) => runs.map((run) => run[1]).join("")).join("\n"), 240)),
+      masked && h("p", { className: "message redact" }, shorten(masked.choices.map((runs) => runs.map((run) => run[1]).join("")).join("\n"), 240)),
       failure && h("p", { className: "message error" }, `The last try failed: ${failure}`),
     ];
     const cells = [h("td", {}, opener), h("td", { className: "answer", dir: "auto" }, text), h("td", {}, badge(standing(entry)))];
@@ -167,6 +168,9 @@ export class Table {
     $("stop-table").hidden = !this.busy;
   }
 }
+
+// A row at the stage `prompt` is judged without an answer.
+const isComplete = (fields) => hasAnswer(fields) || "stage" in fields;
 
 const standing = ({ error, judged }) => (error || judged?.problem ? "error" : (judged?.verdict ?? "pending"));
 
