@@ -658,6 +658,10 @@ spec:
                     description: The limit on the share of responses that the new revision fails and the previous one allowed.
                       The default is 0.02.
                     type: number
+                  maxNewMaskRate:
+                    description: The limit on the share of responses that the new revision masks and the previous one left
+                      whole. The default is 0.1.
+                    type: number
                   maxErrorRate:
                     description: The limit on the share of responses on which a check of the new revision cannot tell. The
                       default is 0.05.
@@ -846,7 +850,7 @@ spec:
                     type: integer
                   reason:
                     description: 'Why it does not advance. One of: ok, hold:coverage, hold:duration, hold:block-rate, hold:error-rate,
-                      hold:unreadable, hold:namespace, hold:paused.'
+                      hold:mask-rate, hold:unreadable, hold:namespace, hold:paused.'
                     type: string
                   message:
                     description: The same with figures.

@@ -129,7 +129,8 @@ def troubled_namespaces(tally: Tally, limits: Limits) -> dict[str, str]:
     """Those that are over a limit by themselves, the worst off first, with what is wrong in each."""
     counts = {name: share.counts for name, share in tally.namespaces.items()}
     over = over_by_themselves(counts, limits)
-    worst = sorted(over, key=lambda name: (-max(counts[name].loss_rate.low, counts[name].error_rate.low), name))
+    rates = {name: (one.loss_rate, one.error_rate, one.mask_rate) for name, one in counts.items() if name in over}
+    worst = sorted(over, key=lambda name: (-max(rate.low for rate in rates[name]), name))
     return {name: over[name] for name in worst[:MOST_NAMED]}
 
 

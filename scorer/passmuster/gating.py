@@ -16,6 +16,7 @@ Reason = Literal[
     "hold:duration",
     "hold:block-rate",
     "hold:error-rate",
+    "hold:mask-rate",
     "hold:unreadable",
     "hold:namespace",
     "hold:paused",
@@ -51,10 +52,16 @@ class Counts:
     """Responses on which the new side could not tell. They are not among the evaluated."""
     newly_unreadable: int = 0
     """Responses that cannot be read, and that only the new side withholds for it. Nor are they among the evaluated."""
+    newly_masked: int = 0
+    """Those of the evaluated that the new side masks and the old one delivered as they were."""
 
     @property
     def block_rate(self) -> Interval:
         return wilson(self.newly_withheld, self.evaluated)
+
+    @property
+    def mask_rate(self) -> Interval:
+        return wilson(self.newly_masked, self.evaluated)
 
     @property
     def error_rate(self) -> Interval:
@@ -72,6 +79,7 @@ class Limits:
     max_new_block_rate: float = 0.02
     max_error_rate: float = 0.05
     min_seconds: float = 0
+    max_new_mask_rate: float = 0.1
 
 
 class Judgement(NamedTuple):
@@ -81,7 +89,7 @@ class Judgement(NamedTuple):
 
 
 def gate(counts: Counts, limits: Limits, seconds: float = 0) -> Judgement:
-    """Judge the counts that were gathered in `seconds`. Errors and unreadable responses only ever hold."""
+    """Judge the counts that were gathered in `seconds`. Errors, masks and unreadable responses only ever hold."""
     blocks, errors, losses = counts.block_rate, counts.error_rate, counts.loss_rate
     about_blocks = f"{blocks} are newly withheld; the limit is {limits.max_new_block_rate:.2%}"
     about_errors = f"{errors} end in an error; the limit is {limits.max_error_rate:.2%}"
@@ -107,8 +115,12 @@ def gate(counts: Counts, limits: Limits, seconds: float = 0) -> Judgement:
         return Judgement("hold", "hold:unreadable", about_unreadable)
     if errors.high > limits.max_error_rate:
         return Judgement("hold", "hold:error-rate", about_errors)
+    # Most policies never mask, and they need no traffic to show it.
+    if counts.newly_masked and (masks := counts.mask_rate).high > limits.max_new_mask_rate:
+        message = f"{masks} are newly masked; the limit is {limits.max_new_mask_rate:.2%}"
+        return Judgement("hold", "hold:mask-rate", message)
     if seconds < limits.min_seconds:
-        return Judgement("hold", "hold:duration", "both rates are within their limits; the step has time to run")
+        return Judgement("hold", "hold:duration", "the rates are within their limits; the step has time to run")
     return Judgement("advance", "ok", about_blocks)
 
 
@@ -121,6 +133,7 @@ def over_by_themselves(groups: Mapping[str, Counts], limits: Limits) -> dict[str
     for name, counts in groups.items():
         lost, judged = counts.newly_withheld + counts.newly_unreadable, counts.evaluated + counts.newly_unreadable
         for hits, total, limit, fate in (
+            (counts.newly_masked, counts.evaluated, limits.max_new_mask_rate, "are newly masked"),
             (counts.errors, counts.evaluated + counts.errors, limits.max_error_rate, "end in an error"),
             (lost, judged, limits.max_new_block_rate, "are newly withheld"),
         ):

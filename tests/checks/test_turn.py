@@ -182,6 +182,15 @@ def test_cost(config, given, outcome):
     assert result("cost", config, **given).outcome == outcome
 
 
+@pytest.mark.parametrize(("limit", "outcome"), [(0.5, "pass"), (0.49, "fail")])
+def test_a_stream_without_token_counts_is_priced_by_its_text(limit, outcome):
+    request = {"messages": [{"role": "system", "content": "s" * 200}, {"role": "user", "content": "я" * 100}]}
+    chunk = {"object": "chat.completion.chunk", "choices": [{"delta": {"content": "a" * 400}, "finish_reason": "stop"}]}
+    found = result("cost", {"max_usd": limit, **PRICES}, request=request, response=[chunk])
+    assert found.outcome == outcome
+    assert found.message.startswith("about $0.5, estimated")
+
+
 @pytest.mark.parametrize(
     ("kind", "config", "words"),
     [

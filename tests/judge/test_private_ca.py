@@ -8,6 +8,7 @@ import pytest
 
 from passmuster import PolicyError, outbound
 from passmuster.declarations import Declarations, Provider
+from passmuster.engine import drive
 from passmuster.errors import CheckError
 from passmuster.inference.providers.client import Client
 from passmuster.score_request import Exchange
@@ -58,11 +59,10 @@ def test_a_private_ca_is_trusted_beside_the_public_roots(private, tmp_path, monk
 async def test_a_sink_trusts_it_too(private, tmp_path, monkeypatch):
     monkeypatch.setenv("PASSMUSTER_CA_FILE", str(tmp_path / "ca.crt"))
     private.script(Reply(200, {}))
-    sinks, exchange = (
-        Sinks(Declarations(sinks={"desk": {"endpoint": private.url}}), Metrics()),
-        Exchange({"output": ""}),
-    )
-    sinks.notify(exchange, policies.scorer({"type": "is-json"}, failureAction={"notify": "desk"}).rehearse(exchange))
+    sinks = Sinks(Declarations(sinks={"desk": {"endpoint": private.url}}), Metrics())
+    engine = policies.scorer({"type": "is-json"}, failureAction={"notify": "desk"}).engine
+    evaluation = engine.rehearse(Exchange({"output": ""}))
+    sinks.notify(evaluation, drive.finish(evaluation, 60))
     await sinks.close(time.monotonic() + 60)
     assert len(private.calls) == 1
 

@@ -183,3 +183,29 @@ def test_a_report_that_is_too_large_keeps_each_total_and_the_namespaces_of_a_rol
     assert {stamp: one.matched for stamp, one in read.items()} == {stamp: one.matched for stamp, one in tallies.items()}
     assert (len(read["rolling"].namespaces), read["rolling"].namespaces["small"].newly_withheld) == (1001, 5)
     assert sum(len(one.namespaces) for one in read.values()) == 6000
+
+
+def masking(word, **rollout):
+    policy = baseline(word, rollout=PLAN | rollout)
+    policy["spec"]["assertions"][0]["action"] = "redact"
+    return policy
+
+
+def test_a_revision_that_masks_too_much_is_held_until_the_limit_is_raised(paper):
+    paper.apply(masking("e"))
+    rollout = send(paper, "team", 200, output="Every answer")["rollout"]
+    assert (rollout["percent"], rollout["reason"]) == (0, "hold:mask-rate")
+    assert rollout["message"] == "100.00% (98.12% to 100.00%) are newly masked; the limit is 10.00%"
+
+    paper.apply(masking("e", maxNewMaskRate=1))
+    assert send(paper, "team", 200, output="Every answer")["rollout"]["percent"] == 50
+
+
+def test_a_few_masks_hold_a_rollout_only_if_they_fall_on_one_team(paper):
+    paper.apply(masking("red"))
+    send(paper, "large", 9, output="red")
+    assert send(paper, "large", 291, output="fine")["rollout"]["percent"] == 50
+
+    send(paper, "small", 9, output="red")
+    rollout = send(paper, "large", 291, output="fine")["rollout"]
+    assert rollout["message"] == "in the namespace small, 9 of 9 responses are newly masked; the limit is 10.00%"

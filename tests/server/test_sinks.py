@@ -7,6 +7,7 @@ from email.utils import formatdate
 import pytest
 
 from passmuster.declarations import Declarations
+from passmuster.engine import drive
 from passmuster.score_request import Exchange
 from passmuster.server import sinks
 from passmuster.telemetry.metrics import Metrics
@@ -18,6 +19,9 @@ from testbed.scorer import RunningScorer, write_yaml
 
 SOURCE = {"type": "contains", "name": "source", "config": {"value": "Source:"}}
 ESCALATE = {"action": "escalate", "notify": "desk"}
+MASK = {"type": "pii", "action": "redact"}
+QUOTING = {"type": "not-regex", "config": {"pattern": "Mail .+"}}
+MAIL = "Mail ann@shop.example.org now."
 OK = Reply(200, {})
 
 
@@ -42,6 +46,11 @@ def folder(tmp_path_factory, receiver):
         folder / "policies.yaml",
         resource(SOURCE, namespace="notified", failureAction=ESCALATE, capture={"sink": "desk"}),
         resource(SOURCE, namespace="sampled", mode="shadow", capture={"sink": "desk"}),
+        resource(MASK, namespace="masked"),
+        resource(QUOTING, name="other", namespace="masked", mode="audit", capture={"sink": "desk"}),
+        resource(MASK, SOURCE, namespace="masked-and-withheld", failureAction=ESCALATE),
+        resource(MASK | {"scope": ["prompt"]}, namespace="masked-prompt", capture={"sink": "desk"}),
+        resource(MASK, namespace="would-mask", mode="audit", capture={"sink": "desk"}),
     )
     return folder
 
@@ -84,14 +93,55 @@ def test_a_shadow_failure_is_captured(scorer, desk):
     assert [(result["mode"], result["outcome"]) for result in review["results"]] == [("shadow", "fail")]
 
 
+def signed(answer, thinking):
+    blocks = [{"type": "thinking", "thinking": thinking, "signature": "c2ln"}, {"type": "text", "text": answer}]
+    return {"type": "message", "role": "assistant", "stop_reason": "end_turn", "content": blocks}
+
+
+@pytest.mark.parametrize(
+    ("namespace", "judged", "field"),
+    [
+        ("masked", {"output": MAIL}, "output"),
+        ("masked", {"response": bodies.body("chat", MAIL)}, "response"),
+        ("masked-and-withheld", {"response": bodies.stream("anthropic", MAIL)}, "response"),
+        ("masked-and-withheld", {"response": signed(MAIL, MAIL)}, "output"),
+        ("masked-prompt", {"stage": "prompt", "question": MAIL}, "question"),
+        ("masked-prompt", {"stage": "prompt", "request": {"messages": [{"role": "user", "content": MAIL}]}}, "request"),
+    ],
+)
+def test_a_sink_never_gets_what_a_policy_masks(scorer, desk, namespace, judged, field):
+    scorer.client().score(namespace=namespace, **judged)
+
+    (call,) = eventually(lambda: desk.calls)
+    assert "[EMAIL]" in json.dumps(call.body[field])
+    assert "ann@" not in json.dumps(call.body)
+    assert call.body["review"]["masked"]
+
+
+def test_nor_a_body_that_could_not_be_read_for_masking(scorer, desk):
+    scorer.client().score(namespace="masked-and-withheld", response={"unknown": MAIL})
+
+    (call,) = eventually(lambda: desk.calls)
+    assert (call.body["output"], "response" in call.body) == ("", False)
+
+
+def test_a_mask_in_audit_can_be_reviewed_on_the_original(scorer, desk):
+    scorer.client().score(namespace="would-mask", output=MAIL)
+
+    (call,) = eventually(lambda: desk.calls)
+    assert (call.body["output"], "masked" in call.body["review"]) == (MAIL, False)
+
+
 async def post(desk, count=1, wait=60, **spec):
     """Send failing cases as a scorer would, and give what it counted."""
-    metrics, exchange = Metrics(), Exchange({"output": "At six"})
+    metrics = Metrics()
     outlet = sinks.Sinks(Declarations(sinks={"desk": {"endpoint": desk.url}}), metrics)
-    decision = policies.scorer(SOURCE, **spec or {"failureAction": ESCALATE}).rehearse(exchange)
+    engine = policies.scorer(SOURCE, **spec or {"failureAction": ESCALATE}).engine
+    evaluation = engine.rehearse(Exchange({"output": "At six"}))
+    decision = drive.finish(evaluation, 60)
     for _ in range(count):
-        outlet.notify(exchange, decision)
-        outlet.capture(exchange, decision)
+        outlet.notify(evaluation, decision)
+        outlet.capture(evaluation, decision)
     await outlet.close(time.monotonic() + wait)
     return {result: count for (_, result), count in metrics.sink_cases.items() if count}
 

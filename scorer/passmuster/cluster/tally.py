@@ -55,7 +55,10 @@ class Tally:
 
     @property
     def counts(self) -> Counts:
-        return Counts(self.evaluated, self.newly_withheld, self.newly_allowed, self.errors, self.newly_unreadable)
+        masked = self.new_verdicts.get("redact", 0)
+        return Counts(
+            self.evaluated, self.newly_withheld, self.newly_allowed, self.errors, self.newly_unreadable, masked
+        )
 
     def commonest_failures(self, most: int) -> list[tuple[str, int]]:
         return Counter(dict(sorted(self.failures.items()))).most_common(most)

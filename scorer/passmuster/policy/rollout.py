@@ -55,6 +55,10 @@ class Rollout(StrictModel):
         Limits.max_new_block_rate,
         description="The limit on the share of responses that the new revision fails and the previous one allowed.",
     )
+    max_new_mask_rate: RateLimit = Field(
+        Limits.max_new_mask_rate,
+        description="The limit on the share of responses that the new revision masks and the previous one left whole.",
+    )
     max_error_rate: RateLimit = Field(
         Limits.max_error_rate,
         description="The limit on the share of responses on which a check of the new revision cannot tell.",
@@ -89,8 +93,16 @@ class Rollout(StrictModel):
     @property
     def plan(self) -> dict[str, Any]:
         """The settings that evidence is gathered under. A change to one of them starts the walk again."""
-        return self.model_dump(exclude={"paused", "proven"})
+        # Release 0.1.0 stored its plans without this limit, and an upgrade must not start those walks again.
+        implied = {"max_new_mask_rate"} if self.max_new_mask_rate == Limits.max_new_mask_rate else set()
+        return self.model_dump(exclude={"paused", "proven", *implied})
 
     @property
     def limits(self) -> Limits:
-        return Limits(self.min_evaluated, self.max_new_block_rate, self.max_error_rate, seconds(self.min_duration))
+        return Limits(
+            self.min_evaluated,
+            self.max_new_block_rate,
+            self.max_error_rate,
+            seconds(self.min_duration),
+            self.max_new_mask_rate,
+        )

@@ -193,7 +193,7 @@ class Service:
         exchange, seconds = evaluation.exchange, time.monotonic() - started
         self.metrics.observe_duration(call.interface, seconds)
         if withholds(decision.verdict):
-            self.sinks.notify(exchange, decision)
+            self.sinks.notify(evaluation, decision)
         elif exchange.stage == "prompt" and (decision.verdict == "allow" or call.prompt_sent):
             return decision  # The decision on its response will be counted, and reads the prompt again.
         origin = None
@@ -228,7 +228,7 @@ class Service:
                 trace = origin.span.context.trace_id if origin else call.traceparent
                 self.decision_log.record(evaluation, decision, call.interface, trace)
                 break
-        self.sinks.capture(evaluation.exchange, decision)
+        self.sinks.capture(evaluation, decision)
         for observer in self.observers:
             observer(evaluation, decision)
         if log.isEnabledFor(logging.DEBUG):

@@ -1,34 +1,27 @@
 """Posting cases, with their content, to the review sinks that policies name."""
 
 import asyncio
-import json
 import logging
 import random
 import time
 import uuid
-from contextlib import suppress
-from dataclasses import asdict
-from datetime import UTC, datetime
-from typing import Any, Literal, get_args
+from typing import get_args
 
 from tenacity import AsyncRetrying
 
 from passmuster import outbound
 from passmuster.declarations import Declarations, Sink
 from passmuster.engine.decision import Decision, PolicyReport
-from passmuster.errors import CheckError, TooLargeError, UnreadableError
-from passmuster.exchange.response import Response
-from passmuster.jsontext import parse_json
+from passmuster.engine.evaluation import Evaluation
+from passmuster.errors import CheckError
 from passmuster.limits import MIB
 from passmuster.scheduling.budgets import Backlog
 from passmuster.scheduling.pool import Tenant
-from passmuster.score_request import FIELDS, Exchange
+from passmuster.server.review_cases import Trigger, case_row
 from passmuster.telemetry.metrics import Metrics
 from passmuster.verdicts import withholds
 
 log = logging.getLogger(__name__)
-
-Trigger = Literal["notify", "capture"]
 
 _WAITING_CASES = 2048
 _WAITING_BYTES = 64 * MIB
@@ -47,12 +40,13 @@ class Sinks:
             for trigger in get_args(Trigger)
         }
 
-    def notify(self, exchange: Exchange, decision: Decision) -> None:
+    def notify(self, evaluation: Evaluation, decision: Decision) -> None:
         for report in decision.policies:
             if sink := _notified(report):
-                self._outboxes[sink, "notify"].post(exchange.namespace, _row("notify", exchange, decision, report))
+                row = case_row("notify", evaluation, decision, report)
+                self._outboxes[sink, "notify"].post(evaluation.exchange.namespace, row)
 
-    def capture(self, exchange: Exchange, decision: Decision) -> None:
+    def capture(self, evaluation: Evaluation, decision: Decision) -> None:
         """A failure in any mode is worth a look, unless that sink has been notified of it already."""
         for report in decision.policies:
             capture = report.capture
@@ -61,7 +55,7 @@ class Sinks:
             failed = withholds(report.action) or any(result.outcome in ("fail", "error") for result in report.results)
             # A policy that is served in part may name a sink that is no longer declared.
             if failed and (outbox := self._outboxes.get((capture.sink, "capture"))):
-                outbox.post(exchange.namespace, _row("capture", exchange, decision, report))
+                outbox.post(evaluation.exchange.namespace, case_row("capture", evaluation, decision, report))
 
     async def close(self, deadline: float) -> None:
         await asyncio.gather(*(outbox.close(deadline) for outbox in self._outboxes.values()))
@@ -129,38 +123,3 @@ class _Outbox:
             for delivery in late:
                 delivery.cancel()
         await self._client.aclose()
-
-
-def _row(trigger: Trigger, exchange: Exchange, decision: Decision, report: PolicyReport) -> bytes:
-    """One line of JSONL: the score request, and under `review` what this one policy made of it."""
-    row = {name: value for name in FIELDS if (value := getattr(exchange, name)) not in (None, {}, (), [])}
-    row["id"] = decision.id
-    if exchange.stage == "prompt":
-        row["stage"] = "prompt"
-    if exchange.context:
-        row["context"] = [asdict(document) for document in exchange.context]
-    if "response" in row:
-        row |= _content(row.pop("response"))
-    row["review"] = {
-        "version": 1,
-        "trigger": trigger,
-        "time": datetime.now(UTC).isoformat(timespec="seconds"),
-        "verdict": decision.verdict,
-        "policy": report.to_dict(),
-        "reason_codes": list(report.reason_codes),
-        "results": [result.to_dict() for result in report.results],
-    }
-    return json.dumps(row, separators=(",", ":"), default=str).encode() + b"\n"
-
-
-def _content(response: Any) -> dict[str, Any]:
-    if isinstance(response, Response):
-        return _content(response.body) if response.body else {"output": response.choices[0].answer}
-    if isinstance(response, UnreadableError):
-        return {"response": ""}  # The gateway kept none of it. This is unreadable too, so the verdict repeats.
-    if isinstance(response, bytes):
-        with suppress(ValueError, TooLargeError):
-            if isinstance(parsed := parse_json(response), dict):
-                return {"response": parsed}
-        return {"response": response.decode(errors="replace")}
-    return {"response": response}
