@@ -139,7 +139,7 @@ class Playground:
 
     def _ask(self, ask: _Ask) -> Json:
         try:
-            provider, request = (self._declarations or Declarations()).provider(ask.provider), _request(ask)
+            request, provider = _request(ask), (self._declarations or Declarations()).provider(ask.provider)
             admitted = self._trial_of(ask).admit(for_admission(ask.input, request, provider))
             if admitted and withholds(admitted.verdict):
                 why = (f"{result.name}: {result.message}" for result in admitted.results if result.outcome != "pass")
