@@ -47,7 +47,7 @@ def _pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
     "--install-namespace",
     "home",
     metavar="NS",
-    default="passmuster-system",
+    default="passmuster",
     envvar="PASSMUSTER_NAMESPACE",
     help="Where passmuster is installed, and so where exceptions to cluster policies count.",
 )

@@ -183,7 +183,7 @@ def test_cert_manager_issues_the_secrets_that_the_pods_use(everything):
     service = webhook["webhooks"][0]["clientConfig"]["service"]
 
     assert issued == {"passmuster-ca", "passmuster-webhook-tls", "passmuster-scorer-tls", "passmuster-client-tls"}
-    assert source == "passmuster-system/passmuster-webhook"
+    assert source == "passmuster/passmuster-webhook"
     assert "{name}.{namespace}.svc".format(**service) in find(everything, "Certificate", "-webhook")["spec"]["dnsNames"]
     assert "--external-certificates" in container(everything, "operator")["args"]
 

@@ -17,7 +17,7 @@ from testbed.relay import Address, Relay
 from testbed.tools import ROOT, tool
 
 CHART = ROOT / "charts" / "passmuster"
-NAMESPACE = "passmuster-system"
+NAMESPACE = "passmuster"
 
 
 def render(values: Mapping | None = None) -> list[dict]:

@@ -33,7 +33,7 @@ Logs = Mapping[str, Callable[[], Iterable[str]]]
     multiple=True,
     help="Search this saved log, or - for standard input, in place of the cluster. Repeatable.",
 )
-@click.option("-n", "--namespace", metavar="NS", default="passmuster-system", help="Where passmuster is installed.")
+@click.option("-n", "--namespace", metavar="NS", default="passmuster", help="Where passmuster is installed.")
 @click.option("--context", help="The kubeconfig context to use.")
 @click.option("--exception", "only_exceptions", is_flag=True, help="Print only the exceptions that would waive it.")
 @options.as_json
