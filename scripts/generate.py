@@ -1,16 +1,16 @@
-"""Write every file that is generated from the policy spec, or with --check, fail if one is stale."""
+"""Write every file that is generated from the source, or with --check, fail if one is stale."""
 
 import sys
 from pathlib import Path
 
 from passmuster_operator import crds
-from scripts import kustomize_schema, reference
+from scripts import command_reference, kustomize_schema, reference
 
 ROOT = Path(__file__).resolve().parent.parent
 
 
 def main() -> int:
-    files = crds.generated() | reference.generated() | kustomize_schema.generated()
+    files = crds.generated() | reference.generated() | command_reference.generated() | kustomize_schema.generated()
     wanted = {ROOT / name: text for name, text in files.items()}
     stale = [path for path, text in wanted.items() if not path.exists() or path.read_text("utf-8") != text]
     for path in stale:

@@ -25,12 +25,14 @@ Options go under `config`, in camelCase or snake_case. A score at or above the t
 score 0 or 1. What a type reads:
 
 - **the answer**: the answer text. It is skipped on a turn that calls tools.
-- **everything**: all the text that the client would get, [normalised](verdicts.md#how-text-is-compared), within
+- **everything**: all the text that the client would get, [normalised](checks.md#how-text-is-compared), within
   the assertion's `scope`.
 - **every turn**: it runs whether or not the turn calls tools.
 
-The fields beside `type` are in [Policy fields](policy-fields.md#specassertions). How far each model can be
-trusted is in [Detectors](detectors.md)."""
+A *required* assertion must pass whatever the policy's `passPolicy` says. The fields beside `type` are in
+[Policy fields](policy-fields.md#specassertions). What each type finds and misses is in
+[Deterministic checks](checks.md) for layer 1, [Detectors](detectors.md) for layer 2 and
+[Judges](judge.md) for layer 3."""
 
 
 def generated() -> dict[str, str]:
@@ -66,7 +68,7 @@ def _type_section(declared: AssertionType) -> Iterator[str]:
 def _fields_page() -> Iterator[str]:
     yield from (NOTICE, "# Policy fields", "")
     yield "Every field of a policy's `spec`, an exception's and a template's. Keys may be camelCase or snake_case."
-    yield "[Writing policies](policies.md) shows them in use; [Assertion types](assertions.md) has each `config`."
+    yield "[Writing a policy](policies.md) shows them in use; [Assertion types](assertions.md) has each `config`."
     for title, model in (("spec", PolicySpec), ("exception", WaiverSpec), ("template", TemplateSpec)):
         schema = model.model_json_schema()
         yield from _sections(title, schema, schema.get("$defs", {}), set())

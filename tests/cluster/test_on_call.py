@@ -5,14 +5,15 @@ import re
 
 import yaml
 
+from testbed import manual
 from testbed.policies import resource
 from testbed.processes import PASSMUSTER, eventually, run
-from testbed.tools import ROOT, tool
+from testbed.tools import tool
 from testbed.traffic import Caller, verdicts
 
 
 def test_the_page_leads_through_an_incident(cluster, namespace, tmp_path):
-    blocks = iter(re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs/on-call.md").read_text()))
+    blocks = iter(manual.blocks("docs/on-call.md", "sh"))
     env = {
         "KUBECONFIG": str(cluster.kubeconfig),
         "KUBECACHEDIR": str(cluster.folder / "kubectl"),

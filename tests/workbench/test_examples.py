@@ -9,11 +9,12 @@ import pytest
 import yaml
 
 from passmuster.workbench.release.limits import ReleaseLimits
+from testbed import manual
 from testbed.tools import ROOT
 
 
 def blocks(page, language):
-    return re.findall(f"(?s)```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"))
+    return manual.blocks(f"docs/{page}", language)
 
 
 def commands(page):

@@ -1,4 +1,4 @@
-# A Prometheus rule file. docs/operations.md says what to do about each alert.
+# A Prometheus rule file. docs/on-call.md says what to do about each alert.
 groups:
   - name: passmuster
     rules:
