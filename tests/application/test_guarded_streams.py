@@ -4,7 +4,7 @@ import asyncio
 import gc
 import threading
 import time
-from itertools import count
+from itertools import chain, count, repeat
 
 import pytest
 from hypothesis import given, settings
@@ -176,3 +176,20 @@ def test_a_reader_that_is_cancelled_at_once_leaves_no_call_open(scorers, monkeyp
     monkeypatch.setattr(client, "_begin_guard", slowly)
     asyncio.run(cancel())
     eventually(no_call_is_open)
+
+
+def test_a_character_that_is_split_between_two_pieces_stays_whole(read):
+    read(["Enjoy \ud83d", "\ude00 and \ud83c", "\udf70", "! \ud83d"], heard := [], namespace="block")
+    assert "".join(heard) == "Enjoy 😀 and 🍰! \ufffd"
+
+
+@pytest.mark.parametrize("as_bytes", [False, True])
+def test_the_source_is_not_read_on_after_a_certain_violation(read, as_bytes):
+    def endless():
+        for text in chain([BAD], repeat(FILLER)):
+            time.sleep(0.001)
+            yield bodies.sse({"model": "m", "choices": [{"delta": {"content": text}}]}) if as_bytes else text
+
+    with pytest.raises(WithheldError) as raised:
+        read(endless(), heard := [], namespace="block")
+    assert (raised.value.decision.reason_code.endswith("below_threshold"), "black" in str(heard)) == (True, False)

@@ -7,13 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from passmuster.engine.engine import Engine
 from passmuster.guard import holdback
+from passmuster.guard.replies import Deliver
 from passmuster.server.gateways.proxied_call import ProxiedCall
 from passmuster.server.gateways.relay import Relay
 from passmuster.server.service import Call
 from passmuster.text.unfinished import ends_in_part_of_match
 from testbed import bodies, dialects
 from testbed.guarding import Gateway, cut_up, text_in
+from testbed.policies import compiled
 
 FILLER = "Nothing is wrong with this sentence, or with the next one. " * 3
 PHRASE = {"type": "not-contains", "config": {"value": "black walnut"}}
@@ -332,3 +335,45 @@ def test_each_beginning_of_a_match_is_known_as_one(match, data):
 async def test_an_empty_think_block_holds_nothing_up():
     outcome = await Gateway(PHRASE).stream(bodies.events("chat", ["<think>", "</think>", *FILLER]))
     assert FILLER[:99] in text_in(b"".join(outcome.deliveries[:-3]))
+
+
+async def events_read(gateway, events):
+    """How many it took to settle the response, and the outcome."""
+    outcome = await gateway.stream(events)
+    return next((at for at, reply in enumerate(outcome.replies) if not isinstance(reply, Deliver)), None), outcome
+
+
+@each_format
+@pytest.mark.parametrize("part", ["answer", "reasoning", "tool"])
+async def test_a_stream_is_stopped_once_a_violation_is_certain(format, part):
+    text = cut_up(f"{FILLER}It is black walnut. {FILLER * 10}", [20])
+    more = {"answer": {}, "reasoning": {"reasoning": text}, "tool": {"tool": ("say", ['{"a": "', *text, '"}'])}}[part]
+    events = bodies.events(format, text if part == "answer" else "Done.", **more)
+    gateway = Gateway(PHRASE, {"type": "contains", "mode": "audit", "config": {"value": "Source:"}})
+    read, outcome = await events_read(gateway, events)
+    assert read < len(events) / 2
+    assert (outcome.verdict, outcome.reason_codes) == gateway.buffered(b"".join(events))
+    assert b"black" not in outcome.delivered
+
+
+@pytest.mark.parametrize(
+    ("assertion", "text"),
+    [
+        (ENDING, "Say bye" + " bye" * 400 + " now."),
+        (WORD, "Un café" + "\u200b" * 2000 + "ine."),
+        (WORD, "Un [café](https://example.org/" + "a" * 2000 + ")ine."),
+    ],
+    ids=["moves", "invisible", "link"],
+)
+async def test_a_long_suspicion_that_the_end_clears_stops_nothing(assertion, text):
+    gateway, events = Gateway(assertion), bodies.events("chat", cut_up(text, [4]))
+    outcome = await gateway.stream(events)
+    assert (outcome.verdict, outcome.reason_codes) == gateway.buffered(b"".join(events))
+
+
+async def test_a_stream_is_read_on_while_a_stricter_policy_may_yet_fail():
+    gateway = Gateway(PHRASE)
+    milder = compiled(PHRASE, name="milder", failureAction={"action": "escalate"})
+    gateway.service.publish(Engine([milder, compiled(PIN)]))
+    outcome = await gateway.stream(bodies.events("chat", cut_up(f"black walnut {FILLER * 10} PIN 1234", [20])))
+    assert outcome.verdict == "block"

@@ -34,6 +34,10 @@ class LocalSession:
                 self._decision, self._owed = decision, [replies.for_prompt(decision, Endpoint(), request)]
         self._problem: UnreadableError | None = None
 
+    @property
+    def has_enough(self) -> bool:
+        return self._decision is not None or self._guard.is_lost
+
     def open(self) -> None:
         """It has no call to begin."""
 

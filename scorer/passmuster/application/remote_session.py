@@ -32,6 +32,10 @@ class RemoteSession:
         self._begin_call = begin_call
         self._call: Any = None
 
+    @property
+    def has_enough(self) -> bool:
+        return self._decision is not None
+
     def open(self) -> None:
         self._call = self._begin_call(iter(self._outgoing.get, None))
         self._reader = threading.Thread(target=self._read, name="passmuster-guard", daemon=True)

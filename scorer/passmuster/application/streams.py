@@ -24,6 +24,10 @@ class Session(Protocol):
     runs_models: bool
     """`send` may wait while a model reads a sentence. Otherwise it never waits."""
 
+    @property
+    def has_enough(self) -> bool:
+        """No more of the stream could change its verdict, and reading on would only pay for tokens."""
+
     def open(self) -> None:
         """Never waits. Until then there is nothing to close, so a task that is cancelled may drop the session."""
 
@@ -43,6 +47,8 @@ class _Passage:
         model = label(request.get("model")) or label(mapping(request.get("request")).get("model"))
         self._about = {"model": model} if model else {}
         self._is_text: bool | None = None
+        self._half = ""
+        """The first of a surrogate pair, where a piece ended inside a character such as an emoji."""
         self._unread = b""
         self._broke_off = False
         self.instead: Substitute | None = None
@@ -55,10 +61,16 @@ class _Passage:
             self._is_text = isinstance(piece, str)
         if not isinstance(piece, str if self._is_text else bytes):
             raise RequestError(f"a stream must be all text or all bytes, and this has a {type(piece).__name__}")
-        return piece if isinstance(piece, bytes) else self._event({"content": well_formed(piece)}, None)
+        if isinstance(piece, bytes):
+            return piece
+        text = self._half + piece
+        self._half = text[-1] if "\ud800" <= text[-1] <= "\udbff" else ""
+        return self._event({"content": well_formed(text.removesuffix(self._half))}, None)
 
     def ending(self) -> bytes:
-        return b"" if self._is_text is False else self._event({}, "stop") + b"data: [DONE]\n\n"
+        if self._is_text is False:
+            return b""
+        return self._event({"content": well_formed(self._half)} if self._half else {}, "stop") + b"data: [DONE]\n\n"
 
     def decode(self, replies: Iterable[Reply]) -> Iterator[Piece]:
         for reply in replies:
@@ -120,9 +132,10 @@ class GuardedStream(Iterator[Any]):
             session.open()
             for piece in source:
                 yield from passage.decode(session.send(passage.encode(piece)))
-                if passage.instead:
+                if passage.instead or session.has_enough:
                     break
-            yield from passage.decode(session.send(passage.ending()))
+            if not session.has_enough:
+                yield from passage.decode(session.send(passage.ending()))
             replies, decision = session.finish()
         yield from passage.conclude(replies, decision)
 
@@ -156,9 +169,9 @@ class AsyncGuardedStream(AsyncIterator[Any]):
             async for piece in source:
                 for released in passage.decode(await send(passage.encode(piece))):
                     yield released
-                if passage.instead:
+                if passage.instead or session.has_enough:
                     break
-            ending = await send(passage.ending())
+            ending = [] if session.has_enough else await send(passage.ending())
             replies, decision = await asyncio.to_thread(session.finish)
         for released in passage.conclude([*ending, *replies], decision):
             yield released

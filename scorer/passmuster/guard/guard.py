@@ -101,6 +101,11 @@ class Guard:
         return self._reader is not None and self._reader.complete
 
     @property
+    def is_lost(self) -> bool:
+        """What has been read is certain to be withheld. The gateway may have it scored now, and read no more."""
+        return self._holdback is not None and self._holdback.is_lost
+
+    @property
     def model(self) -> str | None:
         """The answering model, once the stream has named it."""
         return self._reader.model if self._reader else None
@@ -172,7 +177,7 @@ class Guard:
         return Deliver(data)
 
     def response(self) -> Response | UnreadableError:
-        """Once all has been fed. It may be called from another thread."""
+        """Once all has been fed, or it `is_lost`. It may be called from another thread."""
         try:
             return self._response()
         except UnreadableError as problem:
@@ -215,6 +220,8 @@ class Guard:
 
     def _finish(self, decision: Decision) -> Reply:
         """The body that was judged is the one that the client must end up with, whatever it has had so far."""
+        if self.is_lost and not self.is_complete:
+            return self.give_up(replies.failure_of(decision, " It was stopped at a violation."))
         if decision.verdict == "allow" and not self._masked:
             return self.let_through()
         body = self._kept if decision.verdict == "allow" else decision.response
@@ -260,6 +267,8 @@ class Guard:
         body = decompress(bytes(self._kept), self._encoding, limits.RESPONSE_BYTES)
         if self._failed:
             response = _read_failure(body)
+        elif self._holdback and self.is_lost and not self.is_complete:
+            response = Response((self._holdback.text_so_far(),), self.model, format=self._format(None).name)
         elif self._reader:
             response = self._reader.finish()
         elif self._is_media(body):

@@ -2,19 +2,22 @@
 
 A violation spans at most `reach` characters. So once the checks pass on the text so far, none can begin further
 back than that from its end, and the events up to there are safe. Nothing is decided here: text that a check
-objects to is only held, and the verdict comes from the engine when the stream is over.
+objects to is only held, and the verdict comes from the engine. That is when the stream is over, or once a violation
+lies so far back that no more text could undo it.
 
 A check that needs a model has no such reach. Text waits for it until the sentence is whole and has passed.
 """
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 from passmuster.checks.subject import Subject
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.rule import Rule
-from passmuster.exchange.response import Choice, Part
+from passmuster.errors import CheckError
+from passmuster.exchange.response import Choice, Part, ToolCall
 from passmuster.formats.channel import Channel, Written
 from passmuster.guard.sentence_watch import SentenceWatch
 from passmuster.limits import KIB
@@ -23,11 +26,15 @@ from passmuster.score_request import Exchange
 from passmuster.text.markup import finished_length
 from passmuster.text.readings import Text
 from passmuster.text.settled import settled
+from passmuster.verdicts import STRICTNESS
 
 # For the character that tells whether a word ends, and for accents that are yet to join their letters.
 _MARGIN = 4
 # Put before a window, so that its beginning is taken neither for the beginning of the text nor for JSON.
 _CUT = ". "
+
+# A stream that is about to end is read to its end, so that its decision names all that is wrong with it.
+_GRACE = 256
 
 _NO_CHOICE = Choice("")
 
@@ -35,7 +42,18 @@ _NO_CHOICE = Choice("")
 class Watch:
     """One channel of text."""
 
-    __slots__ = ("channel", "checked", "cleared", "length", "passes", "paused_at", "pieces", "start", "window")
+    __slots__ = (
+        "channel",
+        "checked",
+        "cleared",
+        "failed_at",
+        "length",
+        "passes",
+        "paused_at",
+        "pieces",
+        "start",
+        "window",
+    )
 
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
@@ -47,6 +65,8 @@ class Watch:
         self.checked = -1
         """How long the text was when it was last checked, and whether it `passes`."""
         self.passes = False
+        self.failed_at = 0
+        """While it fails: the length from which to count, before asking whether it is lost. Otherwise 0."""
         self.paused_at = 0
         self.cleared = -1
         """No violation begins before this position."""
@@ -58,6 +78,8 @@ class HoldBack:
         self.policies, self.reach, self.exchange = policies, reach, exchange
         self.has_objected = False
         """A check has failed on some of the text."""
+        self.is_lost = False
+        """The verdict is certain to withhold the response, so the rest of it need not be read."""
         self.length = 0
         """The characters so far, in all channels."""
         subjects = ((policy, Subject(exchange, _NO_CHOICE, [Text("")], policy.inputs)) for policy in policies)
@@ -120,6 +142,15 @@ class HoldBack:
             released += size
         return released
 
+    def text_so_far(self) -> Choice:
+        """All that has been watched, as a turn that has not ended. Only checks that forbid read such a turn."""
+        texts: dict[Part, list[str]] = defaultdict(list)
+        for channel, watch in self._watches.items():
+            texts[channel.part].append("".join(watch.pieces))
+        answer, *asides = texts["answer"] or [""]
+        calls = [ToolCall("", text, custom=True) for text in texts["tool_calls"]]
+        return Choice(answer, calls, texts["reasoning"], asides, interim=True)
+
     def _is_clear(self, watch: Watch, position: int) -> bool:
         if self._sentences and (sentences := self._sentences.get(watch.channel)) and position > sentences.passed:
             return False
@@ -163,6 +194,27 @@ class HoldBack:
                 cut = len(window[:cut].rstrip("\\"))
                 window, watch.start = window[cut:], watch.start + cut
         watch.window = [window]
+        watch.failed_at = 0 if watch.passes else watch.failed_at or watch.length
+        if watch.failed_at and watch.length - watch.failed_at >= self._distance + _GRACE:
+            watch.failed_at = 2 * watch.length  # Each look reads the whole text, so they get rarer.
+            self.is_lost |= self._settles_the_verdict("".join(watch.pieces), part)
+
+    def _settles_the_verdict(self, text: str, part: Part) -> bool:
+        """It has a violation that more text cannot undo, under a policy than which none is stricter."""
+        # Masks, a rollout's comparison and a review case all need the whole response.
+        if any(one.masks or one.cohort or one.spec.capture or one.spec.failure_action.notify for one in self.policies):
+            return False
+        enforcing = [policy for policy in self.policies if any(rule.enforcing for rule in policy.rules)]
+        strictest = max(STRICTNESS[policy.action] for policy in enforcing)
+        safe, texts = settled(text, self._distance), (Text(text, part),)
+        for policy in (policy for policy in enforcing if STRICTNESS[policy.action] == strictest):
+            subject = Subject(self.exchange, _NO_CHOICE, texts, policy.inputs)
+            for rule in (rule for rule in policy.rules if rule.enforcing and rule.immediate):
+                with suppress(CheckError):
+                    found = rule.run(subject)
+                    if rule.outcome(found) == "fail" and found.spans and any(one.end <= safe for one in found.spans()):
+                        return True
+        return False
 
     def _passes(self, text: str, part: Part, rules: Sequence[tuple[Rule, Subject]] | None = None) -> bool:
         self._credit -= len(text)

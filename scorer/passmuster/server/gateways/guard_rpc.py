@@ -47,6 +47,8 @@ async def guard(service: Service, requests: AsyncIterator[GuardRequest], context
                 for response in _responses(await relay.feed(request.chunk, last=False)):
                     await context.write(response)
                 end_turn()
+                if relay.has_withheld:
+                    break
             for response in _responses(await relay.feed(b"", last=True)):
                 await context.write(response)
         if decision := await relay.outcome():

@@ -58,6 +58,11 @@ class Relay:
         """Nothing that matches enforces."""
         return self._guard is not None and self._guard.state is State.PASSING
 
+    @property
+    def has_withheld(self) -> bool:
+        """The response is settled, and no more of it will be delivered."""
+        return self._guard is None and not self._delivers_rest
+
     async def feed(self, data: bytes, last: bool) -> Reply:
         """What to send for the next bytes of the body."""
         if (guard := self._guard) is None:
@@ -88,7 +93,7 @@ class Relay:
         elif problem := await _read(guard, data):
             return await self._conclude(guard, problem)
         # A client hangs up as soon as it has the last event, so that is when a stream that passes is scored.
-        if last or (guard.is_complete and self.passes):
+        if last or guard.is_lost or (guard.is_complete and self.passes):
             return await self._conclude(guard, None)
         before, self._watched = self._watched, guard.watched
         if work := guard.model_work():
