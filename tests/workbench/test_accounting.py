@@ -225,3 +225,12 @@ def test_a_calibration_counts_the_rows_whose_namespace_has_the_wrong_labels(benc
     rows = [{"output": "abcd", "label": "good"}, {"output": "a", "label": "bad"}]
     bench.write("data.jsonl", [*rows, rows[0] | {"namespace": "plain"}])
     assert [lines(cases) for cases in bench.json("calibrate data.jsonl", exits=1)["unusable"]] == [[3]]
+
+
+def test_a_card_shows_each_choice_that_is_masked_and_the_phrase_that_was_found(bench):
+    bench.policy({"type": "not-contains-any", "action": "redact", "config": {"values": ["globex", "initech"]}})
+    choices = [{"index": n, "message": {"content": text}} for n, text in enumerate(("A Globex", "B", "C Initech"))]
+    bench.batch([{"response": {"choices": choices}}], flags="-o results.html")
+    page = Path("results.html").read_text()
+    assert all(shown in page for shown in ("A [REDACTED]", "C [REDACTED]", "“Globex”"))
+    assert "choice 2 of 3" not in page

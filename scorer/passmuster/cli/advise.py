@@ -11,8 +11,8 @@ from passmuster.workbench.writers import refuse_to_replace
 
 
 @click.command()
-@click.argument("results", type=pages.FILE, nargs=-1, required=True)
-@pages.report
+@click.argument("results", type=options.FILE, nargs=-1, required=True)
+@options.report
 @options.as_json
 def command(results: tuple[Path, ...], report: Path | None, as_json: bool) -> None:
     """Show what each layer cost in the RESULTS of `batch`, and which judge criteria a cheaper check predicts."""

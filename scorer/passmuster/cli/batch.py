@@ -10,6 +10,7 @@ import click
 
 from passmuster.checks.variables import PLACEHOLDER
 from passmuster.cli import options, pages
+from passmuster.cli.progress import Progress, interruptible
 from passmuster.declarations import Declarations, Provider
 from passmuster.errors import InputError
 from passmuster.scorer import Scorer
@@ -28,26 +29,26 @@ _LOOK_AHEAD = 100
 
 
 @click.command()
-@click.argument("data", type=pages.FILE)
+@click.argument("data", type=options.FILE)
 @options.policy
 @options.providers
 @click.option(
     "-o",
     "--out",
     "outs",
-    type=pages.FILE,
+    type=options.FILE,
     multiple=True,
     required=True,
     help="A .csv, .jsonl or .html file. Repeatable.",
 )
 @click.option("--prompt", help="Generate the answers from this {{variable}} template, or the one in this file.")
 @click.option("--provider", help="The declared provider that generates the answers.")
-@click.option("--journal", type=pages.FILE, help="Where paid answers are kept.  [default: beside OUT, as .journal]")
+@click.option("--journal", type=options.FILE, help="Where paid answers are kept.  [default: beside OUT, as .journal]")
 @click.option("--no-skip", is_flag=True, help="Run model checks even on answers that are already withheld.")
 @click.option("--stage", type=click.Choice(["prompt"]), help="Judge the user's text in each row, and no answer.")
-@pages.concurrency
-@pages.timeout
-@pages.encoding
+@options.concurrency
+@options.timeout
+@options.encoding
 @options.as_json
 def command(
     data: Path,
@@ -91,7 +92,7 @@ def command(
         grader, concurrency, identity=([pin.sha256 for pin in policy_pins(grader)], declarations.to_document())
     )
 
-    with pages.interruptible(), ExitStack() as stack:
+    with interruptible(), ExitStack() as stack:
         if generator or grader.pays:
             batch.journal = stack.enter_context(closing(Journal(journal)))
         stream = stack.enter_context(open_input(data))
@@ -108,7 +109,7 @@ def command(
         rows = chain(opening, rows)
         records = batch.generate_and_score(rows, template, generator) if generator else batch.score(rows)
         stack.callback(records.close)
-        progress = stack.enter_context(closing(pages.Progress(data, stream)))
+        progress = stack.enter_context(closing(Progress(data, stream)))
         for record in records:
             for write in writes:
                 write(record)

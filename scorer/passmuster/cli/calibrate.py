@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from passmuster.cli import options, pages
+from passmuster.cli.progress import Progress, interruptible
 from passmuster.declarations import Declarations
 from passmuster.errors import InputError
 from passmuster.policy.files import data_files
@@ -22,17 +23,17 @@ from passmuster.workbench.writers import refuse_to_replace, replacing
 
 
 @click.command()
-@click.argument("data", type=pages.FILE)
+@click.argument("data", type=options.FILE)
 @options.policy
 @options.providers
-@click.option("-o", "--out", type=pages.FILE, help="Write the records here, as YAML.")
+@click.option("-o", "--out", type=options.FILE, help="Write the records here, as YAML.")
 @click.option(
-    "--journal", type=pages.FILE, default=".passmuster/calibrate.journal", help="Where paid judge calls are kept."
+    "--journal", type=options.FILE, default=".passmuster/calibrate.journal", help="Where paid judge calls are kept."
 )
-@pages.report
-@pages.concurrency
-@pages.timeout
-@pages.encoding
+@options.report
+@options.concurrency
+@options.timeout
+@options.encoding
 @options.as_json
 def command(
     data: Path,
@@ -60,11 +61,11 @@ def command(
     calibrator = Calibrator(scorer)
     identity = calibrator.identity, Declarations.from_path(providers).to_document()
     batch = Batch(calibrator.grader, concurrency, identity=identity)
-    with pages.interruptible(), ExitStack() as stack:
+    with interruptible(), ExitStack() as stack:
         if calibrator.grader.pays:
             batch.journal = stack.enter_context(closing(Journal(journal)))
         stream = stack.enter_context(open_input(data))
-        progress = stack.enter_context(closing(pages.Progress(data, stream)))
+        progress = stack.enter_context(closing(Progress(data, stream)))
         rows = read_rows(stream, str(data), [*variables_of(scorer), *calibrator.label_columns], encoding=encoding)
         for record in stack.enter_context(closing(calibrator.add(rows, batch))):
             progress.step(record.line, record.error)

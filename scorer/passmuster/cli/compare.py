@@ -12,9 +12,9 @@ from passmuster.workbench.writers import refuse_to_replace
 
 
 @click.command()
-@click.argument("old", type=pages.FILE)
-@click.argument("new", type=pages.FILE)
-@pages.report
+@click.argument("old", type=options.FILE)
+@click.argument("new", type=options.FILE)
+@options.report
 @options.as_json
 def command(old: Path, new: Path, report: Path | None, as_json: bool) -> None:
     """Compare two results files of `batch`, case by case. Runs on different inputs are refused."""

@@ -18,21 +18,24 @@ from passmuster.workbench.writers import refuse_to_replace
 
 
 @click.command()
-@click.argument("results", type=pages.FILE, required=False)
-@click.option("--limits", type=pages.FILE, required=True, help="The limits, in YAML or JSON.")
-@click.option("--metrics", type=pages.FILE, help="Ready counts in YAML or JSON, in place of RESULTS.")
-@click.option("--baseline", type=pages.FILE, help="Results of what is live. Adds the gate that a rollout applies.")
+@click.argument("results", type=options.FILE, required=False)
+@click.option("--limits", type=options.FILE, required=True, help="The limits, in YAML or JSON.")
+@click.option("--metrics", type=options.FILE, help="Ready counts in YAML or JSON, in place of RESULTS.")
+@click.option("--baseline", type=options.FILE, help="Results of what is live. Adds the gate that a rollout applies.")
 @click.option(
     "--slice", "slices", multiple=True, help="A variable or label to give rates by.  [default: those with few values]"
 )
-@click.option("--export-sample", type=pages.FILE, help="Write cases for people to review, as CSV or JSONL.")
+@click.option("--export-sample", type=options.FILE, help="Write cases for people to review, as CSV or JSONL.")
 @click.option("--sample-size", type=click.IntRange(1, 100_000), default=50, help="How many cases to export.")
-@click.option("--reviews", type=pages.FILE, multiple=True, help="A sample with its verdicts filled in. Repeatable.")
+@click.option("--reviews", type=options.FILE, multiple=True, help="A sample with its verdicts filled in. Repeatable.")
 @click.option(
-    "--history", type=pages.FILE, default=".passmuster/history.jsonl", help="Where uses of held-out sets are recorded."
+    "--history",
+    type=options.FILE,
+    default=".passmuster/history.jsonl",
+    help="Where uses of held-out sets are recorded.",
 )
-@pages.report
-@pages.encoding
+@options.report
+@options.encoding
 @options.as_json
 def command(
     results: Path | None,

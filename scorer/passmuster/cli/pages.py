@@ -1,13 +1,8 @@
-"""What the workbench commands share: their options, progress, and reports in a terminal."""
+"""A report, in a terminal or as an HTML file."""
 
-import codecs
-import signal
-import sys
-import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
@@ -15,72 +10,8 @@ from passmuster.cli.show import plain, print_json
 from passmuster.workbench.reports import page as blocks
 from passmuster.workbench.writers import replacing
 
-FILE = click.Path(path_type=Path, dir_okay=False)
 _COLOURS = {"pass": "green", "allow": "green", "fail": "red", "block": "red", "skipped": "bright_black"}
 _BARS = " ▁▂▃▄▅▆▇█"
-
-
-def _known_encoding(ctx: click.Context, option: click.Parameter, name: str) -> str:
-    try:
-        "".encode(name)
-    except LookupError:
-        raise click.BadParameter(f"{name!r} is not an encoding; try cp1252 or utf-16") from None
-    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
-
-
-def _html_file(ctx: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-    if path and path.suffix.lower() != ".html":
-        raise click.BadParameter("the name must end in .html")
-    return path
-
-
-encoding = click.option(
-    "--encoding", default="utf-8", callback=_known_encoding, help="Of CSV and JSONL input, such as cp1252 or utf-16."
-)
-report = click.option("--report", type=FILE, callback=_html_file, help="Also write an HTML report here.")
-concurrency = click.option(
-    "--concurrency", type=click.IntRange(1, 256), default=8, help="How many rows may wait for models at once."
-)
-timeout = click.option(
-    "--timeout", type=click.FloatRange(0, 86_400, min_open=True), default=60, help="Seconds for a row's model checks."
-)
-
-
-@contextmanager
-def interruptible() -> Iterator[None]:
-    """SIGTERM ends a run as Ctrl-C does: after the calls in flight, which are paid for either way."""
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    except KeyboardInterrupt:
-        click.echo("Interrupted. Run the same command again; what was paid for is kept.", err=True)
-        sys.exit(130)
-    finally:
-        signal.signal(signal.SIGTERM, previous)
-
-
-class Progress:
-    """Rows done, on standard error: one line that changes in a terminal, and a line now and then in a log."""
-
-    def __init__(self, name: Path, stream: BinaryIO) -> None:
-        self._name, self._stream, self._size = name, stream, name.stat().st_size
-        self._erase = "\r\x1b[K" if sys.stderr.isatty() else ""
-        self._rows = 0
-        self._started = time.monotonic()
-        self._due = self._started + 0.5
-
-    def step(self, line: int, error: str | None) -> None:
-        self._rows += 1
-        if error:
-            click.echo(self._erase + plain(f"{self._name}:{line}: {error}"), err=True)
-        if (now := time.monotonic()) >= self._due:
-            self._due = now + (0.2 if self._erase else 10)
-            read = self._stream.tell() / self._size if self._size and not self._stream.closed else 1
-            done = f"{self._rows:,} rows done in {now - self._started:,.0f} s; {read:.0%} of {self._name} read"
-            click.echo(self._erase + plain(done), err=True, nl=not self._erase)
-
-    def close(self) -> None:
-        click.echo(self._erase, err=True, nl=False)
 
 
 def write_html(page: blocks.Page, path: Path) -> None:

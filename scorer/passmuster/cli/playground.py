@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from passmuster.cli import options, pages
+from passmuster.cli import options
 from passmuster.workbench.playground.actions import Playground
 from passmuster.workbench.playground.server import Server
 
@@ -14,7 +14,7 @@ from passmuster.workbench.playground.server import Server
 @click.option(
     "-p",
     "--policy",
-    type=pages.FILE,
+    type=options.FILE,
     default=options.DEFAULT_POLICY,
     help="The policy file to open, or to create on saving.",
 )
@@ -28,7 +28,7 @@ from passmuster.workbench.playground.server import Server
 )
 @options.providers
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="The port on 127.0.0.1; 0 takes a free one.")
-@pages.encoding
+@options.encoding
 def command(
     policy: Path, name: str | None, further: tuple[Path, ...], providers: Path | None, port: int, encoding: str
 ) -> None:

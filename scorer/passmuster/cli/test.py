@@ -26,7 +26,7 @@ from passmuster.verify.testing import Found, Tested, find_tests, run_test, switc
 @options.paths
 @options.providers
 @options.as_json
-@click.option("--junit", type=click.Path(path_type=Path, dir_okay=False), help="Also write JUnit XML to this file.")
+@click.option("--junit", type=options.FILE, help="Also write JUnit XML to this file.")
 @click.option("--run-code", is_flag=True, help="Run the bodies of python, javascript and webhook assertions.")
 def command(paths: tuple[Path, ...], providers: Path | None, as_json: bool, junit: Path | None, run_code: bool) -> None:
     """Run each policy's `spec.tests`, and the files under tests/ beside it. Finding no test is a failure.

@@ -48,7 +48,7 @@ def _blocks(summary: Summary, grader: Grader, manifest: Manifest) -> Iterator[Bl
         yield Note(f"Allowed unchecked: {rows} ({parts.named(unmatched)}).", "error")
     if not manifest.prompt and summary.prompts < summary.withheld.total and (masks := _prompt_masks(grader)):
         too_late = f"Once there is an answer, it is too late for {', '.join(masks)} to mask the prompt"
-        yield Note(f"{too_late}. `--stage prompt` shows what would be masked.")
+        yield Note(f"{too_late}. A run with --stage prompt shows what would be masked.")
     yield Heading("Assertions")
     yield _assertions_table(summary, grader)
     yield Note("An assertion decides an answer when it makes its policy fail or mask. Several may decide one answer.")

@@ -66,8 +66,11 @@ def _card(runs: Sequence[Record]) -> CaseCard:
     """One input, with the answer of each run."""
     # A row that could not be read has lost its inputs, which the other run may have.
     asked = next((record for record in reversed(runs) if record.judged), runs[-1])
-    inputs = [("conversation", _clip_start(asked.conversation)), ("question", asked.question)]
-    inputs += [("context", "\n\n".join(asked.documents))]
+    inputs = [
+        ("conversation", _clip_start(asked.conversation)),
+        ("question", asked.question),
+        ("context", "\n\n".join(asked.documents)),
+    ]
     inputs += [
         (name, as_text(value)) for name, value in [("reference", asked.fields.get("reference")), *asked.tags.items()]
     ]
@@ -82,7 +85,7 @@ def _card(runs: Sequence[Record]) -> CaseCard:
 
 
 def _answers(label: str, record: Record) -> Iterator[Answer]:
-    """The worst choice, then each other one that has a problem."""
+    """The worst choice, then each other one that has a problem or is masked."""
     judged = record.answered
     if judged is None:
         yield Answer(label, Badge("not scored", "error"), clip(record.output), [Remark(None, record.error or "")])
@@ -95,11 +98,12 @@ def _answers(label: str, record: Record) -> Iterator[Answer]:
     elif not any(texts) and len(problems) > 1 and len({result["message"] for _, result in problems}) == 1:
         # Every assertion says the same of a body that cannot be read.
         problems = [("every assertion", {**problems[0][1], "mode": "enforce", "severity": "critical"})]
-    for choice in dict.fromkeys([judged.worst_choice, *(result["choice"] for _, result in problems)]):
+    masked = [choice for choice, text in enumerate(judged.masked or ()) if text != texts[choice]]
+    for choice in dict.fromkeys([judged.worst_choice, *(result["choice"] for _, result in problems), *masked]):
         own = [(name, result) for name, result in problems if result["choice"] == choice]
         remarks = [Remark(_standing(*problem, judged), clip(" ".join(_explain(*problem)))) for problem in own]
         worst = choice == judged.worst_choice
-        decides = worst or any(name in judged.decided_by for name, _ in own)
+        decides = worst or choice in masked or any(name in judged.decided_by for name, _ in own)
         yield Answer(
             ", ".join(filter(None, (label, f"choice {choice + 1} of {len(texts)}" if len(texts) > 1 else ""))),
             Badge(judged.verdict, judged.verdict) if decides else Badge("did not decide", "skipped"),
@@ -132,8 +136,8 @@ def _explain(name: str, result: Result) -> Iterator[str]:
     yield f"{name}{' (error)' if result['outcome'] == 'error' else place}: {result['message']}"
     if exception := result.get("exception"):
         yield f"— waived by {exception}"
-    reasons = (detail.get("reason"), detail.get("doubt", {}).get("reason"))
-    for said in filter(None, (*reasons, *detail.get("unsupported", ()))):
+    quotes = (detail.get("text"), detail.get("reason"), detail.get("doubt", {}).get("reason"))
+    for said in filter(None, (*quotes, *detail.get("unsupported", ()))):
         yield f"— “{as_text(said)}”"
 
 
