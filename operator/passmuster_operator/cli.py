@@ -30,7 +30,7 @@ def command(
 ) -> None:
     """Run the Kubernetes operator.
 
-    It checks policies at admission, compiles them for the scorers, walks rollouts and writes status.
+    It checks policies at admission, compiles them for the scorers, runs rollouts and writes status.
     It connects as $KUBECONFIG says, or else as its pod.
     """
     from passmuster_operator.app import Operator

@@ -24,7 +24,15 @@ def _pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
 
 @click.command("match")
 @click.option("-n", "--namespace", metavar="NS", envvar="PASSMUSTER_MATCH_NAMESPACE", help="The call's namespace.")
-@click.option("-l", "--label", "labels", metavar="KEY=VALUE", multiple=True, callback=_pairs, help="Repeatable.")
+@click.option(
+    "-l",
+    "--label",
+    "labels",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_pairs,
+    help="A label of the call. Repeatable.",
+)
 @click.option("-m", "--model", "models", multiple=True, help="The requested or the answering model. Repeatable.")
 @click.option(
     "--namespace-label",

@@ -20,7 +20,7 @@ from passmuster.workbench.writers import refuse_to_replace
 @click.command()
 @click.argument("results", type=options.FILE, required=False)
 @click.option("--limits", type=options.FILE, required=True, help="The limits, in YAML or JSON.")
-@click.option("--metrics", type=options.FILE, help="Ready counts in YAML or JSON, in place of RESULTS.")
+@click.option("--metrics", type=options.FILE, help="Counts from elsewhere, in YAML or JSON, in place of RESULTS.")
 @click.option("--baseline", type=options.FILE, help="Results of what is live. Adds the gate that a rollout applies.")
 @click.option(
     "--slice", "slices", multiple=True, help="A variable or label to give rates by.  [default: those with few values]"
@@ -32,7 +32,7 @@ from passmuster.workbench.writers import refuse_to_replace
     "--history",
     type=options.FILE,
     default=".passmuster/history.jsonl",
-    help="Where uses of held-out sets are recorded.",
+    help="Where each use of a test set is recorded.",
 )
 @options.report
 @options.encoding

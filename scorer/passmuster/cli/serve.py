@@ -55,15 +55,20 @@ def _setting(flag: str, type: Any, metavar: str, help: str) -> Callable[[F], F]:
 @_setting("--tls-key", _FILE, "FILE", "Its private key.")
 @_setting("--client-ca", _FILE, "FILE", "Admit clients with a certificate from this CA.")
 @_setting("--callers", _FILE, "FILE", "Admit only the callers in this file, by token or certificate.")
-@_setting("--timeout", _SOME_SECONDS, "S", "When to answer a call that has no deadline; also bounds deferred checks.")
+@_setting("--timeout", _SOME_SECONDS, "S", "Seconds for a call with no deadline, and for checks after a reply.")
 @_setting("--max-calls", _COUNT, "N", "Calls that may wait for a model or a thread. One namespace gets half.")
-@_setting("--max-buffered-mib", _COUNT, "N", "What those calls and open streams may hold. One namespace gets half.")
+@_setting("--max-buffered-mib", _COUNT, "N", "Memory for waiting calls and open streams. One namespace gets half.")
 @_setting("--max-deferred", _COUNT, "N", "Decisions that may have checks left after the reply.")
 @_setting("--max-connection-age", _SECONDS, "S", "When to ask a client to connect again; 0 is never.")
 @_setting("--drain-delay", _SECONDS, "S", "How long to go on serving after SIGTERM, while not ready.")
 @_setting("--drain-timeout", _SOME_SECONDS, "S", "How long calls, deferred checks, cases and spans then get.")
 @_setting("--decision-log-rate", click.IntRange(min=0), "N", "Withheld responses to log each second; 0 turns it off.")
-@click.option("--log-level", type=click.Choice(["debug", "info", "warning", "error"], False), default="info")
+@click.option(
+    "--log-level",
+    type=click.Choice(["debug", "info", "warning", "error"], False),
+    default="info",
+    help="With debug, the outcomes of every decision are logged.",
+)
 def command(
     policies: tuple[Path, ...],
     namespace: str | None,

@@ -52,7 +52,7 @@ class Assertion(StrictModel):
     enabled: bool = Field(True, description="A disabled assertion does not run.")
     mode: Mode = Field(
         "enforce",
-        description="`audit` reports without counting; `shadow` runs after the reply, for telemetry.",
+        description="`audit` is reported but never changes the verdict. `shadow` runs after the reply, for telemetry.",
     )
     severity: Severity = Field("critical", description="Only `critical` assertions count towards the verdict.")
     threshold: Score | None = Field(None, description="A score at or above it passes. The type has a default.")

@@ -70,7 +70,7 @@ class Rollout(StrictModel):
     paused: bool = Field(False, description="Stay at the present step. A change that is too strict still goes back.")
     proven: Annotated[str, AfterValidator(_revision)] | None = Field(
         None,
-        description="A revision, as status shows it, that needs no walk. If the spec is that one, it applies at once.",
+        description="The `proven as` value from status. A spec with that behaviour applies at once, with no rollout.",
     )
 
     @field_validator("steps")

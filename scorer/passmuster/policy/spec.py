@@ -28,7 +28,7 @@ class Inputs(StrictModel):
 
 
 class Thresholds(StrictModel):
-    min_aggregate: Score | None = Field(None, description="The least weighted mean of the counting assertions.")
+    min_aggregate: Score | None = Field(None, description="The least weighted mean score of the enforcing assertions.")
     min_accuracy: Score | None = Field(None, description="The least support by the context, else the reference.")
     min_relevancy: Score | None = Field(None, description="The least relevance to the question.")
     min_coherence: Score | None = Field(None, description="The least coherence.")
@@ -84,21 +84,25 @@ class PolicySpec(StrictModel):
     version: str | None = Field(None, max_length=100, description="Your own label, shown in status and spans.")
     description: str | None = Field(None, description="What the policy is for.")
     enabled: bool = Field(True, description="A disabled policy matches nothing.")
-    mode: Mode = Field("enforce", description="A ceiling: `audit` or `shadow` lowers every assertion to it.")
+    mode: Mode = Field("enforce", description="`audit` or `shadow` lowers every assertion to that mode.")
     match: Match = Field(Match(), description="Which traffic it applies to. By default, all that is in scope.")
     inputs: Inputs = Field(Inputs(), description="Values taken from the provider request, and where the answer is.")
     assertions: list[Assertion] = Field([], max_length=limits.ASSERTIONS, description="What to check.")
     include: list[Include] = Field([], max_length=32, description="Templates whose assertions are added to these.")
-    thresholds: Thresholds = Field(Thresholds(), description="Least scores. All but the first add an assertion.")
+    thresholds: Thresholds = Field(
+        Thresholds(), description="The lowest scores that pass. Each one but `minAggregate` adds an assertion."
+    )
     benchmarks: Benchmarks = Field(Benchmarks(), description="Further scores to report.")
-    pass_policy: PassPolicy = Field(PassPolicy(), description="How the counting assertions combine.")
+    pass_policy: PassPolicy = Field(PassPolicy(), description="How the results of the enforcing assertions combine.")
     failure_action: FailureAction = Field(FailureAction(), description="What happens when the policy fails.")
     on_error: Literal["fail", "ignore"] = Field(
         "fail", description="Whether a check that cannot tell counts as failed, or is left out."
     )
     judge: SampledJudge | None = Field(None, description="Grade a sample in the background, for audit only.")
     capture: Capture | None = Field(None, description="Send a sample of failures, with content, to a review sink.")
-    rollout: Rollout | None = Field(None, description="Walk from audit to enforcement on live evidence.")
+    rollout: Rollout | None = Field(
+        None, description="Enforce each change step by step, on the evidence of live traffic."
+    )
     tests: list[Case] = Field([], description="Run at admission, and by `passmuster test`.")
 
     @model_validator(mode="before")

@@ -22,7 +22,7 @@ _PLACEHOLDER = re.compile(rf"(?<!\$)\$\{{\s*({_NAME})\s*\}}", re.ASCII)
 class Include(StrictModel):
     template: Word = Field(description="The name of a QualityPolicyTemplate.")
     params: dict[str, Any] = Field({}, description="A value for each of its parameters that has no default.")
-    mode: Mode = Field("enforce", description="A ceiling: `audit` or `shadow` lowers the template's assertions to it.")
+    mode: Mode = Field("enforce", description="`audit` or `shadow` lowers the template's assertions to that mode.")
 
 
 class TemplateSpec(StrictModel):

@@ -81,8 +81,8 @@ spec:
                 description: A disabled policy matches nothing. The default is true.
                 type: boolean
               mode:
-                description: 'A ceiling: `audit` or `shadow` lowers every assertion to it. One of: enforce, audit, shadow.
-                  The default is enforce.'
+                description: '`audit` or `shadow` lowers every assertion to that mode. One of: enforce, audit, shadow. The
+                  default is enforce.'
                 type: string
               match:
                 description: Which traffic it applies to. By default, all that is in scope.
@@ -200,8 +200,8 @@ spec:
                       description: A disabled assertion does not run. The default is true.
                       type: boolean
                     mode:
-                      description: '`audit` reports without counting; `shadow` runs after the reply, for telemetry. One of:
-                        enforce, audit, shadow. The default is enforce.'
+                      description: '`audit` is reported but never changes the verdict. `shadow` runs after the reply, for
+                        telemetry. One of: enforce, audit, shadow. The default is enforce.'
                       type: string
                     severity:
                       description: 'Only `critical` assertions count towards the verdict. One of: critical, warning, info.
@@ -520,16 +520,16 @@ spec:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     mode:
-                      description: 'A ceiling: `audit` or `shadow` lowers the template''s assertions to it. One of: enforce,
-                        audit, shadow. The default is enforce.'
+                      description: '`audit` or `shadow` lowers the template''s assertions to that mode. One of: enforce, audit,
+                        shadow. The default is enforce.'
                       type: string
               thresholds:
-                description: Least scores. All but the first add an assertion.
+                description: The lowest scores that pass. Each one but `minAggregate` adds an assertion.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
                 properties:
                   minAggregate:
-                    description: The least weighted mean of the counting assertions.
+                    description: The least weighted mean score of the enforcing assertions.
                     type: number
                   minAccuracy:
                     description: The least support by the context, else the reference.
@@ -556,7 +556,7 @@ spec:
                     description: Report relevancy. With `minRelevancy`, it is the relevancy. The default is false.
                     type: boolean
               passPolicy:
-                description: How the counting assertions combine.
+                description: How the results of the enforcing assertions combine.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
                 properties:
@@ -641,7 +641,7 @@ spec:
                     description: The share of failures to send. The default is 1.
                     type: number
               rollout:
-                description: Walk from audit to enforcement on live evidence.
+                description: Enforce each change step by step, on the evidence of live traffic.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
                 properties:
@@ -676,8 +676,7 @@ spec:
                     description: Stay at the present step. A change that is too strict still goes back. The default is false.
                     type: boolean
                   proven:
-                    description: A revision, as status shows it, that needs no walk. If the spec is that one, it applies at
-                      once.
+                    description: The `proven as` value from status. A spec with that behaviour applies at once, with no rollout.
                     type: string
               tests:
                 description: Run at admission, and by `passmuster test`.
