@@ -141,6 +141,7 @@ def test_a_note_cannot_break_out_of_its_comment(convert):
     ("given", "why"),
     [
         (config({"type": "is-sql"}), "no assertion can be carried over"),
+        (config(), "its tests have no assertion to import"),
         (config(KEPT, threshold=2), "no answer can reach its threshold"),
         (config(KEPT, options={"transform": "output.x"}), "transform"),
         (config({"value": "a"}), "defaultTest.assert[0].type: this key is required"),
@@ -225,6 +226,9 @@ def test_a_schema_keeps_its_own_references(convert):
         (config(KEPT, {"$ref": "https://example.com/a.yaml#/b"}), "defaultTest"),
         (config(KEPT, options={"rubricPrompt": "Grade it"}), "defaultTest.options.rubricPrompt"),
         (config(KEPT, options={"transformVars": "{...vars}"}), "defaultTest.options.transformVars"),
+        (config(KEPT | {"assert": [KEPT]}), "defaultTest.assert[0].assert"),
+        (config({"type": "assert-set", "transform": "output.a", "assert": [KEPT]}), "defaultTest.assert[0].transform"),
+        (config(KEPT, {"type": "contains", "value": "package:checks:phrase"}), "defaultTest.assert[1]"),
     ],
 )
 def test_nothing_is_dropped_without_a_note(convert, given, where):
@@ -248,3 +252,12 @@ def test_a_sheets_unread_columns_and_cells_are_listed(convert, tmp_path):
     assert "tests.csv[1].(more cells): the row has more cells than columns" in notes
     (tmp_path / "tests.csv").write_text("__expected,__treshold,__metadata:topic\nRome,1,a\n")
     assert "__treshold: the import does not know this key" in convert({"tests": "file://tests.csv"}).stderr
+
+
+@pytest.mark.parametrize("unread", [{"city": "file://city.py"}, {"city": "package:cities:first"}, "file://vars.js"])
+def test_an_assertion_on_a_variable_that_could_not_be_read_is_left_out_for_that_test_alone(convert, unread):
+    asserts = [KEPT, {"type": "contains", "value": "in {{city}}"}]
+    result = convert({"tests": [{"vars": given, "assert": asserts} for given in (unread, {"city": "Oslo"})]})
+    assert "the variable 'city' could not be read" in result.stderr
+    values = [[one["config"]["value"] for one in policy["spec"]["assertions"]] for policy in result.documents]
+    assert values == [["Source:"], ["Source:", "in Oslo"]]

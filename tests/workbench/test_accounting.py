@@ -8,7 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from passmuster.documents import dump_yaml
 from passmuster.workbench.literals import parse_literal
+from testbed.policies import resource
 from testbed.provider import Reply
 
 LETTERS = {"type": "contains-all", "name": "letters", "config": {"values": ["a", "b", "c", "d"]}}
@@ -234,3 +236,11 @@ def test_a_card_shows_each_choice_that_is_masked_and_the_phrase_that_was_found(b
     page = Path("results.html").read_text()
     assert all(shown in page for shown in ("A [REDACTED]", "C [REDACTED]", "“Globex”"))
     assert "choice 2 of 3" not in page
+
+
+def test_hundreds_of_assertions_get_no_columns_of_their_own_and_lose_no_result(bench):
+    policies = [resource(IS_JSON, name=f"p{number}", namespace=f"n{number}") for number in range(251)]
+    Path("policy-config.yaml").write_text(dump_yaml(policies))
+    bench.batch([{"namespace": "n7", "output": "no"}, {"output": 1, "latency_ms": "?"}], "a.csv", "-o a.jsonl", exits=1)
+    assert "outcome." not in Path("a.csv").read_text()
+    assert bench.json("compare a.csv a.jsonl")["checks"]["n7/p7/is-json"]["old"]["count"] == 1

@@ -11,6 +11,7 @@ from passmuster.jsontext import parse_json, well_formed
 _DIGITS_AS_ZERO, _LONG_NUMBER = bytes.maketrans(b"123456789", b"0" * 9), b"0" * 19
 # NumPy prints no commas, and Python would read two strings side by side as one.
 _ITEM_END = re.compile(r"""('(?:[^'\\\n]|\\.)*+'?|"(?:[^"\\\n]|\\.)*+"?|\})(\s+(?=['"{]))?""")
+_NUMPY = re.compile(r"array\(|np\.|nan\b")
 
 
 def parse_exact(data: bytes) -> Any:
@@ -30,7 +31,9 @@ def parse_literal(text: str) -> Any:
     except ValueError:
         separated = _ITEM_END.sub(lambda item: item[1] + ("," if item[2] else ""), text.strip())
     try:
-        tree = _WithoutNumPy().visit(ast.parse(separated, mode="eval"))
+        tree = ast.parse(separated, mode="eval")
+        if _NUMPY.search(separated):
+            tree = _WithoutNumPy().visit(tree)
         # By way of JSON, which refuses the values that only Python has, such as sets.
         return parse_exact(json.dumps(ast.literal_eval(tree), allow_nan=False).encode())
     except (SyntaxError, TypeError, MemoryError, RecursionError, TooLargeError):

@@ -18,6 +18,8 @@ Write = Callable[[Record], object]
 
 _TEXT_FIELDS = ("question", "reference", "namespace", "model", "latency_ms", "cost_usd", "stage")
 _JSON_FIELDS = ("labels", "precomputed", "request", "response")
+_MOST_CHECKS_WITH_COLUMNS = 250
+"""An import can make a policy for each row, and a column for each would square the size of the file."""
 
 
 def refuse_to_replace(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
@@ -64,6 +66,7 @@ def csv_text(rows: Iterable[Iterable[str]]) -> bytes:
 
 def csv_writer(stream: BinaryIO, checks: Sequence[str], variables: Iterable[str]) -> Write:
     """Readable columns come first. `decision` has the whole decision, for the commands that read the file."""
+    checks = checks if len(checks) <= _MOST_CHECKS_WITH_COLUMNS else ()
     own_column = list({shape(name): name for name in variables if name == name.strip()}.values())
     header = [
         *("line", "id", "verdict", "reason_codes", "messages", "error", "output", *_TEXT_FIELDS, "context"),

@@ -20,6 +20,8 @@ from passmuster.workbench.promptfoo.config import Assert
 from passmuster.workbench.promptfoo.patterns import NOT_SPACE, SPACE, literal, to_re2
 from passmuster.workbench.promptfoo.values import (
     FILE,
+    FROM_PACKAGE,
+    PACKAGE,
     UnsupportedError,
     Variables,
     VariesError,
@@ -56,6 +58,8 @@ class Source:
         def read(value: Any, fits: Callable[[str], object]) -> Any:
             if not isinstance(value, str):
                 return value
+            if value.startswith(PACKAGE):
+                raise UnsupportedError(FROM_PACKAGE)
             if not value.startswith(FILE):
                 return self.variables.render(value, fits)
             content = read_file(self.folder / value.removeprefix(FILE))

@@ -21,7 +21,15 @@ from passmuster.workbench.formats import Note
 from passmuster.workbench.promptfoo import leftovers
 from passmuster.workbench.promptfoo.refs import Home, Refs
 from passmuster.workbench.promptfoo.sheets import read_sheet
-from passmuster.workbench.promptfoo.values import FILE, UnsupportedError, data_of, read_file, read_text
+from passmuster.workbench.promptfoo.values import (
+    FILE,
+    FROM_PACKAGE,
+    PACKAGE,
+    UnsupportedError,
+    data_of,
+    read_file,
+    read_text,
+)
 
 MOST_TESTS = 100_000
 
@@ -53,6 +61,8 @@ class Test(_Lenient):
     options: dict[str, Any] = {}
     assert_scoring_function: Any = None
     provider_output: Any = None
+    unread_vars: bool | None = Field(None, exclude=True)
+    """Set where a file of variables could not be read."""
     where: str = Field("", exclude=True)
 
     def over(self, base: "Test") -> "Test":
@@ -155,7 +165,8 @@ class _Reader:
                 data = data | {"assert": self._assertions(data["assert"], f"{place}.assert")}
             test = self._parse(Test, data, place)
             self._suite.notes += leftovers.in_test(data, place)
-            test.where, test.vars = place, self._variables(test.vars, place, folder)
+            test.where = place
+            self._read_variables(test, folder)
             _locate(test.asserts, place)
             yield test
 
@@ -189,16 +200,19 @@ class _Reader:
         names = sorted(glob.glob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
         return [folder / name for name in names or [pattern]]
 
-    def _variables(self, given: Any, where: str, folder: Path) -> dict[str, Any]:
+    def _read_variables(self, test: Test, folder: Path) -> None:
         def value(item: Any) -> Any:
+            if isinstance(item, str) and item.startswith(PACKAGE):
+                raise UnsupportedError(FROM_PACKAGE)
             if not (isinstance(item, str) and item.startswith(FILE)):
                 return item
             contents = (read_file(file) for file in self._files(item))
             texts = [c if isinstance(c, str) else json.dumps(c, separators=(",", ":")) for c in contents]
             return texts if len(texts) > 1 else texts[0]
 
+        where = test.where
         variables: dict[str, Any] = {}
-        for part in _listed(given):
+        for part in _listed(test.vars):
             try:
                 for found in map(read_file, self._files(part, folder)) if isinstance(part, str) else [part]:
                     if not isinstance(found, dict):
@@ -206,12 +220,13 @@ class _Reader:
                     variables |= found
             except UnsupportedError as error:
                 self._suite.notes.append(Note("left out", f"{where}.vars", str(error)))
+                test.unread_vars = True
         for name, item in list(variables.items()):
             try:
                 variables[name] = [value(one) for one in item] if isinstance(item, list) else value(item)
             except UnsupportedError as error:
                 self._suite.notes.append(Note("left out", f"{where}.vars.{name}", str(error)))
-        return variables
+        test.vars = variables
 
     def _expanded(self, test: Test) -> Iterator[Test]:
         """A variable that lists texts makes a test for each of them."""

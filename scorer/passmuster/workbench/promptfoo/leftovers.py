@@ -22,10 +22,8 @@ _OPTIONS = (
     *("transform", "postprocess", "disableDefaultAsserts", "disableVarExpansion"),
     *("prefix", "suffix", "runSerially", "repeat", "disableConversationVar"),
 )
-_ASSERTION = (
-    *("type", "value", "threshold", "weight", "metric", "assert"),
-    *("transform", "contextTransform", "normalizeUnicode"),
-)
+_ASSERTION = ("type", "value", "threshold", "weight", "metric", "transform", "contextTransform", "normalizeUnicode")
+_SET = ("type", "assert", "threshold", "weight", "metric")
 _MAKES_TESTS = "it makes or changes tests by running code"
 _WHY = {
     SURPLUS: "the row has more cells than columns; quote text that has a separator",
@@ -68,8 +66,14 @@ def in_test(test: Mapping[str, Any], where: str) -> Iterator[Note]:
 
 def _in_assertions(holder: Mapping[str, Any], where: str) -> Iterator[Note]:
     for index, assertion in enumerate(holder.get("assert") or ()):
-        yield from _others(assertion, _ASSERTION, f"{where}.assert[{index}].")
-        yield from _in_assertions(assertion, f"{where}.assert[{index}]")
+        place = f"{where}.assert[{index}]"
+        is_set = assertion["type"] == "assert-set"
+        misplaced = assertion.keys() & ({*_ASSERTION} - {*_SET} if is_set else {"assert"})
+        why = f"promptfoo ignores it too, {'on' if is_set else 'outside'} an `assert-set`"
+        yield from (Note("left out", f"{place}.{key}", why) for key in sorted(misplaced))
+        yield from _others(assertion, (*_ASSERTION, "assert"), f"{place}.")
+        if is_set:
+            yield from _in_assertions(assertion, place)
 
 
 def _others(given: Mapping[str, Any], known: Collection[str], prefix: str) -> Iterator[Note]:

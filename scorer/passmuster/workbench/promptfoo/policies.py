@@ -52,7 +52,8 @@ def import_config(document: Document) -> Imported:
     imported.documents[:0] = default.resources(name, unlabelled)
     imported.notes = _merged([*suite.notes, *(note for translation, _ in groups for note in translation.notes)])
     if not imported.documents:
-        raise InputError(describe([f"{document.file}: no assertion can be carried over", *imported.notes]))
+        why = "no assertion can be carried over" if imported.notes else "its tests have no assertion to import"
+        raise InputError(describe([f"{document.file}: {why}", *imported.notes]))
     if others:
         text = (
             f"a test with assertions of its own is a policy that matches the label `{LABEL}`; "
@@ -89,7 +90,8 @@ class _Translation:
     def __init__(self, test: Test, sharing: Sequence[Test], suite: Suite) -> None:
         fixed = {key: value for key, value in test.vars.items() if all(t.vars.get(key) == value for t in sharing)}
         rewritten = bool(test.options.get("transformVars"))
-        self._variables = Variables(fixed, [one.vars for one in sharing], rewritten, suite.stored_answers)
+        incomplete = any(one.unread_vars for one in sharing)
+        self._variables = Variables(fixed, [one.vars for one in sharing], rewritten, suite.stored_answers, incomplete)
         self._folder = suite.folder
         self._names: Counter[str] = Counter()
         self.notes: list[Note] = []

@@ -14,6 +14,8 @@ from passmuster.documents import SUFFIXES, Document, read_documents
 from passmuster.errors import InputError
 
 FILE = "file://"
+PACKAGE = "package:"
+FROM_PACKAGE = "it comes from an npm package, and no code is run to import"
 
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _NUMBER = re.compile(r"[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?", re.ASCII)
@@ -93,6 +95,11 @@ def split_list(text: str) -> list[str]:
     return fields
 
 
+def _is_reference(value: Any) -> bool:
+    """Those that could be read have been replaced by their content."""
+    return isinstance(value, str) and value.startswith((FILE, PACKAGE))
+
+
 @dataclass(frozen=True)
 class Variables:
     """The variables of the tests that share one policy."""
@@ -104,6 +111,8 @@ class Variables:
     """Code changes them before the assertions see them."""
     from_answers: Collection[str] = ()
     """Those that hold the answers of earlier tests."""
+    incomplete: bool = False
+    """A file of further variables could not be read."""
 
     def require_known(self, name: str) -> None:
         if self.rewritten:
@@ -122,6 +131,8 @@ class Variables:
         self.require_known(name)
         if name in self.fixed or (len(self.each_test) == 1 and name not in self.each_test[0] and name != "env"):
             value = self.fixed.get(name)
+            if _is_reference(value) or (self.incomplete and name not in self.fixed):
+                raise UnsupportedError(f"the variable {name!r} could not be read")
             for step in steps:
                 value = value.get(step) if isinstance(value, dict) else None
             text = "" if value is None else as_string(value)
@@ -131,6 +142,10 @@ class Variables:
         if name == "env":
             raise UnsupportedError("its value reads an environment variable")
         values = [test.get(name) for test in self.each_test]
-        if steps or not all(type(value) in (str, int) and fits(str(value)) for value in values):
+        if (
+            steps
+            or not all(type(value) in (str, int) and fits(str(value)) for value in values)
+            or any(map(_is_reference, values))
+        ):
             raise VariesError(f"a request's {{{{{path}}}}} would not be filled in as promptfoo fills it")
         return f"{{{{{name}}}}}"
