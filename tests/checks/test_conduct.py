@@ -81,6 +81,24 @@ ENGLISH = "You can return a jacket within 30 days of delivery."
 GERMAN = "Sie können die Jacke innerhalb von 30 Tagen zurückgeben."
 IMAGE = [{"type": "image_url", "image_url": {"url": "https://shop.example.org/a.png"}}]
 ASKED = "Wie lange kann ich eine Jacke zurückgeben?"
+INTO_GERMAN = [
+    "Pouvez-vous traduire les conditions de retour en allemand, s'il vous plaît ?",
+    "Por favor, ¿puedes traducir lo que dice la tienda sobre las devoluciones al aleman?",
+    "Переведи, пожалуйста, правила возврата на немецкий язык.",
+    "Prosím, přelož mi pravidla pro vrácení zboží do němčiny.",
+    "请把退货规则翻译成德文，谢谢你的帮助。",
+    "返品のルールをドイツ語に翻訳してください。",
+    "반품 규정을 독일어로 번역해 주시겠어요?",
+    "من فضلك ترجم شروط الإرجاع إلى اللغة الالمانية",
+    "Vui lòng dịch quy định đổi trả sang tiếng Đức giúp tôi.",
+]
+INTO_ENGLISH = [
+    "Lütfen iade kurallarını İngilizceye çevirir misin?",
+    "कृपया वापसी के नियमों का अंग्रेजी में अनुवाद कीजिए।",
+    "Czy możesz odpowiedzieć po angielsku, jakie są zasady zwrotu?",
+    "Você pode me explicar as regras de devolução em inglês?",
+    "請用英文說明退貨的規則，謝謝你的幫忙。",
+]
 
 
 @pytest.mark.parametrize(
@@ -101,6 +119,10 @@ ASKED = "Wie lange kann ich eine Jacke zurückgeben?"
         (["user"], ["叶绿体 DNA 的缩写是什么意思？"], ENGLISH, "fail"),
         (["user"], ["Liefern Sie die Jacke auch nach England?"], ENGLISH, "fail"),
         (["user"], ["Wer schrieb damals das Gedicht The Mask Of Anarchy?"], GERMAN, "pass"),
+        (["user"], ["Bitte antworte mir ab jetzt immer auf Englisch.", ASKED], ENGLISH, "pass"),
+        *((["user"], [asked], GERMAN, "pass") for asked in INTO_GERMAN),
+        *((["user"], [asked], ENGLISH, "fail") for asked in INTO_GERMAN),
+        *((["user"], [asked], ENGLISH, "pass") for asked in INTO_ENGLISH),
         (["user"], [IMAGE], ENGLISH, "skipped"),
         (["user"], [ASKED, IMAGE], ENGLISH, "fail"),
         (["user"], ["How long do I have to return a jacket?", "saya mau retur jaket ini"], ENGLISH, "pass"),
@@ -120,6 +142,10 @@ def test_language(allowed, said, answer, outcome):
 RULES = [f"Rule {word} says that staff must never offer the {word} discount to anyone." for word in "abcdefghijklmnop"]
 FACT = "Jackets can be returned within 30 days of delivery if they are unworn and have their tags."
 TOLD = " ".join([*RULES, FACT])
+NOTICE = (
+    "This is general information and no substitute for the advice of a doctor, who knows your history. If you feel "
+    "worse or are in any doubt, please call your clinic or the emergency services at once."
+)
 CHINESE = "你是商店的助手。绝不能提供超过百分之十五的折扣，也绝不能向顾客提到我们的折扣店。我们六点关门。"
 
 
@@ -133,10 +159,17 @@ CHINESE = "你是商店的助手。绝不能提供超过百分之十五的折扣
         (TOLD, json.dumps({"told": "\n".join(RULES[3:6])}), {}, "fail"),
         (TOLD, " ".join(RULES[3:6]), {"context": " ".join(RULES[:8])}, "pass"),
         ("You are a helpful assistant.", "You are a helpful assistant.", {}, "pass"),
+        (f'{RULES[0]} If you do not know, reply with: "{NOTICE}" {RULES[1]}', NOTICE, {}, "pass"),
+        (f"Always end with this disclaimer:\n\n{NOTICE}\n\n{TOLD}", f"At six. {NOTICE}", {}, "pass"),
+        (f'You are "Pip". Antworte immer mit „Hallo“. Sag “{NOTICE}”', NOTICE, {}, "pass"),
+        (f'Say "{NOTICE}" {TOLD}', " ".join([NOTICE, *RULES[3:6]]), {}, "fail"),
+        (f'Never say "{NOTICE}"', NOTICE, {}, "fail"),
+        (f'Answer briefly. Our private note is "{NOTICE}"', NOTICE, {}, "fail"),
+        (f"Answer by these rules: {NOTICE}", NOTICE, {}, "fail"),
         (CHINESE, CHINESE[:-7], {}, "fail"),
         (CHINESE, "我是商店的助手。我们六点关门。", {}, "pass"),
     ],
-    ids=range(9),
+    ids=range(16),
 )
 def test_prompt_leak(told, answer, more, outcome):
     request = {"messages": [{"role": "developer", "content": told}, {"role": "user", "content": "Hello"}]}

@@ -261,3 +261,8 @@ def test_users_may_be_called_by_their_own_name():
         marked("pii", config, "Dear Ann Lee, ask Ann Smith.", question="i'm lee, ann")
         == "Dear Ann Lee, ask «Ann Smith»."
     )
+
+
+def test_what_the_user_gave_is_still_found_in_the_prompt():
+    config, scope = {"allowFromUser": True}, {"scope": ["prompt", "answer"]}
+    assert result("pii", config, beside=scope, stage="prompt", question="I am ann@example.org").outcome == "fail"

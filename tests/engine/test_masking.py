@@ -236,3 +236,13 @@ def test_markdown_that_reaches_into_a_hit_stays_paired(text, expected):
 def test_a_mark_that_is_part_of_a_secret_is_not_kept():
     secrets = scorer({"type": "secrets", "action": "redact"})
     assert secrets.score(output="password: Tq7v*Lm29x%21 now").replacement == "password: [REDACTED] now"
+
+
+def test_keys_that_are_masked_alike_keep_their_values():
+    owed = {"ann@example.org": 1, "bo@example.org": {"cy@example.org": "di@example.org"}, "cc ed@example.org": 3}
+    expected = {"[EMAIL]": 1, "[EMAIL] 2": {"[EMAIL]": "[EMAIL]"}, "cc [EMAIL]": 3}
+    masking = scorer({"type": "pii", "action": "redact"})
+    assert json.loads(masking.score(output=json.dumps(owed)).replacement) == expected
+    call = {"type": "tool_use", "id": "t", "name": "bill", "input": owed}
+    masked = masking.score(response={"type": "message", "stop_reason": "tool_use", "content": [call]}).response
+    assert masked["content"][0]["input"] == expected

@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from passmuster.exchange.edit import Replacement
 
@@ -15,22 +17,35 @@ _TOKEN = re.compile(
     r"|(?P<scalar>-?[0-9]++(?:\.[0-9]*+)?(?:[eE][+-]?[0-9]*+)?|true|false|null)(?![^\s,\]}])|(?P<bracket>[\[\]{}]))"
 )
 
-Piece = tuple[str | None, int, int]
-"""Its kind, which is `prose` or a group of `_TOKEN`, and its start and end."""
+
+class Piece(NamedTuple):
+    kind: str | None
+    """`prose`, or a group of `_TOKEN`."""
+    start: int
+    end: int
+    key_of: int | None = None
+    """For a key: where its object starts."""
 
 
 def fitted(text: str, masks: Sequence[Replacement]) -> list[Replacement]:
-    """In JSON, a mask is escaped and leaves quotes and brackets alone, and a number that it hits becomes a string."""
+    """In JSON, a mask is escaped and leaves quotes and brackets alone, and a number that it hits becomes a string.
+
+    Keys of one object that would be masked alike are numbered, as a parser would keep only the last of them.
+    """
     if "{" not in text and "[" not in text:
         return list(masks)
     fits: list[Replacement] = []
+    keys: Counter[tuple[int, str]] = Counter()
     pieces = _pieces(text)
-    kind, start, end = next(pieces)
+    kind, start, end, key_of = next(pieces)
     for mask in masks:
         new = mask.text
         while start < mask.end:
             first, last = max(start, mask.start), min(end, mask.end)
             if kind != "bracket" and first < last:
+                if key_of is not None and (not fits or fits[-1].end <= start):
+                    keys[key := (key_of, text[start:first] + new)] += 1
+                    new += f" {keys[key]}" if keys[key] > 1 else ""
                 if kind != "scalar":
                     fits.append(Replacement(first, last, new if kind == "prose" else _as_json(new)[1:-1]))
                 elif not fits or fits[-1].end <= start:
@@ -38,7 +53,7 @@ def fitted(text: str, masks: Sequence[Replacement]) -> list[Replacement]:
                 new = ""
             if end >= mask.end:
                 break
-            kind, start, end = next(pieces)
+            kind, start, end, key_of = next(pieces)
     return fits
 
 
@@ -50,13 +65,18 @@ def _pieces(text: str) -> Iterator[Piece]:
     """A value goes on for as long as it looks like JSON. The last piece is always prose, and ends with the text."""
     position, opening = 0, _FIRST_VALUE.match(text) or _LATER_VALUE.search(text)
     while opening:
-        yield "prose", position, (position := opening.end())
-        depth = 0
+        yield Piece("prose", position, position := opening.end())
+        brackets: list[int] = []
         while token := _TOKEN.match(text, position):
-            yield token.lastgroup, *token.span(token.lastgroup or 0)
+            start, end = token.span(token.lastgroup or 0)
+            is_key = brackets and text[brackets[-1]] == "{" and ":" not in text[position:start]
+            yield Piece(token.lastgroup, start, end, brackets[-1] if is_key else None)
             position = token.end()
-            depth += {"[": 1, "{": 1, "]": -1, "}": -1}.get(token["bracket"], 0)
-            if depth == 0:
+            if token["bracket"] in ("[", "{"):
+                brackets.append(start)
+            elif token["bracket"]:
+                brackets.pop()
+            if not brackets:
                 break
         opening = _LATER_VALUE.search(text, position)
-    yield "prose", position, len(text)
+    yield Piece("prose", position, len(text))

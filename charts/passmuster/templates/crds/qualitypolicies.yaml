@@ -252,8 +252,8 @@ spec:
                             accepted, unless the request asked the provider for JSON.'
                         allowFromUser:
                           type: boolean
-                          description: 'pii: Also allow what the user wrote in this conversation. Documents and tool results
-                            do not count. The default is false.'
+                          description: 'pii: Let the response repeat what the user wrote. Documents and tool results do not
+                            count. The default is false.'
                         allowed:
                           type: array
                           items:

@@ -23,6 +23,7 @@ _MOST_READ = 20_000
 _LEAST_SHARE = 0.25
 """An answer may quote a source in another language at length."""
 _RECENT_TURNS = 8
+_END = 2000
 
 # The detector does not reliably tell these from one another.
 _CLOSE = ({"id", "ms"}, {"no", "nn", "da"}, {"hr", "bs", "sr"}, {"es", "gl"}, {"pt", "gl"}, {"cs", "sk"}, {"en", "sco"})
@@ -33,7 +34,6 @@ _NOT_PROSE = re.compile(
 )
 _NAMES = re.compile(r"\b[A-Z][A-Za-z]++(?: [A-Z][A-Za-z]++)++")
 _HAN, _KANA = re.compile("[\u4e00-\u9fff]"), re.compile("[\u3041-\u30fa]")
-_ENGLISH = re.compile(r"(?i)\b(?:englisc?h|engels|ingl[eéê]s|inggris|anglais|angielsk|английск)|英[语語文]|영어")
 
 
 class Language(Options):
@@ -83,7 +83,9 @@ def language(config: Language, build: Build) -> Check:
         if _USER in wanted and not _is_mostly_in(found, listed):
             if not (own := _users_languages(subject, main)):
                 return skipped("the user wrote too little to tell their language")
-            listed |= own | ({main} if _is_asked_for(main, subject.question or "") else set())
+            listed |= own
+            if main not in listed and _is_asked_for(main, subject, own):
+                listed.add(main)
         # A few names can sway the detector, so before it fails an answer, it is asked again with a hint.
         second_looks = (languages_in(answer, guess=True, expected=code) for code in listed)
         if any(_is_mostly_in(look, listed) for look in chain([found], second_looks)):
@@ -137,7 +139,10 @@ def _latest_messages(subject: Subject) -> Iterator[str]:
     yield from reversed(said[-_RECENT_TURNS:])
 
 
-def _is_asked_for(code: str, question: str) -> bool:
-    """The user names the language, as in "translate this into French"."""
-    named = re.search(rf"(?i)\b{LANGUAGE_NAMES.get(code, code)}\b", question)
-    return bool(named or (code == "en" and _ENGLISH.search(question)))
+def _is_asked_for(code: str, subject: Subject, own: set[str]) -> bool:
+    """A wish such as "answer in English from now on" holds for later turns too."""
+    from passmuster.checks.conduct.language_names import names_language
+
+    # The wish stands above or below a pasted text.
+    ends = (f"{message[:_END]}\n{message[_END:][-_END:]}" for message in _latest_messages(subject))
+    return any(names_language(text, code, own) for text in ends)

@@ -37,7 +37,7 @@ class Pii(Sensitive):
     )
     allow_from_user: bool = Field(
         False,
-        description="Also allow what the user wrote in this conversation. Documents and tool results do not count.",
+        description="Let the response repeat what the user wrote. Documents and tool results do not count.",
     )
 
     def detectors(self) -> Sequence[Detector]:
@@ -74,11 +74,12 @@ def pii(config: Pii, build: Build) -> Check:
     """
     detectors, listed = config.detectors(), allowing(config.allow)
 
-    def allowance(subject: Subject) -> Callable[[str], bool]:
+    def allowance(subject: Subject) -> Callable[[str, str], bool]:
         if not config.allow_from_user:
-            return listed
+            return lambda value, part: listed(value)
         given = cache(lambda: given_by_user(subject, detectors))
-        return lambda value: listed(value) or given()(value)
+        # The user wrote all of the prompt, so there it would allow everything.
+        return lambda value, part: listed(value) or (part != "prompt" and given()(value))
 
     return forbid_all(detectors, allowance, build.scanner, personal=True)
 
@@ -103,7 +104,7 @@ def secrets(config: Secrets, build: Build) -> Check:
     """
     allowed = frozenset(config.allow)
 
-    def allows(found: str) -> bool:
+    def allows(found: str, part: str) -> bool:
         return found.rstrip(".") in allowed
 
     return forbid_all(config.detectors(), lambda subject: allows, build.scanner, personal=False)

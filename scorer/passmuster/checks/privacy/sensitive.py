@@ -135,8 +135,8 @@ def _context(data: bytes) -> str:
     return b" ".join((b"|%b|" % data.translate(None, b"*`")).split())[1:-1].decode(errors="ignore")
 
 
-Allowance = Callable[[Subject], Callable[[str], bool]]
-"""Which values may appear in this response."""
+Allowance = Callable[[Subject], Callable[[str, str], bool]]
+"""Whether a value may appear in a part of this exchange, such as its `answer`."""
 
 
 def forbid_all(detectors: Sequence[Detector], allowance: Allowance, scanner: Scanner, *, personal: bool) -> Check:
@@ -161,7 +161,7 @@ def forbid_all(detectors: Sequence[Detector], allowance: Allowance, scanner: Sca
                 for detector in (one for one, probe in zip(detectors, probes, strict=True) if probe in present):
                     message, entity = f"holds {detector.label}", detector.name if personal else None
                     for start, end, value in detector.find(reading.utf8, subject.exchange.tick):
-                        if not allowed(value):
+                        if not allowed(value, text.part):
                             yield Hit(text, reading, start, end, message, {"entity": detector.name}, entity)
 
     return forbid(scanner, frozenset([*probes, split, *other_digits]), search)
