@@ -1,13 +1,22 @@
-"""Calls are held only while that gathers many of them."""
+"""Calls are held only during a backlog, and only while that gathers many of them."""
 
 import asyncio
+import os
+import threading
 from functools import partial
 
+from passmuster.server.transports.backlog import Backlog
 from passmuster.server.transports.batching import Batcher
 
 
+def in_a_backlog():
+    backlog = Backlog()
+    backlog.present = True
+    return Batcher(backlog)
+
+
 async def test_a_flood_is_done_in_order_and_in_batches():
-    batcher, done, lags, last = Batcher(), [], [], asyncio.Event()
+    batcher, done, lags, last = in_a_backlog(), [], [], asyncio.Event()
     for number in range(1000):
         if batcher.is_gathering():
             batcher.hold(partial(done.append, number))
@@ -22,7 +31,7 @@ async def test_a_flood_is_done_in_order_and_in_batches():
 
 
 async def test_one_call_at_a_time_is_next_to_never_held():
-    batcher, held = Batcher(), 0
+    batcher, held = in_a_backlog(), 0
     for _ in range(20_000):
         if batcher.is_gathering():
             held += 1
@@ -31,3 +40,30 @@ async def test_one_call_at_a_time_is_next_to_never_held():
             await turn.wait()
 
     assert 0 < held < 30
+
+
+def test_without_a_backlog_no_call_is_held():
+    batcher = Batcher(Backlog())
+
+    assert not any(batcher.is_gathering() for _ in range(10_000))
+
+
+async def test_other_threads_give_way_for_as_long_as_the_loop_has_a_backlog():
+    backlog, done = Backlog(), threading.Event()
+    other = threading.Thread(target=done.wait)
+    other.start()
+    watching = asyncio.create_task(backlog.watch())
+    try:
+        async with asyncio.timeout(60):
+            while not backlog.present:  # noqa: ASYNC110
+                await asyncio.sleep(0)
+            during = os.sched_getscheduler(other.native_id), os.sched_getscheduler(0)
+            while backlog.present:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+        after = os.sched_getscheduler(other.native_id)
+    finally:
+        watching.cancel()
+        done.set()
+
+    assert during == (os.SCHED_BATCH, os.SCHED_OTHER)
+    assert after == os.SCHED_OTHER

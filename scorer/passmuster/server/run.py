@@ -74,6 +74,7 @@ class Server:
         yield self._source.run(service)
         yield self._become_ready()
         yield self._adapters.run()
+        yield self._grpc.backlog.watch()
         if callers := service.settings.callers:
             read = partial(Access.from_path, callers)
             yield watch(read, partial(setattr, service, "access"), "callers", service.metrics)

@@ -7,24 +7,29 @@ a verdict then costs three times what it does in a row of them.
 import asyncio
 from collections.abc import Callable
 
-_WINDOW = 0.002
+from passmuster.server.transports.backlog import Backlog
+
+_WINDOW = 0.01
 _FULL = 16
 _THIN_IN_A_ROW = 3
 _LONGEST_PAUSE = 4096
 
 
 class Batcher:
-    """Holds work for at most two milliseconds, and only while that fills whole batches, which takes a backlog."""
+    """Holds work for at most ten milliseconds, only during a backlog, and only while that fills whole batches."""
 
-    def __init__(self) -> None:
+    def __init__(self, backlog: Backlog) -> None:
+        self._backlog = backlog
         self._held: list[Callable[[], None]] = []
         self._timer: asyncio.TimerHandle | None = None
         self._thin = 0
         self._pause = self._until_next_try = _FULL
-        """In calls. It grows while tries fail, so that under light load next to no call is held."""
+        """In calls. It grows while tries fail, so that a few callers who each wait for a reply are seldom held."""
 
     def is_gathering(self) -> bool:
         """Ask once for each call. If so, `hold` its work; if not, do it now."""
+        if not self._backlog.present:
+            return False
         self._until_next_try -= 1
         return self._until_next_try < 0
 

@@ -4,18 +4,19 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from functools import partial
 from typing import Any, Protocol
 
 import grpc
 import uvicorn
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from passmuster.limits import MIB
 from passmuster.server.service import Service
 from passmuster.server.settings import MESSAGE_BYTES, Address, Settings
 from passmuster.server.transports import rpc
+from passmuster.server.transports.backlog import Backlog
+from passmuster.server.transports.connection import Connection
 from passmuster.server.transports.sockets import listen, usable
 from passmuster.server.transports.tls import Tls
 from passmuster.server.transports.web import App, Route
@@ -41,7 +42,8 @@ class GrpcListener:
         settings = service.settings
         # grpcio logs a traceback whenever a caller leaves in the middle of a write, which is no fault.
         logging.getLogger("grpc._cython.cygrpc").addFilter(lambda entry: "ExecuteBatchError" not in entry.getMessage())
-        methods = rpc.handlers(service)
+        self.backlog = Backlog()
+        methods = rpc.handlers(service, self.backlog)
         methods["Guard"] = grpc.stream_stream_rpc_method_handler(
             adapters.guard, scorer_pb2.GuardRequest.FromString, scorer_pb2.GuardResponse.SerializeToString
         )
@@ -85,6 +87,7 @@ def _grpc_options(settings: Settings) -> list[tuple[str, int]]:
         "grpc.max_receive_message_length": MESSAGE_BYTES,
         # With port reuse, a second scorer on the same port would silently take half of the calls.
         "grpc.so_reuseport": 0,
+        "grpc.enable_channelz": 0,  # Bookkeeping for a debugging service that is not served.
         # Finds callers that vanished, and so frees their streams. Callers may ping as often as they like.
         "grpc.keepalive_time_ms": 60_000,
         "grpc.keepalive_permit_without_calls": 1,
@@ -100,7 +103,7 @@ class HttpListener(uvicorn.Server):
     def __init__(self, app: App, address: Address, settings: Settings, tls: Tls | None = None) -> None:
         config = uvicorn.Config(
             app,
-            http=_Connection,
+            http=partial(Connection, []),  # type: ignore[arg-type]
             ws="none",
             lifespan="off",
             interface="asgi3",
@@ -133,22 +136,3 @@ class HttpListener(uvicorn.Server):
         self.config.timeout_graceful_shutdown = grace  # type: ignore[assignment]
         self.should_exit = True
         await self._serving
-
-
-class _Connection(HttpToolsProtocol):
-    """Adds what uvicorn lacks: the name in the client's certificate, and a bound on headers."""
-
-    _header_bytes = 0
-
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
-        if certificate := transport.get_extra_info("peercert"):
-            subject = dict(pair for part in certificate["subject"] for pair in part)
-            self.app_state = {"common_name": subject.get("commonName", "")}
-
-    def data_received(self, data: bytes) -> None:
-        super().data_received(data)
-        in_headers = self.cycle is None or self.cycle.scope is not self.scope
-        self._header_bytes = self._header_bytes + len(data) if in_headers else 0
-        if self._header_bytes > MIB:
-            self.send_400_response("the headers are larger than the limit of 1 MiB")

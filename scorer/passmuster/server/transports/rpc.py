@@ -13,6 +13,7 @@ from passmuster.engine.decision import Decision
 from passmuster.errors import RequestError
 from passmuster.server.refusal import Reason, Refusal
 from passmuster.server.service import Call, Service
+from passmuster.server.transports.backlog import Backlog
 from passmuster.server.transports.batching import Batcher
 from passmuster.server.transports.wire import encode_decision, fields_of
 from passmuster.v1 import scorer_pb2
@@ -63,18 +64,16 @@ def _parse(message: bytes) -> scorer_pb2.ScoreRequest:
         raise RequestError("not a ScoreRequest, or its text is not UTF-8, or 'vars' is over 32 levels deep") from None
 
 
-def _start(
-    service: Service, request: scorer_pb2.ScoreRequest, call: Call, size: int
-) -> Decision | Coroutine[None, None, Decision]:
+def _read(request: scorer_pb2.ScoreRequest, call: Call) -> tuple[dict[str, Any], Call]:
     if request.traceparent:
         call = call._replace(traceparent=request.traceparent, tracestate=None)
-    return service.start(fields_of(request), call, size)
+    return fields_of(request), call
 
 
-def handlers(service: Service) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
+def handlers(service: Service, backlog: Backlog) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
     """They take and give bytes: a message that cannot be parsed must not end a stream."""
 
-    batcher = Batcher()
+    batcher = Batcher(backlog)
 
     async def score(message: bytes, context: Context) -> bytes:
         if gathered := batcher.is_gathering():
@@ -82,17 +81,21 @@ def handlers(service: Service) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
             batcher.hold(turn.set)
             await turn.wait()
         try:
-            answer = _start(service, _parse(message), call_of(service, context, "Score"), len(message))
-            reply = encode_decision(answer if isinstance(answer, Decision) else await answer)
+            fields, call = _read(_parse(message), call_of(service, context, "Score"))
+            if gathered:
+                await asyncio.sleep(0)  # The whole batch takes each step before any of it takes the next.
+            answer = service.start(fields, call, len(message))
+            if not isinstance(answer, Decision):
+                answer = await answer
+            elif gathered:
+                await asyncio.sleep(0)
+            return encode_decision(answer)
         except Exception as error:
             await abort(context, service.refusal_for(error))
-        if gathered:
-            await asyncio.sleep(0)  # The others are decided before any reply is sent.
-        return reply
 
     async def score_many(_: object, context: Context) -> None:
         try:
-            await _Pipeline(service, context).run()
+            await _Pipeline(service, context, Batcher(backlog)).run()
         except Refusal as refusal:
             await abort(context, refusal)
 
@@ -105,10 +108,9 @@ def handlers(service: Service) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
 class _Pipeline:
     """One ScoreMany stream. A reader decides what is quick and gives the rest a task each; `run` writes."""
 
-    def __init__(self, service: Service, context: Context) -> None:
-        self._service, self._context = service, context
+    def __init__(self, service: Service, context: Context, batcher: Batcher) -> None:
+        self._service, self._context, self._batcher = service, context, batcher
         self._replies: asyncio.Queue[bytes | None] = asyncio.Queue()
-        self._batcher = Batcher()
         self._slow: set[asyncio.Task[None]] = set()
 
     async def run(self) -> None:
@@ -145,7 +147,7 @@ class _Pipeline:
             call = call._replace(deadline=None)  # It is the whole stream's.
         try:
             request = _parse(message)
-            answer = _start(self._service, request, call, len(message))
+            answer = self._service.start(*_read(request, call), len(message))
             if isinstance(answer, Decision):
                 self._replies.put_nowait(encode_decision(answer, index))
                 return

@@ -1,0 +1,111 @@
+"""However requests are cut into packets, each gets its own reply, in order: by the shortcut or from uvicorn."""
+
+import http.client
+import json
+import socket
+import time
+from contextlib import ExitStack, contextmanager
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from testbed.policies import resource
+from testbed.scorer import RunningScorer, write_yaml
+
+RUBRIC = {"type": "llm-rubric", "config": {"rubric": "Is polite.", "provider": "judge"}}
+POLICIES = [
+    resource({"type": "contains", "config": {"value": "Source:"}}, namespace="quick"),
+    resource(RUBRIC, namespace="slow"),
+]
+
+
+def post(body, *headers, version="1.1"):
+    body = body if isinstance(body, bytes) else json.dumps(body).encode()
+    head = [f"POST /v1/score HTTP/{version}", "host: scorer", f"content-length: {len(body)}", *headers]
+    return "\r\n".join([*head, "", ""]).encode() + body
+
+
+def chunked(body):
+    body = json.dumps(body).encode()
+    return b"POST /v1/score HTTP/1.1\r\ntransfer-encoding: chunked\r\n\r\n%x\r\n%b\r\n0\r\n\r\n" % (len(body), body)
+
+
+GOOD = {"namespace": "quick", "output": "Source: a"}
+# Each request, the status of its reply, and something that the reply says.
+KINDS = [
+    (post(GOOD), 200, b'"verdict":"allow"'),
+    (post({"namespace": "quick", "output": "a"}), 200, b'"verdict":"block"'),
+    (post({"namespace": "slow", "output": "a"}), 200, b"llm-rubric"),
+    (post(GOOD | {"output": "Source: " + "a " * 40_000}), 200, b'"verdict":"allow"'),
+    (chunked(GOOD | {"id": "chunked"}), 200, b'"id":"chunked"'),
+    (post(b"{"), 400, b"not valid JSON"),
+    (post(b""), 400, b"not valid JSON"),
+    (post({"outptu": "a"}), 400, b"unknown field"),
+    (post(GOOD, "content-encoding: gzip"), 400, b"content-encoding"),
+    (b"GET /healthz HTTP/1.1\r\n\r\n", 200, b"ok"),
+    (b"GET /v1/score HTTP/1.1\r\n\r\n", 405, b"use POST"),
+]
+
+
+@pytest.fixture(scope="module")
+def scorer(tmp_path_factory, judge):
+    folder = write_yaml(tmp_path_factory.mktemp("connection") / "policies.yaml", *POLICIES).parent
+    with RunningScorer("--policy", folder, "--providers", judge.declare(folder)) as running:
+        yield running
+
+
+@contextmanager
+def connected(scorer):
+    host, port = scorer.http.rsplit(":", 1)
+    with socket.create_connection((host, port), timeout=20) as sock, sock.makefile("rb") as replies:
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        yield sock, replies
+
+
+def read_reply(replies):
+    status = int(replies.readline().split()[1])
+    headers = http.client.parse_headers(replies)
+    return status, headers, replies.read(int(headers["content-length"]))
+
+
+@settings(max_examples=60)
+@given(st.lists(st.sampled_from(KINDS), min_size=1, max_size=5), st.data())
+def test_replies_do_not_depend_on_where_packets_end(scorer, sent, data):
+    stream = b"".join(request for request, _, _ in sent)
+    between = [sum(len(request) for request, _, _ in sent[:count]) for count in range(len(sent))]
+    cuts = sorted(data.draw(st.sets(st.integers(0, len(stream)) | st.sampled_from(between), max_size=4)))
+    with connected(scorer) as (sock, replies):
+        for start, end in zip([0, *cuts], [*cuts, len(stream)], strict=True):
+            sock.sendall(stream[start:end])
+            time.sleep(0.003)
+        for _, expected, said in sent:
+            status, headers, body = read_reply(replies)
+            assert (status, said in body, "date" in headers) == (expected, True, True)
+
+
+def test_connections_that_are_answered_together_get_their_own_replies(scorer):
+    with ExitStack() as stack:
+        connections = [stack.enter_context(connected(scorer)) for _ in range(4 * len(KINDS))]
+        for (sock, _), (request, _, _) in zip(connections, KINDS * 4, strict=True):
+            sock.sendall(request)
+        for (_, replies), (_, expected, said) in zip(connections, KINDS * 4, strict=True):
+            status, _, body = read_reply(replies)
+            assert (status, said in body) == (expected, True)
+
+
+@pytest.mark.parametrize("request_", [post(GOOD, "connection: close"), post(GOOD, version="1.0")])
+def test_a_client_that_will_not_ask_again_sees_the_connection_close(scorer, request_):
+    with connected(scorer) as (sock, replies):
+        sock.sendall(request_)
+        assert read_reply(replies)[0] == 200
+        assert replies.read() == b""
+
+
+def test_callers_that_hang_up_at_once_leave_no_fault(scorer):
+    for request, _, _ in KINDS * 3:
+        with connected(scorer) as (sock, _):
+            sock.sendall(request)
+
+    assert scorer.post(json=GOOD).json()["verdict"] == "allow"
+    assert "Traceback" not in scorer.log
