@@ -129,3 +129,9 @@ def test_select(kind, config, select, outcome):
 )
 def test_boolean_schemas_metaschemas_and_huge_integers(schema, text, outcome):
     assert result("json-schema", {"schema": schema}, text).outcome == outcome
+
+
+@pytest.mark.parametrize(("number", "outcome"), [(10**25 + 1, "pass"), (10**25, "fail")])
+def test_huge_integers_are_exact_inside_a_selected_field(number, outcome):
+    config, answer = {"schema": {"items": {"const": 10**25 + 1}}}, f'{{"ids": [{number}]}}'
+    assert result("json-schema", config, answer, beside={"select": "/ids"}).outcome == outcome

@@ -10,8 +10,10 @@ from passmuster.text import normalise as module
 from passmuster.text.normalise import normalise, unescape
 from passmuster.text.readings import Text
 from passmuster.text.scanner import Scanner
+from testbed.spans import marked
 
 TRICKY = "ae \u0301\u0323\u200b\u00ad\ufe0f’“…ﬁ①Ａ，ｶﾞ각\u1100\u1161\u11a8ㄱㅏ退й½\u00a0\u2003ǆŉ\u0b47\u0b3e´"
+TRICKY += "न\u093c\u094d\u093fا\u0653"
 texts = st.text(st.sampled_from(TRICKY) | st.characters(exclude_categories=["Cs"]), max_size=60)
 
 
@@ -43,13 +45,17 @@ def test_a_slice_never_parts_a_letter_from_its_marks(padding, text):
 def test_characters_that_skip_the_closer_look_never_change_or_join():
     usual = [char for char in map(chr, range(sys.maxunicode + 1)) if not module.UNUSUAL.match(char)]
     assert len(usual) > 30_000
-    assert [char for char in usual if module._alone(char) != char] == []
+    assert [char for char in usual if module._in_full(char) != char] == []
+    # Marks of one combining class keep their order.
+    marks = {char for char in usual if module._alone(char) is None}
+    assert {unicodedata.name(char).split()[0] for char in marks} == {"DEVANAGARI"}
+    assert set(map(unicodedata.combining, marks)) == {0, 9}
 
 
 def test_every_character_that_composes_backwards_is_known_to_join():
     pairs = (unicodedata.decomposition(chr(code)).split() for code in range(sys.maxunicode + 1))
     seconds = {chr(int(pair[1], 16)) for pair in pairs if len(pair) == 2 and not pair[0].startswith("<")}
-    assert [char for char in seconds if module._alone(char) is not None] == []
+    assert [char for char in seconds if module._alone(char) is not None or not module.UNUSUAL.match(char)] == []
 
 
 def test_invisible_format_characters_are_dropped():
@@ -67,3 +73,8 @@ def test_unescape_undoes_json_escapes(text, ensure_ascii):
 
 def test_unescape_leaves_what_is_no_escape_and_repairs_half_a_pair():
     assert unescape(r"C:\data\u12 \ud83d!") == "C:\\data\\u12 \ufffd!"
+
+
+@given(st.text("नर\u093c\u094d\u093f\u0951\u200dا\u0653", max_size=12))
+def test_a_hit_after_marks_keeps_its_place(marks):
+    assert marked("not-contains", {"value": "walnut"}, f"{marks} walnut!") == f"{marks} «walnut»!"

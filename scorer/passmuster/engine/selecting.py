@@ -6,6 +6,7 @@ from functools import partial
 
 from passmuster.checks.base import Check, Finding, Span
 from passmuster.checks.json import pointers
+from passmuster.checks.json.answers import MAY_PASS_64_BITS
 from passmuster.checks.subject import Subject
 from passmuster.engine.rule import not_an_answer
 from passmuster.jsontext import as_text
@@ -27,6 +28,8 @@ def selecting(pointer: str, check: Check) -> Check:
         if isinstance(value, float):
             # A float has lost its spelling, and an integer past 64 bits its last digits.
             written = pointers.follow(json.loads(subject.text.json_source()[0], parse_float=str, parse_int=str), steps)
+        elif isinstance(value, dict | list) and MAY_PASS_64_BITS.search(subject.text.utf8):
+            written = pointers.follow(json.loads(subject.text.json_source()[0]), steps)
         finding = check(subject.field(value, as_text(written)))
         return replace(finding, spans=partial(spans_in_answer, subject, value)) if finding.spans else finding
 

@@ -23,13 +23,18 @@ _JOINS = re.compile(f"[{_JOINING_LETTERS}]")
 # NFKC is quadratic in a run of marks, so it is given short slices, each cut after the marks of its last letter.
 _SLICE = re.compile(f"(?s).{{1,128}}[\\W{_JOINING_LETTERS}]{{0,32}}")
 
-# All but the common characters that never change and never join the one before: Latin, Greek, Cyrillic,
-# dashes, currency, kana, Han, Hangul and emoji.
+# All but the common characters that never change and never join the one before: Latin, Greek, Cyrillic, Hebrew,
+# Arabic, Devanagari, dashes, currency, kana, Han, Hangul and emoji. Devanagari's vowel signs are among them.
 UNUSUAL = re.compile(
     "[^\x01-\x7f\xa1-\xa7\xa9\xae\xb0\xb1\xb7\xbf-\u0131\u0141-\u0148\u014a-\u017e\u0391-\u03a1\u03a3-\u03ce"
+    "\u01a0\u01a1\u01af\u01b0\u1ea0-\u1ef9\u05d0-\u05f4\u060c\u061b\u061f-\u064a\u0660-\u066f\u0679-\u06d5\u06f0-\u06f9"
+    "\u0900-\u093b\u093d-\u0950\u0960-\u097f"
     "\u0400-\u0482\u2012-\u2015\u2022\u20ac\u2190-\u2199\u2600-\u27bf\u3001\u3002\u3008-\u3011\u3041-\u3096"
     "\u30a1-\u30fe\u4e00-\u9fff\uac00-\ud7a3\U0001f300-\U0001faff]"
 )
+
+# Devanagari's virama changes places with an unusual mark after it.
+_MAY_CHANGE = re.compile(f"{UNUSUAL.pattern}|\u094d")
 
 _ASCII = bytes(range(1, 128))
 _MOST_SWAPS = 32
@@ -92,7 +97,7 @@ def composing_edits(text: str) -> Iterator[Edit]:
 def _clusters(text: str) -> list[list[int]]:
     """The start and end of each character that may change, together with those that join it."""
     clusters: list[list[int]] = []
-    for match in UNUSUAL.finditer(text):
+    for match in _MAY_CHANGE.finditer(text):
         start, end = match.span()
         if _alone(match[0]) is not None:
             clusters.append([start, end])

@@ -12,7 +12,7 @@ from passmuster.jsontext import as_text
 from passmuster.text.scanner import compile_pattern
 
 _FENCED = Finding(0.0, "the JSON is inside a Markdown fence")
-_MAY_PASS_64_BITS = compile_pattern("[0-9]{19}")
+MAY_PASS_64_BITS = compile_pattern("[0-9]{19}")
 
 
 class IsJson(Options):
@@ -77,4 +77,4 @@ def json_schema(config: JsonSchema, build: Build) -> Check:
 
 def _with_exact_integers(value: Any, source: bytes) -> Any:
     """The fast parser rounds an integer past 64 bits to a float. `as_text` mends what the slow one lets through."""
-    return json.loads(as_text(json.loads(source))) if _MAY_PASS_64_BITS.search(source) else value
+    return json.loads(as_text(json.loads(source))) if MAY_PASS_64_BITS.search(source) else value
