@@ -123,3 +123,13 @@ def test_a_judge_in_doubt_gives_its_reason(browser, serve, tmp_path):
         press(page, "Run model checks")
         expect(page.locator("#rows blockquote")).to_have_text("Too short.")
         expect(page.locator("#rows")).to_contain_text("The detector scored it 0.")
+
+
+def test_a_long_table_counts_every_row_and_leads_to_those_of_one_verdict(browser, serve, tmp_path):
+    with open_page(browser, serve(written(tmp_path / "policy.yaml", resource(PROMISES))).url) as page:
+        attach(page, "many.csv", b"output\n" + b"Hello\n" * 70 + b"I swear\n")
+        expect(page.locator("#table-counts")).to_have_text("many.csv: 70 allow · 1 block")
+        press(page, "Show more (50 of 71 shown)")
+        expect(page.locator("#table .answer")).to_have_count(71)
+        page.get_by_label("Rows to show").select_option("block")
+        expect(page.locator("#table .answer")).to_have_text(["I swear"])

@@ -169,7 +169,7 @@ def test_a_list_is_read_back_however_it_was_printed(items):
         assert parse_literal(printed) == items
 
 
-@pytest.mark.parametrize("cell", ["[{'text': 'a'}, {'text': 'b'}]", "[Document(page_content='')]"])
+@pytest.mark.parametrize("cell", ["[{'text': 'a'}, {'text': 'b'}]", "[Document(page_content='')]", "[‘a’, ‘b’]"])
 def test_a_list_of_other_objects_is_not_taken_for_one_document(bench, cell):
     bench.policy(IS_JSON)
     write_csv("data.csv", ["output", "context"], ["{}", cell])

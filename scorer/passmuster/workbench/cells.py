@@ -12,7 +12,7 @@ from passmuster.workbench.literals import parse_literal
 
 _NOT_MEASURED = ("", "-", "n/a", "#n/a", "na", "nan", "null", "none")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?P<group>[.,'’])\d{3})(?:(?P=group)\d{3})*(?:(?!(?P=group))[.,]\d+)?")
-_PRINTED_LIST = re.compile(r"""(?s)\s*\[\s*(?:['"].*['"]|\{'.*\}|\w+\(\w+=.*\))\s*,?\s*\]\s*""")
+_PRINTED_LIST = re.compile(r"""(?s)\s*\[\s*(?:['"‘“].*['"’”]|\{'.*\}|\w+\(\w+=.*\))\s*,?\s*\]\s*""")
 """Of texts, of dictionaries or of objects such as `Document(text='...')`."""
 
 

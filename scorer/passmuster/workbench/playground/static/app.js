@@ -5,7 +5,7 @@ import { $, call, h, onPress, parseExact, reporting } from "./page.js";
 import { clearResults, showResults } from "./results.js";
 import { Row } from "./rows.js";
 import { aboutNewTest, aboutOwnTests, expectation, reportRefusal, reportSave } from "./saving.js";
-import { Table } from "./table.js";
+import { standings, Table } from "./table.js";
 
 const PAUSE_MS = 150;
 // Until then, the results of the state before a change are greyed, which flickers less than taking them away.
@@ -215,6 +215,7 @@ reporting(async () => {
   }
   $("new-type").value = "contains";
   $("test-verdict").append(...catalogue.verdicts.map((name) => h("option", {}, name)));
+  $("table-filter").append(...standings(catalogue.verdicts).map((name) => h("option", {}, name)));
   $("provider").append(...catalogue.providers.map((name) => h("option", {}, name)));
   $(catalogue.providers.length ? "no-providers" : "prompting").hidden = true;
   document.querySelector("main").hidden = false;

@@ -8,17 +8,21 @@ import { explain } from "./rows.js";
 const MOST_MIB = 16;
 const QUICK_ROWS_A_CALL = 200;
 const SLOW_CALLS_AT_ONCE = 4;
+// The table is drawn again on each edit, which would take seconds with every row in it.
+const ROWS_AT_A_TIME = 50;
 
 export class Table {
   /** `app` has `check(inputs, models)`, `draft()`, `variables()`, `verdicts()` and `inspect(fields)`. */
   constructor(app) {
     // `turn` counts changes, so that work on an older state of the page is dropped.
-    Object.assign(this, { app, entries: [], columns: [], turn: 0, answers: new Answers({ continues: false }) });
+    Object.assign(this, { app, entries: [], columns: [], turn: 0, mostRows: ROWS_AT_A_TIME, answers: new Answers({ continues: false }) });
     $("attach").onclick = () => $("table-file").click();
     $("table-file").onchange = reporting(() => this.attach($("table-file").files[0]));
     $("run-table").onclick = reporting(() => this.runModels());
     $("ask-table").onclick = reporting(() => this.askForAnswers());
     $("stop-table").onclick = () => (this.stopped = true);
+    $("table-filter").onchange = () => this.draw(ROWS_AT_A_TIME);
+    $("table-more").onclick = () => this.draw(this.mostRows + ROWS_AT_A_TIME);
   }
 
   async attach(chosen) {
@@ -27,8 +31,9 @@ export class Table {
     $("table-file").value = "";
     if (content === false) throw new Error(`${chosen.name} is larger than the limit of ${MOST_MIB} MiB; use passmuster batch.`);
     Object.assign(this, await this.read({ name: chosen.name, content }));
+    $("table-filter").value = "";
     this.forget();
-    this.draw();
+    this.draw(ROWS_AT_A_TIME);
     await this.refresh();
   }
 
@@ -122,7 +127,7 @@ export class Table {
         const entry = entries.shift();
         entry.failure = undefined;
         await work(entry, current).catch((error) => notify("fail", `Line ${entry.line}: ${(entry.failure = error.message)}`));
-        entry.element?.replaceWith(this.line(entry));
+        if (entry.element?.isConnected) entry.element.replaceWith(this.line(entry));
         this.count();
       }
     };
@@ -130,13 +135,19 @@ export class Table {
     this.count();
     await Promise.all(Array.from({ length: SLOW_CALLS_AT_ONCE }, worker));
     this.busy = false;
-    this.count();
+    this.draw();
   }
 
-  draw() {
+  draw(mostRows = this.mostRows) {
+    this.mostRows = mostRows;
+    const wanted = $("table-filter").value;
+    const chosen = this.entries.filter((entry) => !wanted || standing(entry) === wanted);
+    const shown = chosen.slice(0, mostRows);
     const titles = ["Line", "Response", "Verdict", ...this.columns.map((column) => column.name)];
     const head = h("thead", {}, h("tr", {}, titles.map((title) => h("th", { scope: "col" }, title))));
-    $("table").replaceChildren(h("table", {}, head, h("tbody", {}, this.entries.map((entry) => this.line(entry)))));
+    $("table").replaceChildren(h("table", {}, head, h("tbody", {}, shown.map((entry) => this.line(entry)))));
+    Object.assign($("table-more"), { hidden: shown.length === chosen.length, textContent: `Show more (${shown.length} of ${chosen.length} shown)` });
+    $("table-filter").hidden = false;
     this.count();
   }
 
@@ -161,7 +172,7 @@ export class Table {
   }
 
   count() {
-    const counts = tally(this.entries.map(standing), [...this.app.verdicts(), "error", "pending"]);
+    const counts = tally(this.entries.map(standing), standings(this.app.verdicts()));
     $("table-counts").textContent = `${this.file.name}: ${counts || "no rows"}`;
     $("run-table").hidden = this.busy || !this.ready().length || !this.columns.some((column) => column.layer > 1);
     $("ask-table").hidden = this.busy || !this.unanswered().length;
@@ -171,6 +182,8 @@ export class Table {
 
 // A row at the stage `prompt` is judged without an answer.
 const isComplete = (fields) => hasAnswer(fields) || "stage" in fields;
+
+export const standings = (verdicts) => [...verdicts, "error", "pending"];
 
 const standing = ({ error, judged }) => (error || judged?.problem ? "error" : (judged?.verdict ?? "pending"));
 
