@@ -97,3 +97,21 @@ def test_nothing_between_the_objects_of_an_array_goes_unread(between):
     first, *rest = dialects.GeminiArray().frames("Hello there")
     with pytest.raises(UnreadableError):
         read_response(b"".join([first, b",", between, *rest]))
+
+
+@pytest.mark.parametrize("format", bodies.FORMATS)
+@given(st.data())
+def test_one_changed_byte_in_a_run_of_like_events_reads_as_it_does_event_by_event(format, data):
+    stream = bodies.stream(format, "A run of events. " * 5)
+    at = data.draw(st.integers(len(stream) // 3, 2 * len(stream) // 3))
+    stream = stream[:at] + data.draw(st.sampled_from([b"", b"1", b"x", b'"', b"\\", b" ", b"\n"])) + stream[at + 1 :]
+
+    def outcome(read):
+        reader = StreamReader(ServerSentEvents())
+        try:
+            read(reader)
+            return reader.finish()
+        except UnreadableError:
+            return None
+
+    assert outcome(lambda reader: reader.read(stream)) == outcome(lambda reader: list(reader.feed(stream)))

@@ -18,10 +18,13 @@ Path = tuple[str | int, ...]
 class Run:
     """The frames that follow one that has been read, and that are like it."""
 
-    def __init__(self, path: Path, holes: re.Pattern[bytes], parts: list[bytes]) -> None:
-        self._path, self._split = path, holes.split
-        self._around = parts[::2]
-        self._text_at = next(at for at in range(1, len(parts), 2) if parts[at] is not None)
+    def __init__(self, path: Path, key: str, varying: tuple[str, ...], parts: list[bytes]) -> None:
+        """`parts` is the frame, split at its holes."""
+        self._path, self._around = path, tuple(parts[::2])
+        before_text = next(count for count, hole in enumerate(parts[1::2], 1) if hole is not None)
+        self._match = _shape(key, varying, tuple(map(len, self._around)), before_text).fullmatch
+        self._around_groups = tuple(group for group in range(1, len(self._around) + 2) if group != before_text + 1)
+        self._text_group = before_text + 1
         self._texts: list[bytes] = []
         self.frames: list[bytes] = []
         """Those that have been taken and not yet joined."""
@@ -34,15 +37,15 @@ class Run:
         paths = list(_paths_to(piece := written[0][1], event))
         if len(paths) != 1 or not isinstance(key := paths[0][-1], str) or not (key.isascii() and key.isidentifier()):
             return None
-        parts = (holes := _holes(key, varying)).split(_unpadded(frame))
+        parts = _holes(key, varying).split(_unpadded(frame))
         texts = [part for part in parts[1::2] if part is not None]
-        return cls(paths[0], holes, parts) if len(texts) == 1 and parse_json(texts[0]) == piece else None
+        return cls(paths[0], key, varying, parts) if len(texts) == 1 and parse_json(texts[0]) == piece else None
 
     def takes(self, frame: bytes) -> bool:
-        parts = self._split(_unpadded(frame))
-        if parts[::2] != self._around or parts[self._text_at] is None or parts.count(None) != len(parts) // 2 - 1:
+        match = self._match(_unpadded(frame))
+        if not match or match.group(*self._around_groups) != self._around:
             return False
-        self._texts.append(parts[self._text_at])
+        self._texts.append(match[self._text_group])
         self.frames.append(frame)
         return True
 
@@ -63,12 +66,29 @@ def _unpadded(frame: bytes) -> bytes:
     return frame[:-3].rstrip(b" ") + b"}\n\n" if frame.endswith(b" }\n\n") else frame
 
 
+def _text_member(key: str) -> str:
+    return rf'"{key}": ?("(?:[^"\\]++|\\.)*+")'
+
+
+def _varying_member(varying: tuple[str, ...]) -> str:
+    return rf'"(?:{"|".join(varying)})": ?(?:"[\w.:+-]*+"|[1-9][0-9]*+)'
+
+
 @lru_cache(maxsize=64)
 def _holes(key: str, varying: tuple[str, ...]) -> re.Pattern[bytes]:
     """The members that may differ. Its one group is the string of the piece of text."""
-    return re.compile(
-        rf'"(?:{key}": ?("(?:[^"\\]++|\\.)*+")|(?:{"|".join(varying)})": ?(?:"[\w.:+-]*+"|[1-9][0-9]*+))'.encode()
-    )
+    return re.compile(f"{_text_member(key)}|{_varying_member(varying)}".encode())
+
+
+@lru_cache(maxsize=256)
+def _shape(key: str, varying: tuple[str, ...], lengths: tuple[int, ...], before_text: int) -> re.Pattern[bytes]:
+    """A whole frame, with a group for the text and for each stretch around the holes.
+
+    It knows only the lengths of those stretches, so it serves every stream of one model, whatever its identifiers.
+    """
+    around = [f"((?s:.{{{length}}}))" for length in lengths]
+    hole = _varying_member(varying)
+    return re.compile((hole.join(around[:before_text]) + _text_member(key) + hole.join(around[before_text:])).encode())
 
 
 def _paths_to(text: str, value: Any, path: Path = ()) -> Iterator[Path]:

@@ -16,8 +16,9 @@ from passmuster.formats.runs import Run
 
 _DAMAGED = "an event of the stream is cut off or is not JSON"
 _EVENTS_BETWEEN_TRIES = 5
-"""Looking for a run costs about as much as reading an event, and some streams have none."""
+"""Looking for a run costs more than reading an event, and some streams have none. So each try in vain doubles this."""
 _SHORTEST_RUN = 3
+_SLICE_BYTES = 64 * limits.KIB
 
 
 def check_size(size: int, limit: int = limits.RESPONSE_BYTES) -> None:
@@ -39,7 +40,7 @@ class StreamReader:
         self._written: Written = []
         self._size = 0
         self._run: Run | None = None
-        self._countdown = _EVENTS_BETWEEN_TRIES
+        self._countdown = self._between_tries = _EVENTS_BETWEEN_TRIES
 
     @property
     def complete(self) -> bool:
@@ -72,9 +73,9 @@ class StreamReader:
     def read(self, data: bytes) -> None:
         """As `feed`, for those who want only the outcome."""
         check_size(self._size + len(data), limits.STREAM_BYTES)
-        # In slices, as a list of very small frames takes many times the memory of their bytes.
-        for start in range(0, len(data), limits.MIB):
-            for _ in self._in_runs(data[start : start + limits.MIB]):
+        # In slices, as a list of small frames takes many times the memory of their bytes, and spills the caches.
+        for start in range(0, len(data), _SLICE_BYTES):
+            for _ in self._in_runs(data[start : start + _SLICE_BYTES]):
                 pass
 
     def finish(self) -> Response:
@@ -104,14 +105,14 @@ class StreamReader:
             run, self._countdown = None, self._countdown - 1
             if worthwhile and self._countdown <= 0 and self._written and self.format:
                 run = Run.after(frame, event, self._written, self.format.varying)
-                self._countdown = _EVENTS_BETWEEN_TRIES
+                self._countdown, self._between_tries = self._between_tries, 2 * self._between_tries
             yield [frame], []
         if run and run.frames:
             yield self._end(run)
         self._run = run
 
     def _end(self, run: Run) -> tuple[list[bytes], list[str]]:
-        frames = run.frames
+        frames, self._between_tries = run.frames, _EVENTS_BETWEEN_TRIES
         try:
             event, pieces = run.joined(self.framing)
         except ValueError:
