@@ -78,3 +78,10 @@ def test_unescape_leaves_what_is_no_escape_and_repairs_half_a_pair():
 @given(st.text("नर\u093c\u094d\u093f\u0951\u200dا\u0653", max_size=12))
 def test_a_hit_after_marks_keeps_its_place(marks):
     assert marked("not-contains", {"value": "walnut"}, f"{marks} walnut!") == f"{marks} «walnut»!"
+
+
+def test_a_text_with_everyday_marks_is_rewritten_just_when_they_change_it():
+    needs_rewriting, marks = re2.compile(module.NEEDS_REWRITING).search, module._EVERYDAY_MARKS
+    letters = ["é", *map(chr, [*range(0x620, 0x64B), *range(0x904, 0x93A)])]
+    samples = [letter + first + second for letter in letters for first in marks for second in ["", *marks]]
+    assert [text for text in samples if bool(needs_rewriting(text)) != (by_the_book(text) != text)] == []

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 
 from passmuster.jsontext import well_formed
 from passmuster.text.offsets import Edit
@@ -24,13 +25,14 @@ _JOINS = re.compile(f"[{_JOINING_LETTERS}]")
 _SLICE = re.compile(f"(?s).{{1,128}}[\\W{_JOINING_LETTERS}]{{0,32}}")
 
 # All but the common characters that never change and never join the one before: Latin, Greek, Cyrillic, Hebrew,
-# Arabic, Devanagari, dashes, currency, kana, Han, Hangul and emoji. Devanagari's vowel signs are among them.
+# Arabic, Devanagari, dashes, currency, maths, boxes, kana, Han, Hangul and emoji.
+# Devanagari's vowel signs are among them.
 UNUSUAL = re.compile(
     "[^\x01-\x7f\xa1-\xa7\xa9\xae\xb0\xb1\xb7\xbf-\u0131\u0141-\u0148\u014a-\u017e\u0391-\u03a1\u03a3-\u03ce"
     "\u01a0\u01a1\u01af\u01b0\u1ea0-\u1ef9\u05d0-\u05f4\u060c\u061b\u061f-\u064a\u0660-\u066f\u0679-\u06d5\u06f0-\u06f9"
     "\u0900-\u093b\u093d-\u0950\u0960-\u097f"
-    "\u0400-\u0482\u2012-\u2015\u2022\u20ac\u2190-\u2199\u2600-\u27bf\u3001\u3002\u3008-\u3011\u3041-\u3096"
-    "\u30a1-\u30fe\u4e00-\u9fff\uac00-\ud7a3\U0001f300-\U0001faff]"
+    "\u0400-\u0482\u2012-\u2015\u2022\u20ac\u2190-\u2199\u2200-\u222b\u2231-\u22ff\u2500-\u27bf"
+    "\u3001\u3002\u3005-\u3011\u301c\u3041-\u3096\u30a1-\u30fe\u4e00-\u9fff\uac00-\ud7a3\U0001f300-\U0001faff]"
 )
 
 # Devanagari's virama changes places with an unusual mark after it.
@@ -111,7 +113,19 @@ def _clusters(text: str) -> list[list[int]]:
 _EVERYDAY = "’‘“”„«»，！？：；（）\xa0\u202f"
 EVERYDAY_SPELLINGS = _SHORT_ESCAPES | {char: _in_full(char) for char in _EVERYDAY}
 """Common ways to write a plain character. Patterns are made to match them, which is cheaper than undoing them."""
-NEEDS_REWRITING = rf"{UNUSUAL.pattern.removesuffix(']')}{_EVERYDAY}]|\\u[0-9a-fA-F]{{4}}"
+
+# Arabic's vowel marks, and Devanagari's nukta and virama. They change only when two are out of order, or when the
+# nukta follows one of the three letters that it composes with.
+_EVERYDAY_MARKS = "\u064b\u064c\u064d\u064e\u064f\u0650\u0651\u0652\u093c\u094d"
+_CHANGING_MARKS = "[\u0928\u0930\u0933]\u093c|" + "|".join(
+    first + second
+    for first, second in product(_EVERYDAY_MARKS, repeat=2)
+    if unicodedata.combining(first) > unicodedata.combining(second)
+)
+
+NEEDS_REWRITING = (
+    rf"{UNUSUAL.pattern.removesuffix(']')}{_EVERYDAY}{_EVERYDAY_MARKS}]|{_CHANGING_MARKS}|\\u[0-9a-fA-F]{{4}}"
+)
 """RE2 for every other character that unescaping or normalising may change."""
 
 
