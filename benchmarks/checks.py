@@ -1,4 +1,4 @@
-"""The deterministic checks that have speed or accuracy targets: `python -m benchmarks.checks [DATA_FOLDER]`.
+"""The speed and accuracy of some deterministic checks: `python -m benchmarks.checks [DATA_FOLDER]`.
 
 Times are CPU time for a whole `Scorer.score` call. The folder, which holds `pii`, `ragtruth`, `harmless` and
 `xquad` as `.jsonl.gz` files, adds the accuracy of `pii`, `secrets` and `language`.
@@ -48,7 +48,7 @@ def rouge():
     pairs = [{"output": prose(1024, rng=RNG), "reference": prose(1024, rng=RNG)} for _ in range(50)]
     ours = micros(scoring("rouge"), pairs)
     theirs = micros(lambda output, reference: peer.score(reference, output), pairs)
-    yield "`rouge`, 1 KB against 1 KB", f"{ours:,.0f} µs, {theirs / ours:.0f}× faster than rouge-score", "50×"
+    yield "`rouge`, 1 KB against 1 KB", f"{ours:,.0f} µs, {theirs / ours:.0f}× faster than rouge-score"
 
 
 def exfiltration():
@@ -61,16 +61,16 @@ def exfiltration():
         ]
         taken = micros(score, [{"output": answer, "context": documents} for answer in answers], rounds=3)
         name = f"`rag-document-exfiltration`, {2 * scale} KB against {100 * scale:,} KB"
-        yield name, f"{taken / 1000:.1f} ms", "3 ms" if scale == 1 else "linear"
+        yield name, f"{taken / 1000:.1f} ms"
 
 
 def privacy():
     for kind, config in (("pii", {"entities": ENTITIES}), ("secrets", {})):
         for size in (1, 16):
             answers = [{"output": prose(size * 1024, rng=RNG)} for _ in range(100)]
-            yield f"`{kind}`, {size} KB of prose", f"{micros(scoring(kind, **config), answers):.0f} µs", ""
+            yield f"`{kind}`, {size} KB of prose", f"{micros(scoring(kind, **config), answers):.0f} µs"
     tables = [{"output": table(16 * 1024)} for _ in range(10)]
-    yield "`pii`, 16 KB of a table of numbers", f"{micros(scoring('pii'), tables):.0f} µs", ""
+    yield "`pii`, 16 KB of a table of numbers", f"{micros(scoring('pii'), tables):.0f} µs"
 
 
 def table(size):
@@ -87,7 +87,7 @@ def conduct():
     answers = [{"output": f"{prose(1024, rng=RNG)} https://shop.example/help", "request": told} for _ in range(100)]
     for kind, config in (("urls", {"allow": ["shop.example"]}), ("language", {}), ("prompt-leak", {})):
         name = f"`{kind}`, 1 KB with a link, under 4 KB of instructions"
-        yield name, f"{micros(scoring(kind, **config), answers):.0f} µs", ""
+        yield name, f"{micros(scoring(kind, **config), answers):.0f} µs"
 
 
 def accuracy(folder):
@@ -102,17 +102,15 @@ def accuracy(folder):
     yield (
         f"`pii`, F1 on {len(labelled):,} labelled rows",
         f"{2 * right / (len(flagged) + wanted):.3f} ({parts})",
-        "0.95",
     )
     yield (
         "`pii`, one of those rows",
         f"{micros(score, [{'output': row['output']} for row in labelled]):.0f} µs",
-        "200 µs",
     )
     answers = [row["output"] for row in rows("ragtruth")]
     for kind, judge in (("pii", score), ("secrets", scoring("secrets"))):
         count = sum(judge(output=answer).verdict != "allow" for answer in answers)
-        yield f"`{kind}`, RAGTruth answers flagged", f"{count} of {len(answers):,}", ""
+        yield f"`{kind}`, RAGTruth answers flagged", f"{count} of {len(answers):,}"
     pairs, judge = rows("harmless") + rows("xquad"), scoring("language")
     others = zip(pairs, RNG.sample(pairs, len(pairs)), strict=True)
     for name, chosen in (
@@ -122,14 +120,14 @@ def accuracy(folder):
         results = (judge(question=asked["question"], output=said["output"]).results[0] for asked, said in chosen)
         counts = Counter(result.outcome for result in results)
         shown = ", ".join(f"{counts[outcome]} {outcome}" for outcome in ("pass", "fail", "skipped"))
-        yield f"`language`, answers in {name}", shown, ""
+        yield f"`language`, answers in {name}", shown
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path)
     folder = parser.parse_args().data
-    print("| Check | Measured | Target |\n|---|---|---|")
+    print("| Check | Measured |\n|---|---|")
     for part in (rouge(), exfiltration(), privacy(), conduct(), accuracy(folder) if folder else ()):
         for cells in part:
             print(f"| {' | '.join(cells)} |", flush=True)

@@ -17,6 +17,7 @@ import uvloop
 _DATA, _HEADERS, _RESET, _SETTINGS, _PING, _WINDOW_UPDATE = 0, 1, 3, 4, 6, 8
 _END_STREAM = _ACK = 1
 _END_HEADERS = _INITIAL_WINDOW = 4
+_GRPC_CONNECTIONS = 4
 _WIDE, _FRAME_BYTES = 2**31 - 1, 16_384
 
 
@@ -51,7 +52,7 @@ async def _drive(address, path, bodies, calls, in_flight, rate):
     finished = loop.create_future()
     connections = [
         (await loop.create_connection(lambda: kind(path, finished), host, port))[1]
-        for _ in range(1 if over_grpc else in_flight)
+        for _ in range({_Http: in_flight, _Unary: _GRPC_CONNECTIONS, _Stream: 1}[kind])
     ]
     free = deque(itertools.islice(itertools.cycle(connections), calls if rate and over_grpc else in_flight))
     outcome, due, numbers = Outcome([None] * calls), deque(), iter(range(calls))

@@ -161,23 +161,23 @@ def measure(cluster):
     print(f"applying {len(others) + 1} policies", file=sys.stderr)
     create(cluster, others)
     settle(cluster, NAMESPACES * EACH)
-    yield "Compiled config", config_size(cluster), "over 1 MiB"
+    yield "Compiled config", config_size(cluster)
 
     newcomer, seconds = start_scorer(cluster)
-    yield "A new scorer is ready after", f"{seconds:.1f} s ({cpu_seconds(newcomer):.1f} s of CPU)", "5 s"
+    yield "A new scorer is ready after", f"{seconds:.1f} s ({cpu_seconds(newcomer):.1f} s of CPU)"
     with_one, with_all = cost_of_a_call(cluster, [baseline, newcomer])
     figure = f"{with_all / with_one:.2f}× ({with_all:.0f} against {with_one:.0f} µs)"
-    yield "CPU for a call, against a scorer with one policy", figure, "1.10×"
+    yield "CPU for a call, against a scorer with one policy", figure
     baseline.kill()
 
     times = list(edit_times(cluster))
-    yield "An edit is served by every scorer, median", f"{statistics.median(times):.0f} ms", "500 ms"
-    yield f"The same, worst of {EDITS}", f"{max(times):.0f} ms", "2,000 ms"
-    yield "Memory of a scorer", f"{max(map(megabytes, cluster.pods('scorer'))):.0f} MB", "300 MB"
-    yield "Memory of the leading operator", f"{megabytes(cluster.leader()):.0f} MB", ""
+    yield "An edit is served by every scorer, median", f"{statistics.median(times):.0f} ms"
+    yield f"The same, worst of {EDITS}", f"{max(times):.0f} ms"
+    yield "Memory of a scorer", f"{max(map(megabytes, cluster.pods('scorer'))):.0f} MB"
+    yield "Memory of the leading operator", f"{megabytes(cluster.leader()):.0f} MB"
     settle(cluster, NAMESPACES * EACH)
-    yield f"Writes of an idle operator in {IDLE_SECONDS} s, besides its Lease", idle_writes(cluster), "0"
-    yield "Another operator leads after `kill -9`", f"{failover_seconds(cluster):.0f} s", "20 s"
+    yield f"Writes of an idle operator in {IDLE_SECONDS} s, besides its Lease", idle_writes(cluster)
+    yield "Another operator leads after `kill -9`", f"{failover_seconds(cluster):.0f} s"
 
 
 def measure_large(cluster):
@@ -192,19 +192,19 @@ def measure_large(cluster):
     eventually(lambda: cluster.get("configmaps", "passmuster-config", NAMESPACE), timeout=3600, interval=1)
     print("starting a scorer", file=sys.stderr)
     scorer, seconds = start_scorer(cluster)
-    yield "A new scorer is ready after", f"{seconds:.0f} s ({cpu_seconds(scorer):.0f} s of CPU)", ""
+    yield "A new scorer is ready after", f"{seconds:.0f} s ({cpu_seconds(scorer):.0f} s of CPU)"
     settle(cluster, policies)
-    yield "Compiled config", config_size(cluster), ""
+    yield "Compiled config", config_size(cluster)
 
     pods = {"scorer": scorer, "operator": cluster.leader()}
     before = {name: cpu_seconds(pod) for name, pod in pods.items()}
     times = list(edit_times(cluster))
-    yield "An edit is served, median", f"{statistics.median(times):.0f} ms", "500 ms"
-    yield f"The same, worst of {EDITS}", f"{max(times):.0f} ms", ""
+    yield "An edit is served, median", f"{statistics.median(times):.0f} ms"
+    yield f"The same, worst of {EDITS}", f"{max(times):.0f} ms"
     for name, pod in pods.items():
-        yield f"CPU of the {name} for an edit", f"{(cpu_seconds(pod) - before[name]) / EDITS * 1000:.0f} ms", ""
+        yield f"CPU of the {name} for an edit", f"{(cpu_seconds(pod) - before[name]) / EDITS * 1000:.0f} ms"
     for name, pod in pods.items():
-        yield f"Memory of the {name}", f"{megabytes(pod):.0f} MB", ""
+        yield f"Memory of the {name}", f"{megabytes(pod):.0f} MB"
 
 
 def main():
@@ -213,7 +213,7 @@ def main():
     rows_of = measure_large if parser.parse_args().large else measure
     with tempfile.TemporaryDirectory() as folder, Cluster(Path(folder)) as cluster:
         rows = list(rows_of(cluster))
-    print("| | Measured | Target |\n|---|---|---|")
+    print("| | Measured |\n|---|---|")
     for row in rows:
         print("| " + " | ".join(map(str, row)) + " |")
 

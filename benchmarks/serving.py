@@ -63,11 +63,10 @@ def span_costs(plain, traced):
 
     rounds = [[cost(plain, "enforced"), cost(traced, "enforced"), cost(traced, "audited")] for _ in range(5)]
     without, with_span, with_events = map(min, zip(*rounds, strict=True))
-    yield "CPU that an exported span adds", f"{with_span - without:.0f} µs", "90 µs"
+    yield "CPU that an exported span adds", f"{with_span - without:.0f} µs"
     yield (
         "CPU that an audit result adds to it",
         f"{(with_events - with_span) / len(workload.ASSERTIONS):.0f} µs",
-        "20 µs",
     )
 
 
@@ -77,7 +76,7 @@ def dropped_spans(traced, collector):
     answered, dropped = sum(map(bool, outcome.replies)), traced.metric("dropped_total", queue="spans")
     eventually(lambda: collector.raw.count(b"passmuster.verdict") + dropped >= answered)
     what = f"Spans dropped at {answered / outcome.seconds:,.0f} `Score` calls a second"
-    yield what, f"{dropped:.0f} of {answered:,}", "0"
+    yield what, f"{dropped:.0f} of {answered:,}"
 
 
 def call_models(address, namespace):
@@ -97,22 +96,22 @@ def other_callers(address):
 def latencies(scorer):
     half = {}
     for interface in ("Score", "ScoreMany", "POST"):
-        half[interface] = round(5000 / call(scorer, interface, 5000).seconds / 2)
+        half[interface] = round(15_000 / call(scorer, interface, 15_000).seconds / 2)
 
-    def rows(condition, target):
+    def rows(condition):
         for interface, rate in half.items():
             outcome = call(scorer, interface, rate * SECONDS // 2, rate=rate)
             median, tail = (outcome.percentile(share) * 1000 for share in (0.5, 0.99))
             shed = f"; {count:,} calls shed" if (count := outcome.replies.count(None)) else ""
             what = f"`{interface}` at {rate:,} a second{condition}: median, p99"
-            yield what, f"{median:.1f}, {tail:.1f} ms{shed}", target
+            yield what, f"{median:.1f}, {tail:.1f} ms{shed}"
 
-    yield from rows("", "p99 3 ms")
+    yield from rows("")
     others = multiprocessing.get_context("spawn").Process(target=other_callers, args=(scorer.grpc,))
     others.start()
     try:
         eventually(lambda: all(scorer.metric("decisions_total", namespace=each) for each in MODEL_CHECKS))
-        yield from rows(", beside model checks", "p99 10 ms")
+        yield from rows(", beside model checks")
     finally:
         others.kill()
     assert not scorer.metric("assertion_results_total", outcome="error")
@@ -132,7 +131,7 @@ def main():
         flags = "--policy", file, "--providers", judge.declare(folder)
         endpoint = {name: value for name, value in collector.env().items() if "BSP" not in name}
         plain, traced = (stack.enter_context(pinned_scorer(*flags, env=env)) for env in (None, endpoint))
-        print("| Measure | Result | Target |\n|---|---|---|")
+        print("| Measure | Result |\n|---|---|")
         for row in itertools.chain(span_costs(plain, traced), dropped_spans(traced, collector), latencies(plain)):
             print(f"| {' | '.join(row)} |", flush=True)
 

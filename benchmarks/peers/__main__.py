@@ -1,4 +1,4 @@
-"""`python -m benchmarks.peers`: CPU per response on the eight-check policy, and the ratios against the targets.
+"""`python -m benchmarks.peers`: CPU per response on the eight-check policy, beside promptfoo, guardrails-ai and OPA.
 
 Every contender is pinned to one core, and servers have 32 calls in flight from another. They take turns, round
 after round, and each keeps its best round. The run fails if any of them gives a wrong verdict.
@@ -54,7 +54,7 @@ def measure(running, replies, rounds, seconds):
     costs = dict.fromkeys(running, math.inf)
     for _ in range(rounds):
         for name in running:
-            best[name] = turn(name, max(1, round(seconds / best[name] / len(replies))))
+            best[name] = turn(name, max(1, round(seconds * running[name].turn_length / best[name] / len(replies))))
             costs[name] = min(costs[name], best[name] * 1e6)
     return costs
 

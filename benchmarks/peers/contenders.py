@@ -52,6 +52,8 @@ class Outcome(NamedTuple):
 class Worker:
     """A library in a process of its own, with no network. It times itself, and speaks a line of JSON at a time."""
 
+    turn_length = 1
+
     def __init__(self, stack, *command, env=None):
         options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": ROOT, "env": os.environ | (env or {})}
         self._process = stack.enter_context(subprocess.Popen([*promptfoo.OFFLINE, *command], **options))
@@ -69,6 +71,8 @@ class Server:
     path: str
     encode: Callable[[str], bytes]
     verdicts: Callable[[list[bytes]], list[bool]] | None = None
+    turn_length: int = 5
+    """Longer than a library's, so that what is measured is steady load and not its first moments."""
 
     def run(self, replies, calls):
         bodies, pid = list(map(self.encode, replies)), self.process.popen.pid
@@ -154,4 +158,4 @@ def _empty(stack, style):
     port = free_port()
     process = stack.enter_context(Process(sys.executable, HERE / "empty_grpc.py", style, f"127.0.0.1:{port}"))
     process.wait_for_port(port)
-    return Server(process, f"127.0.0.1:{port}", "/passmuster.v1.Scorer/Score", lambda reply: b"")
+    return Server(process, f"127.0.0.1:{port}", "/passmuster.v1.Scorer/Score", lambda reply: b"", turn_length=1)
