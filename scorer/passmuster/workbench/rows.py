@@ -75,7 +75,8 @@ def read_rows(
             if line.error:
                 yield Row(line.number, {}, line.error)
             else:
-                yield Row(line.number, reader.fields(line), why_unanswered=error_of(line) if _is_result(line) else None)
+                earlier = error_of(line) if "error" in line.cells and _is_result(line) else None
+                yield Row(line.number, reader.fields(line), None, earlier)
         except RequestError as problem:
             yield Row(line.number, problem.fields if isinstance(problem, _BadCell) else {}, str(problem))
 
