@@ -147,6 +147,16 @@ def test_text_arrives_before_the_stream_ends_and_a_late_failure_raises(envoy, sd
     assert f"{GOOD} ".startswith(sdks.heard)
 
 
+@each_format
+def test_a_certain_violation_raises_while_the_provider_is_still_writing(envoy, sdks, upstream, format):
+    events, gate = bodies.events(format, [GOOD, GOOD, " black walnut ", *[GOOD] * 200]), threading.Event()
+    upstream.reply = lambda _: Answer(gated(events, 200, gate), headers=EVENTS)
+    with pytest.raises(ERRORS) as raised:
+        sdks.ask(envoy.url("duplex", "block"), format, "hi", stream=True)
+    gate.set()
+    assert (error_in(raised.value)["code"], "black" in sdks.heard) == (CODE, False)
+
+
 @pytest.mark.parametrize(("mode", "namespace"), [("duplex", "audit"), ("duplex", "by-model"), ("observing", "block")])
 def test_what_nothing_enforces_passes_at_once(envoy, web, scorer, upstream, mode, namespace):
     whole, gate = bodies.stream("chat", BAD), threading.Event()

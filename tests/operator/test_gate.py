@@ -99,3 +99,9 @@ def test_impossible_plans_are_refused(plan, message):
 
 def test_durations():
     assert [*map(seconds, ("0s", "500ms", "1h30m", "1.5d"))] == [0, 0.5, 5400, 129600]
+
+
+def test_the_limit_on_masks_leaves_the_plans_of_release_0_1_0_as_they_were_stored():
+    stored = {"steps", "minEvaluated", "minDuration", "maxNewBlockRate", "maxErrorRate", "progressDeadline"}
+    assert Rollout().plan.keys() == stored
+    assert Rollout.model_validate(Rollout(maxNewMaskRate=0.5).plan).limits.max_new_mask_rate == 0.5

@@ -46,8 +46,8 @@ class Watch:
         "channel",
         "checked",
         "cleared",
-        "failed_at",
         "length",
+        "next_look",
         "passes",
         "paused_at",
         "pieces",
@@ -65,8 +65,8 @@ class Watch:
         self.checked = -1
         """How long the text was when it was last checked, and whether it `passes`."""
         self.passes = False
-        self.failed_at = 0
-        """While it fails: the length from which to count, before asking whether it is lost. Otherwise 0."""
+        self.next_look = 0
+        """The least length at which to ask again whether a failure settles the verdict."""
         self.paused_at = 0
         self.cleared = -1
         """No violation begins before this position."""
@@ -194,9 +194,8 @@ class HoldBack:
                 cut = len(window[:cut].rstrip("\\"))
                 window, watch.start = window[cut:], watch.start + cut
         watch.window = [window]
-        watch.failed_at = 0 if watch.passes else watch.failed_at or watch.length
-        if watch.failed_at and watch.length - watch.failed_at >= self._distance + _GRACE:
-            watch.failed_at = 2 * watch.length  # Each look reads the whole text, so they get rarer.
+        if not watch.passes and watch.length >= max(watch.next_look, watch.cleared + 2 * (self._distance + _GRACE)):
+            watch.next_look = watch.length + watch.length // 4  # Each look reads the whole text, so they get rarer.
             self.is_lost |= self._settles_the_verdict("".join(watch.pieces), part)
 
     def _settles_the_verdict(self, text: str, part: Part) -> bool:
@@ -206,7 +205,7 @@ class HoldBack:
             return False
         enforcing = [policy for policy in self.policies if any(rule.enforcing for rule in policy.rules)]
         strictest = max(STRICTNESS[policy.action] for policy in enforcing)
-        safe, texts = settled(text, self._distance), (Text(text, part),)
+        safe, texts = settled(text, self._distance + _GRACE), (Text(text, part),)
         for policy in (policy for policy in enforcing if STRICTNESS[policy.action] == strictest):
             subject = Subject(self.exchange, _NO_CHOICE, texts, policy.inputs)
             for rule in (rule for rule in policy.rules if rule.enforcing and rule.immediate):

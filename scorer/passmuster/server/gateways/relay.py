@@ -95,6 +95,10 @@ class Relay:
         # A client hangs up as soon as it has the last event, so that is when a stream that passes is scored.
         if last or guard.is_lost or (guard.is_complete and self.passes):
             return await self._conclude(guard, None)
+        released = await self._release(guard)
+        return await self._conclude(guard, None) if guard.is_lost and not released.body else released
+
+    async def _release(self, guard: Guard) -> Deliver:
         before, self._watched = self._watched, guard.watched
         if work := guard.model_work():
             return await in_thread(work[1], self._proxied.namespace, guard.release, lane=work[0])
