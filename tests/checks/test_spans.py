@@ -88,7 +88,7 @@ def test_json_stays_json(case, ensure_ascii, lead):
 
 
 PIECES = [*"ab *_`[\\\n%&;>\u0301\u200b退", "](x)", "<b>", "%61", "&#98;", "\\n", "\\u0061", "ａ", "ﬁ", "**", "ab"]
-PIECES += ["](", "(", ")", ' "t")', "，", "\xa0", "…", "\ufe0f", "“", '\\"', "\\t", '{"', "n"]
+PIECES += ["](", "][", "][1]", "]", "(", ")", ' "t")', "，", "\xa0", "…", "\ufe0f", "“", '\\"', "\\t", '{"', "n"]
 untidy = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 PATTERNS = ["ab", r"\ba b\b", r"a\s+b", "^b", "ba?b$", "退a", r"\Qa \Eb", "[ab]{3}"]
 PATTERNS += [r"(?m)^a$", r"\s\bb", 'a[,"]', r"a\.{3}", r"a.b", r"[^a]{2}a", r"a\\"]
@@ -137,6 +137,8 @@ def test_what_is_settled_holds_no_start_of_a_later_hit(text, more):
         ("not-contains", "A free [gift](https://example.com/g).", "A █."),
         ("not-contains", 'A [free](/a_(b) "title")\\\ngift.', "A █."),
         ("not-contains", "A [free](/f) _gift_.", "A █."),
+        ("not-contains", "A [free][1] gift.", "A █."),
+        ("not-contains", "A free [gift][terms].", "A █."),
         ("not-contains-any", "café café,退款退款", "█ █,██"),
         ("pii", r'Sent {"to": "x\nann@example.org"}', r'Sent {"to": "x\n█"}'),
     ],

@@ -35,7 +35,9 @@ _TAG = rf"{_TAG_OPENING}(?: [^<>\n]*|/)?>"
 _IN_TARGET = r"[^\t\n\r ()\]]"
 _TARGET_OPENING = rf"\]\((?:{_IN_TARGET}|\({_IN_TARGET}*\))*"
 _TITLE_OPENING = r' "[^"\n\]]*'
-LINK_TARGET = rf'{_TARGET_OPENING}(?:{_TITLE_OPENING}")?\)'
+_INLINE_TARGET = rf'{_TARGET_OPENING}(?:{_TITLE_OPENING}")?\)'
+_LABEL_OPENING = r"\[[0-9A-Za-z-]{0,24}"
+LINK_TARGET = rf"{_INLINE_TARGET}|\]{_LABEL_OPENING}\]"
 MARK = r"[*_`~\\\[>]"
 
 # Each alternative starts with its mark, which lets `re` skip quickly to the next one.
@@ -44,7 +46,9 @@ _MARKUP = re.compile(
     r"|\*(?<!\\\*)\**|_(?<!\\_)_*|`(?<!\\`)`*|~~+"
     r"|\[(?<![0-9A-Za-z\]\\]\[)"
     r"|>(?<=\n>)"
-    rf"|{LINK_TARGET}|{_TAG}"
+    rf"|{_INLINE_TARGET}|{_TAG}"
+    # The label of a reference link. After a digit it is a second citation, as in [1][2].
+    rf"|\](?<![0-9]\]){_LABEL_OPENING}\]"
 )
 _IN_A_WORD = re.compile(f"{WORDLY}{{2}}")
 _ENDS_AS_OPERAND = re.compile(rf"(?:[0-9]|(?<![{SPACED_LETTER}])[A-Za-z])\Z")
@@ -91,6 +95,7 @@ RARE_MARKUP = "|".join(
     (
         r"%[0-9A-Fa-f]{2}|&#?\w+;",
         _TAG,
+        rf"[^0-9]\]{_LABEL_OPENING}\]",
         rf'{_ASCII_TARGET}(?:[^\t\n\r -~]|\(| ")',
         rf"(?:{WORDLY}[*_]*(?:`|~~|{_ASCII_TARGET}\))|{_NO_OPERAND}_*\*|{_BEYOND_ASCII}\[|{WORDLY}[*_]+\[){GAP}{WORDLY}",
         rf"{WORDLY}_*\*{GAP}{_NO_OPERAND}",
@@ -100,7 +105,7 @@ RARE_MARKUP = "|".join(
 
 _UNFINISHED = re.compile(
     rf'(?:{_TARGET_OPENING}(?:\({_IN_TARGET}*| |{_TITLE_OPENING}"?)?'
-    rf"|{_TAG_OPENING}(?: [^<>\n]*)?|</?[A-Za-z]{{0,6}}/?|\])?"
+    rf"|{_TAG_OPENING}(?: [^<>\n]*)?|</?[A-Za-z]{{0,6}}/?|\]{_LABEL_OPENING}|\])?"
     r"(?:(?:%[0-9A-Fa-f]{0,2}){1,4}|&#?\w{0,32}|\ufffd?\\(?:u[0-9A-Fa-f]{0,3})?|\ufffd)?"
 )
 _MAY_OPEN = re.compile(r"[\]<%&\\\ufffd]")
