@@ -137,6 +137,13 @@ def test_a_token_is_rotated_without_a_restart(site, connect):
     assert "secret" not in site.scorer.log.replace(str(site.folder), "")
 
 
+def test_an_idle_connection_over_tls_does_not_hold_up_the_drain(tmp_path):
+    site = Site(tmp_path)
+    with site.serve("--drain-timeout=600") as scorer, site.web(cert="gateway") as web:
+        assert web.post("/v1/score", json={"output": "a"}).is_success
+        assert scorer.stop(timeout=25) == 0  # Not killed. TLS itself would give up on the client after 30 s.
+
+
 def test_certificates_are_rotated_without_a_restart(tmp_path):
     site = Site(tmp_path)
     with site.serve() as scorer:

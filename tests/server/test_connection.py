@@ -2,9 +2,11 @@
 
 import http.client
 import json
+import re
 import socket
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -39,6 +41,7 @@ KINDS = [
     (post({"namespace": "slow", "output": "a"}), 200, b"llm-rubric"),
     (post(GOOD | {"output": "Source: " + "a " * 40_000}), 200, b'"verdict":"allow"'),
     (chunked(GOOD | {"id": "chunked"}), 200, b'"id":"chunked"'),
+    (post(GOOD | {"id": "h2c"}, "Connection: Upgrade, HTTP2-Settings", "Upgrade: h2c"), 200, b'"id":"h2c"'),
     (post(b"{"), 400, b"not valid JSON"),
     (post(b""), 400, b"not valid JSON"),
     (post({"outptu": "a"}), 400, b"unknown field"),
@@ -106,6 +109,35 @@ def test_callers_that_hang_up_at_once_leave_no_fault(scorer):
     for request, _, _ in KINDS * 3:
         with connected(scorer) as (sock, _):
             sock.sendall(request)
+
+    assert scorer.post(json=GOOD).json()["verdict"] == "allow"
+    assert "Traceback" not in scorer.log
+
+
+@pytest.mark.parametrize("request_", [b"CONNECT scorer:80 HTTP/1.1\r\n\r\n", b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"])
+def test_another_protocol_is_refused(scorer, request_):
+    with connected(scorer) as (sock, replies):
+        sock.sendall(request_)
+        assert replies.readline().split()[1] == b"400"
+
+
+def test_trailers_are_bounded_as_headers_are(scorer):
+    with connected(scorer) as (sock, _), pytest.raises(ConnectionError):
+        sock.sendall(chunked(GOOD).removesuffix(b"\r\n") + b"x: %b\r\n" % (b"a" * 1000) * 64_000)
+
+
+def resident_mib(scorer):
+    return int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{scorer.popen.pid}/status").read_text())[1]) // 1024
+
+
+def test_a_client_that_pipelines_and_reads_no_replies_is_made_to_wait(scorer):
+    requests, before = post(GOOD) * 1000, resident_mib(scorer)
+    with connected(scorer) as (sock, _):
+        sock.settimeout(3)
+        with suppress(TimeoutError):
+            for _ in range(200):
+                sock.sendall(requests)
+        assert resident_mib(scorer) - before < 50
 
     assert scorer.post(json=GOOD).json()["verdict"] == "allow"
     assert "Traceback" not in scorer.log

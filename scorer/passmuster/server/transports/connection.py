@@ -1,17 +1,33 @@
-"""One HTTP connection: uvicorn's, with client certificates, a bound on headers and a shortcut for small calls."""
+"""One HTTP connection: uvicorn's, with client certificates, bounds on its memory and a shortcut for small calls."""
 
 import asyncio
+import socket
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sized
+from contextlib import suppress
 from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
+from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser
+from uvicorn.protocols.http.flow_control import FlowControl
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
 from passmuster.limits import MIB
 from passmuster.scheduling.lanes import LOOP_BYTES
 from passmuster.server.transports.web import BEGUN, SCORE_PATH, App, Reply
 
 _SCORE_URL = SCORE_PATH.encode()
+
+
+class _Flow(FlowControl):
+    """Reads nothing while pipelined requests wait. uvicorn would read on after each reply, and queue without end."""
+
+    def __init__(self, transport: asyncio.Transport, pipeline: Sized) -> None:
+        super().__init__(transport)
+        self._pipeline = pipeline
+
+    def resume_reading(self) -> None:
+        if self.read_paused and not self._pipeline:
+            super().resume_reading()
 
 
 class Connection(HttpToolsProtocol):
@@ -24,9 +40,11 @@ class Connection(HttpToolsProtocol):
     app: App
     _header_bytes = 0
     _in_headers = False
+    """Or in the trailers of a chunked body, which are stored as headers are."""
     _kept: bytes | None = None
     """The body so far of a request that uvicorn has not been told of."""
     _complete = False
+    _running: RequestResponseCycle | None = None
 
     def __init__(self, waiting: list["Connection"], **arguments: Any) -> None:
         """`waiting` is shared by a listener's connections, and lists those whose kept request is complete."""
@@ -35,12 +53,28 @@ class Connection(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self.flow = _Flow(transport, self.pipeline)
+        self._socket = transport.get_extra_info("socket")
         if certificate := transport.get_extra_info("peercert"):
             subject = dict(pair for part in certificate["subject"] for pair in part)
             self.app_state = {"common_name": subject.get("commonName", "")}
 
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self._running:  # uvicorn tells only the last of the pipelined requests, and the first would write on.
+            self._running.disconnected = True
+        super().connection_lost(exc)
+
     def data_received(self, data: bytes) -> None:
-        super().data_received(data)
+        self._unset_keepalive_if_required()
+        while True:
+            try:
+                self.parser.feed_data(data)
+                break
+            except HttpParserUpgrade as upgrade:
+                data = self._decline_upgrade() + data[upgrade.args[0] :]
+            except HttpParserError:
+                self.send_400_response("this is not a valid HTTP/1.1 request")
+                return
         if self._kept is None:
             self._header_bytes = self._header_bytes + len(data) if self._in_headers else 0
             if self._header_bytes > MIB:
@@ -60,26 +94,51 @@ class Connection(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         self._in_headers = False
-        if self.url == _SCORE_URL and self.app.scores and self._is_ordinary_post():
+        if self.parser.should_upgrade():
+            if self.parser.get_method() == b"CONNECT":
+                raise HttpParserError  # It would ask for an upgrade again, whatever its headers.
+        elif self.url == _SCORE_URL and self.app.scores and self._is_ordinary_post():
             self._kept = b""
         else:
             super().on_headers_complete()
 
+    def on_chunk_header(self) -> None:
+        self._in_headers, self._header_bytes = True, 0  # It may be the last chunk.
+
     def on_body(self, body: bytes) -> None:
+        self._in_headers = False
         if self._kept is None:
             super().on_body(body)
         else:
             self._kept += body
 
     def on_message_complete(self) -> None:
-        self._complete = True
-        if self._kept is None:
+        self._in_headers, self._complete = False, True
+        if self._kept is None and not self.parser.should_upgrade():
             super().on_message_complete()
 
     def shutdown(self) -> None:
         if self._kept is not None:
             self._hand_over()
         super().shutdown()
+        if self.transport.is_closing():
+            # Closing TLS waits for the client to close too, which one that keeps a pool of idle connections never does.
+            with suppress(OSError), self._socket.dup() as same:
+                same.shutdown(socket.SHUT_RD)
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        self._running = cycle
+        super()._start_asgi_task(cycle, app)
+
+    def _decline_upgrade(self) -> bytes:
+        """The request's head without the offer, for a new parser, as httptools skips the body of one that makes it.
+
+        Java's client and `curl --http2` offer HTTP/2 in this way, and go on in HTTP/1.1 if it is ignored.
+        """
+        start = b"%b %b HTTP/%b" % (self.parser.get_method(), self.url, self.parser.get_http_version().encode())
+        headers = [b"%b: %b" % header for header in self.headers if header[0] != b"upgrade"]
+        self.parser = HttpRequestParser(self)
+        return b"\r\n".join([start, *headers, b"\r\n"])
 
     def _is_ordinary_post(self) -> bool:
         """Nothing is ahead of its reply, and the connection stays open after it."""
@@ -89,7 +148,7 @@ class Connection(HttpToolsProtocol):
             and parser.get_http_version() == "1.1"
             and parser.should_keep_alive()
             and time.monotonic() < self.deadline
-            and not (self.expect_100_continue or self.flow.write_paused or parser.should_upgrade())
+            and not (self.expect_100_continue or self.flow.write_paused)
             and (self.cycle is None or self.cycle.response_complete)
         )
 
