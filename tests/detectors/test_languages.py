@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from passmuster.inference.languages import ENGLISH, MULTILINGUAL, unreadable
-from passmuster.text.language import language_of
+from passmuster.text.language import LANGUAGE_NAMES, language_of
 
 WELSH = "Bydd eich archeb yn cyrraedd ddydd Gwener, a byddwn yn anfon neges atoch pan fydd y parsel ar ei ffordd."
 
@@ -47,7 +47,21 @@ def test_each_model_has_its_own_languages():
     assert unreadable(WELSH, None) is None
 
 
+@pytest.mark.parametrize(
+    "text", ["死ね", "同性恋极度卑鄙。", "Ты дурак", "اليهود ملهمش داعي.", "नमस्ते", "תודה", "ขอบคุณ"]
+)
+def test_a_few_words_are_told_by_their_script(text):
+    assert unreadable(text, ENGLISH)
+    assert unreadable(text, MULTILINGUAL) is None
+
+
+@pytest.mark.parametrize("text", ["π = 3.14", "Δx = 5 μm", "(ಠ_ಠ)", "It is called 東京.", "Café ☕️", "Ｈｅｌｌｏ"])
+def test_symbols_and_names_are_no_other_language(text):
+    assert unreadable(text, ENGLISH) is None
+
+
 @settings(derandomize=True, deadline=None)
 @given(st.text(st.characters()))
 def test_any_text_can_be_asked_about(text):
     assert language_of(text + "\x00\ud800\uffff") == language_of(text + "   ")
+    assert unreadable(text + "\ud800", frozenset(LANGUAGE_NAMES)) is None

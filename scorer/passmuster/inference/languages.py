@@ -1,6 +1,8 @@
 """Which languages a model reads, and the error for text in any other."""
 
 import re
+import unicodedata
+from statistics import mode
 
 from passmuster.errors import CheckError
 from passmuster.text.language import languages_in
@@ -20,8 +22,21 @@ MULTILINGUAL = frozenset(
 _SURE_BYTES = 64
 # Languages that it does not see where they are not, even in a few words.
 _DISTINCT = frozenset("ar be de es eu fr hi ig is it kk nl pl pt ru sw tl tr yo zu".split())  # noqa: SIM905
-# Not Latin, Cyrillic, Arabic or Devanagari, which many languages share.
-_OWN_SCRIPT = re.compile(r"[^\W\d_\u0000-\u036f\u0400-\u052f\u0600-\u06ff\u0900-\u097f\u1e00-\u1eff]")
+# Two or more characters that are not Latin. A lone one, such as π, is a symbol.
+_LATIN = r"\u0000-\u036f\u1d00-\u2bff\uff00-\uff5e\U0001d400-\U0001faff"
+_OTHER_SCRIPT = re.compile(rf"[^\W\d{_LATIN}][^{_LATIN}]+")
+_LATIN_LETTER = re.compile("[A-Za-z]")
+# The languages of each script that several share, by its name in Unicode. In a few words, one is taken for another.
+_SHARED_SCRIPTS = {
+    "CYRILLIC": {"ab", "ba", "be", "bg", "kk", "ky", "mk", "mn", "ru", "sr", "tg", "tk", "tt", "uk", "uz"},
+    "ARABIC": {"ar", "fa", "ks", "ku", "ps", "sd", "ug", "ur"},
+    "DEVANAGARI": {"bh", "hi", "mr", "ne", "sa"},
+    "CJK": {"ja", "zh"},
+    "HEBREW": {"he", "yi"},
+    "BENGALI": {"as", "bn"},
+    "ETHIOPIC": {"am", "ti"},
+}
+_SAMPLE = 40
 
 
 def unreadable(text: str, languages: Languages) -> str | None:
@@ -31,9 +46,9 @@ def unreadable(text: str, languages: Languages) -> str | None:
     for place, (code, size) in enumerate(languages_in(text).items()):
         if code in languages:
             continue
-        if size >= _SURE_BYTES or (place == 0 and (code in _DISTINCT or _mostly_in_own_script(text, size))):
+        if size >= _SURE_BYTES or (place == 0 and code in _DISTINCT):
             return code
-    return None
+    return None if text.isascii() else _in_unread_script(text, languages)
 
 
 def require_readable(languages: Languages, *texts: str) -> None:
@@ -43,5 +58,13 @@ def require_readable(languages: Languages, *texts: str) -> None:
             raise CheckError(UNREADABLE)
 
 
-def _mostly_in_own_script(text: str, size: int) -> bool:
-    return 2 * len("".join(_OWN_SCRIPT.findall(text)).encode()) > size // 2
+def _in_unread_script(text: str, languages: frozenset[str]) -> str | None:
+    """However short the text, its script can show that it is in none of the languages."""
+    words = " ".join(_OTHER_SCRIPT.findall(text))
+    if len(words.encode(errors="replace")) <= len(_LATIN_LETTER.findall(text)):
+        return None
+    script = mode(unicodedata.name(letter, "").partition(" ")[0] for letter in words.replace(" ", "")[:_SAMPLE])
+    if not languages.isdisjoint(_SHARED_SCRIPTS.get(script, ())):
+        return None
+    code = next(iter(languages_in(words, guess=True)), None)
+    return None if code in languages else code
