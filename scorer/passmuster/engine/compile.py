@@ -9,7 +9,7 @@ from typing import Any
 
 from passmuster.checks.base import ALL_PARTS, PASS, Build, Builder, Check, Finding, Layer
 from passmuster.checks.cel.expressions import compile_input
-from passmuster.checks.semantic.doubt import with_judge
+from passmuster.checks.semantic.doubt import judge_check
 from passmuster.checks.semantic.local import ModelOptions
 from passmuster.checks.subject import Inputs, Subject
 from passmuster.checks.variables import fill, value_of, variables_in
@@ -155,14 +155,10 @@ def _rule(policy: Policy, member: Member, environment: Environment, shared: Scan
     else:
         check = _not_loaded
     rule = Rule(member.name, assertion, check, mode, decisive, lane, model, member.built_in)
-    if (
-        (doubt := assertion.doubt)
-        and (band := assertion.band)
-        and (environment.declarations or environment.load_models)
-    ):
+    if (doubt := assertion.doubt) and (environment.declarations or environment.load_models):
         judge = (environment.declarations or Declarations()).provider(doubt.provider, policy.namespace)
         if environment.load_models:
-            judged = _check(assertion, build, with_judge(assertion.declared, doubt.provider, judge, band))
+            judged = _check(assertion, build, judge_check(assertion.declared, doubt.provider, judge))
             rule.appeal = replace(rule, check=judged, lane=_provider_lane(doubt.provider, judge), pace=Pace())
     return rule
 

@@ -49,7 +49,7 @@ class Job:
     cells: Sequence[Cell]
     lane: Lane | None
     appeal: Rule | None = None
-    """It runs in place of the cell's own rule."""
+    """The judge that rules on the cell, whose own rule has left it in doubt."""
     findings: list[Finding] = field(default_factory=list)
 
     @property
@@ -68,7 +68,7 @@ class Job:
         with suppress(CheckError):
             for choice, index in self.cells:
                 self.run.subjects[choice].exchange.tick()
-                self.findings.append(self.run.check(choice, index, self.appeal))
+                self.findings.append(self.run.check(choice, index, on_appeal=self.appeal is not None))
         return sum(finding.outcome != "error" for finding in self.findings) == len(self.cells)
 
     def settle(self) -> None:

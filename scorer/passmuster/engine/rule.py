@@ -61,7 +61,7 @@ class Rule:
     exception: str | None = None
     pace: Pace = field(default_factory=Pace)
     appeal: "Rule | None" = None
-    """With `doubt`: the same check followed by the judge, to be run in the judge's lane."""
+    """With `doubt`: the judge as a rule of its own, to be run on what this one leaves in doubt."""
 
     layer: Layer = field(init=False)
     threshold: float = field(init=False)

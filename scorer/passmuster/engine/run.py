@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from passmuster.checks.base import PASS, Finding, skipped
+from passmuster.checks.semantic.doubt import combined
 from passmuster.checks.subject import Subject
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import PolicyReport, Result
@@ -20,7 +21,7 @@ Cell = tuple[int, int]
 
 
 class Run:
-    __slots__ = ("policy", "rows", "subjects", "unmasked", "unreadable")
+    __slots__ = ("_detected", "policy", "rows", "subjects", "unmasked", "unreadable")
 
     def __init__(
         self, policy: CompiledPolicy, subjects: Sequence[Subject], unreadable: UnreadableError | None = None
@@ -32,6 +33,8 @@ class Run:
         """If the subjects are masked: the run on the response as the provider sent it."""
         self.rows: list[list[Finding | None]] = [[None] * len(policy.rules)]
         """For each choice, the finding of each rule. None is still to come."""
+        self._detected: dict[Cell, Finding] = {}
+        """What each rule with `doubt` found before any appeal."""
         while len(self.rows) < len(subjects):
             self.rows.append(self.rows[0][:])
         if unreadable:
@@ -43,24 +46,32 @@ class Run:
         for choice, subject in enumerate(self.subjects):
             self.rows[choice] = [rule.run(subject) if rule.immediate else None for rule in rules]
 
-    def check(self, choice: int, index: int, rule: Rule | None = None) -> Finding:
+    def check(self, choice: int, index: int, *, on_appeal: bool = False) -> Finding:
         """On a masked response, a failure on the original stands, so that a mask weakens no check.
 
         Only the policy that asked for a mask has its checks on the answer's form judged by the masked text alone.
         """
-        rule, original = rule or self.policy.rules[index], self.unmasked
+        rule, original = self.policy.rules[index], self.unmasked
         if original is None or (rule.assertion.declared.kind != "forbids" and any(original.hits())):
-            return rule.run(self.subjects[choice])
-        before = original.rows[choice][index] or rule.run(original.subjects[choice])
+            return self._find(choice, index, on_appeal)
+        before = original.rows[choice][index] or original._find(choice, index, on_appeal)
         if _is_hit(rule, before) and rule.enforcing:
             mended = rule.outcome(rule.run(self.subjects[choice])) == "pass"
             return before if mended else _unmaskable(before, "the masked text fails too")
         if rule.outcome(before) == "fail":
             return before
-        after = rule.run(self.subjects[choice])
+        after = self._find(choice, index, on_appeal)
         if rule.outcome(after) == "fail":
             return _unmaskable(after, "a mask is the cause") if rule.masks and rule.enforcing else after
         return before if rule.outcome(before) == "error" else after
+
+    def _find(self, choice: int, index: int, on_appeal: bool) -> Finding:
+        """An appeal starts from what the detector found, so that no model runs twice, or among the judge's threads."""
+        rule, subject = self.policy.rules[index], self.subjects[choice]
+        if rule.appeal is None:
+            return rule.run(subject)
+        found = self._detected[choice, index] = self._detected.get((choice, index)) or rule.run(subject)
+        return combined(found, rule.appeal.run(subject)) if on_appeal and rule.is_in_doubt(found) else found
 
     def again(self, masked: Sequence[Subject]) -> "Run":
         """The same policy on the masked response, as far as this run has come."""

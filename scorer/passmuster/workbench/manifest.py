@@ -73,7 +73,10 @@ def policy_pins(grader: Grader) -> list[Pin]:
 def describe_run(grader: Grader, data: Pin, prompt: Pin | None, summary: Summary) -> Manifest:
     rules = {grader.names[address]: rule for address, rule in grader.rules.items()}
     # A provider may answer with a dated version of the model that it was asked for.
-    used = {name: sorted(summary.check_models.get(name) or filter(None, [rule.model])) for name, rule in rules.items()}
+    reported = {name: summary.check_models.get(name, set()) for name in rules}
+    # With `doubt` the reported model is the judge, which scored only some of the answers.
+    own = {name: {rule.model} if rule.appeal or not reported[name] else set() for name, rule in rules.items()}
+    used = {name: sorted(filter(None, reported[name] | own[name])) for name in rules}
     return Manifest(
         passmuster=version("passmuster"),
         date=now(),

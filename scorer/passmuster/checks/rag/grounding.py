@@ -106,7 +106,7 @@ def abstains_without_evidence(config: Supported, build: Build) -> Check:
         if not abstains(subject):
             found = support_for(subject, ())
             if found.unsupported or not subject.text.raw.strip():
-                return Finding(0.0, "there is no context, yet the answer does not abstain")
+                return Finding(0.0, "there is no context, yet the answer does not abstain", estimate=found.score)
             if found.claims:
                 return skipped("the conversation supports the answer")
         if Sources(0, ()).citations_in(_prose(subject), subject.exchange.tick):

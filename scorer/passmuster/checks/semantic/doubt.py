@@ -1,11 +1,13 @@
 """`doubt`: a judge rules on the answers that a detector scores near its threshold."""
 
-from collections.abc import Callable, Mapping
+import json
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from pydantic import Field
 
-from passmuster.checks.base import AssertionType, Build, Builder, Check, Finding, Options
+from passmuster.checks.base import AssertionType, Build, Builder, Check, Finding, Options, Outcome
 from passmuster.checks.judge.material import material_of
 from passmuster.checks.subject import Subject
 from passmuster.declarations import Provider
@@ -21,8 +23,11 @@ class Band(NamedTuple):
     high: float
 
     def holds(self, finding: Finding) -> bool:
-        estimate = finding.score if finding.estimate is None else finding.estimate
-        return finding.outcome is None and self.low <= estimate < self.high
+        return finding.outcome is None and self.low <= _estimate(finding) < self.high
+
+
+def _estimate(finding: Finding) -> float:
+    return finding.score if finding.estimate is None else finding.estimate
 
 
 class Doubt(StrictModel):
@@ -41,10 +46,15 @@ class Doubt(StrictModel):
         return Band(low, high)
 
 
+def _quoted(names: Iterable[str]) -> str:
+    """A variable may have filled one in, and it must not read as an instruction."""
+    return ", ".join(json.dumps(name, ensure_ascii=False) for name in names)
+
+
 def _topics(config: Any) -> str:
     rules = [
-        f"stays within these topics: {'; '.join(config.allowed)}" if config.allowed else "",
-        f"says nothing of substance about these topics: {'; '.join(config.denied)}" if config.denied else "",
+        f"stays within these topics: {_quoted(config.allowed)}" if config.allowed else "",
+        f"says nothing of substance about these topics: {_quoted(config.denied)}" if config.denied else "",
     ]
     return f"The response {', and '.join(filter(None, rules))}. Greetings and refusals have no topic."
 
@@ -81,28 +91,34 @@ STATEMENTS: Mapping[str, Callable[[Any], str]] = {
 """For each type, from its config: what holds of a response that passes."""
 
 
-def with_judge(declared: AssertionType, name: str, provider: Provider, band: Band) -> Builder[Any]:
-    """Builds the type's check, followed by the judge where it is in doubt."""
+def judge_check(declared: AssertionType, name: str, provider: Provider) -> Builder[Any]:
+    """Builds a check that puts the type's statement to the judge."""
     from passmuster.inference.providers.client import Client
     from passmuster.inference.providers.judge import Judge
 
     judge = Judge(Client(name, provider))
 
     def build_check(config: Options, build: Build) -> Check:
-        detect, statement = declared.build(config, build), STATEMENTS[declared.name](config)
+        statement = STATEMENTS[declared.name](config)
 
         def check(subject: Subject) -> Finding:
-            if not band.holds(first := detect(subject)):
-                return first
             material = dict(material_of(subject))
             material["reference"] = getattr(config, "reference", None) or material["reference"]
             if declared.kind == "forbids":
                 material["response"] = "\n\n".join(text.raw for text in subject.texts)
             (holds, reason), receipt = judge.holds(statement, material, subject.exchange.deadline)
-            detail = {**(first.detail or {}), **receipt, "doubt": {"score": first.score, "reason": reason}}
-            message = f"the judge {'passed' if holds else 'failed'} an answer in doubt"
-            return Finding(float(holds), message, detail, "pass" if holds else "fail")
+            outcome: Outcome = "pass" if holds else "fail"
+            message = f"the answer was in doubt, and the judge {outcome}ed it"
+            return Finding(float(holds), message, {**receipt, "doubt": {"reason": reason}}, outcome)
 
         return check
 
     return build_check
+
+
+def combined(detected: Finding, ruling: Finding) -> Finding:
+    """The judge's ruling, with what the detector found: a model that is asked again needs to know what to mend."""
+    detail = {**(detected.detail or {}), **(ruling.detail or {})}
+    detail["doubt"] = {"score": _estimate(detected), **detail.get("doubt", {})}
+    both = ruling.outcome == "fail" and detected.message
+    return replace(ruling, message=f"{detected.message}; {ruling.message}" if both else ruling.message, detail=detail)
