@@ -1,7 +1,9 @@
 """`passmuster models export`, on tiny checkpoints of each architecture."""
 
 import json
+from unittest.mock import Mock
 
+import huggingface_hub
 import ml_dtypes
 import numpy as np
 import pytest
@@ -37,8 +39,8 @@ def classify(folder, *passages, **settings):
 @pytest.mark.parametrize("architecture", LOGITS)
 def test_each_architecture_agrees_with_transformers(tmp_path, architecture):
     passages = "The pump is red.", ("The pump is red.", "the valve opens")
-    found = classify(exported(tmp_path, architecture), *passages, activation="none")
-    assert np.vstack(found) == pytest.approx(np.array(LOGITS[architecture]), abs=0.08)
+    chances = np.vstack(classify(exported(tmp_path, architecture), *passages, activation="sigmoid"))
+    assert np.log(chances / (1 - chances)) == pytest.approx(np.array(LOGITS[architecture]), abs=0.08)
 
 
 def test_a_checkpoint_in_bfloat16_with_independent_labels(tmp_path):
@@ -63,6 +65,7 @@ def test_text_past_the_models_length_is_read_in_windows(tmp_path, architecture):
         ({"model_type": "modernbert"}, None, "the architecture 'modernbert' is not one of"),
         ({"hidden_act": "relu"}, None, "hidden_act 'relu'"),
         ({"architectures": ["BertForTokenClassification"]}, None, "neither a text classifier nor an embedding"),
+        ({"model_type": "deberta-v2"}, None, "share_att_key False"),
         ({"num_hidden_layers": 3}, None, "has no 'encoder.layer.2"),
         ({}, "model.safetensors", "has no model.safetensors"),
         ({}, "vocab.txt", "neither tokenizer.json nor vocab.txt"),
@@ -76,6 +79,30 @@ def test_what_cannot_be_converted_is_named_and_leaves_nothing(tmp_path, settings
     assert done.exit_code == 2
     assert cause in done.output
     assert list(tmp_path.iterdir()) == [checkpoint]
+
+
+@pytest.mark.parametrize(
+    ("settings", "pooling"),
+    [
+        ({"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}, "first"),
+        ({"pooling_mode_max_tokens": True, "pooling_mode_mean_tokens": True}, None),
+        ({"pooling_mode": "cls", "include_prompt": True}, "first"),
+        ({"pooling_mode": "mean"}, "mean"),
+        ({"pooling_mode": "max"}, None),
+        ({"pooling_mode": ["cls", "mean"]}, None),
+    ],
+)
+def test_an_embedding_is_pooled_as_it_was_trained_or_refused(tmp_path, settings, pooling):
+    checkpoint = write_checkpoint(tmp_path / "checkpoint", architectures=["BertModel"])
+    (checkpoint / "1_Pooling").mkdir()
+    (checkpoint / "1_Pooling/config.json").write_text(json.dumps(settings))
+    assert (f'"pooling": "{pooling}"' if pooling else "only an embedding") in export(checkpoint, tmp_path / "m").output
+
+
+def test_a_model_of_the_wrong_kind_is_refused_before_its_weights_are_fetched(tmp_path, monkeypatch):
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download := Mock(wraps=huggingface_hub.snapshot_download))
+    assert "BertForTokenClassification is neither" in export("dslim/bert-base-NER", tmp_path / "model").output
+    assert download.call_count == 1
 
 
 def test_a_folder_is_never_overwritten(tmp_path):

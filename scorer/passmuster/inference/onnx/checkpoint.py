@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from numpy.typing import NDArray
 
@@ -40,7 +40,22 @@ _BERT_NAMES = {
 _BERT_SETTINGS = {"n_heads": "num_attention_heads", "n_layers": "num_hidden_layers", "activation": "hidden_act"}
 # The converter builds one variant of each architecture. A checkpoint of another would run, and be wrong.
 _BUILT = {"hidden_act": "gelu", "position_embedding_type": "absolute"}
-_BUILT_DEBERTA = {"share_att_key": True, "position_biased_input": False, "conv_kernel_size": 0, "type_vocab_size": 0}
+_BUILT_DEBERTA = {
+    "share_att_key": True,
+    "position_biased_input": False,
+    "relative_attention": True,
+    "conv_kernel_size": 0,
+    "type_vocab_size": 0,
+    "pooler_hidden_act": "gelu",
+}
+# What transformers assumes where the file is silent, if that is not what is built.
+_DEBERTA_DEFAULTS = {"share_att_key": False, "position_biased_input": True, "relative_attention": False}
+_POOLINGS: dict[str, Literal["mean", "first"]] = {
+    "mean": "mean",
+    "mean_tokens": "mean",
+    "cls": "first",
+    "cls_token": "first",
+}
 
 
 @dataclass(frozen=True)
@@ -56,6 +71,7 @@ class Checkpoint:
         advice = "Serve it from an inference server, and declare its `endpoint`"
         if (kind := config.get("model_type")) not in _ARCHITECTURES:
             raise InputError(f"the architecture {kind!r} is not one of {', '.join(_ARCHITECTURES)}. {advice}")
+        config = _DEBERTA_DEFAULTS | config if kind == "deberta-v2" else config
         for key, built in (_BUILT | (_BUILT_DEBERTA if kind == "deberta-v2" else {})).items():
             if config.get(key, built) != built:
                 raise InputError(f"a model with {key} {config[key]!r} cannot be converted. {advice}")
@@ -99,13 +115,18 @@ class Checkpoint:
             return Manifest(labels=labels, activation="sigmoid" if independent else "softmax", **shared)
         if not architecture.endswith(("Model", "ForMaskedLM")):
             raise InputError(f"a {architecture} is neither a text classifier nor an embedding model")
-        pooling = _json(self.folder / "1_Pooling/config.json")
-        modes = [key.removeprefix("pooling_mode_") for key, on in pooling.items() if on is True and "mode" in key]
+        return Manifest(pooling=self._pooling(), **shared)
+
+    def _pooling(self) -> Literal["mean", "first"]:
+        """sentence-transformers saves a flag for each mode, or else the mode's name."""
+        settings = _json(self.folder / "1_Pooling/config.json")
+        flagged = [key.removeprefix("pooling_mode_") for key, on in settings.items() if on is True and "mode" in key]
+        named = settings.get("pooling_mode") or flagged or "mean"
+        mode = named if isinstance(named, str) else "+".join(named)
         modules = [module["type"].rpartition(".")[2] for module in _json(self.folder / "modules.json")]
-        if modes not in ([], ["mean_tokens"], ["cls_token"]) or "Dense" in modules:
+        if mode not in _POOLINGS or "Dense" in modules:
             raise InputError("only an embedding that is the mean of the tokens, or the first token, can be converted")
-        first = modes == ["cls_token"] or pooling.get("pooling_mode") == "cls"
-        return Manifest(pooling="first" if first else "mean", **shared)
+        return _POOLINGS[mode]
 
 
 def _require(file: Path) -> Path:

@@ -21,9 +21,10 @@ def export_hub(repository: str, revision: str, out: Path) -> None:
 
     with _staging(out) as staging:
         snapshot_download(repository, revision=revision, local_dir=staging, allow_patterns=list(SMALL_FILES))
-        Checkpoint.open(staging)  # An architecture that cannot be converted should cost no long download.
+        source = f"{repository}@{revision}"
+        Checkpoint.open(staging).manifest(source)  # What cannot be converted should cost no long download.
         snapshot_download(repository, revision=revision, local_dir=staging, allow_patterns=WEIGHTS)
-        _write(staging, f"{repository}@{revision}", staging, out)
+        _write(staging, source, staging, out)
 
 
 @contextmanager
