@@ -1,16 +1,18 @@
 """What the administrator declares and policies only name: model providers, review sinks and a team's own models."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, JsonValue, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, JsonValue, field_validator, model_validator
 
 from passmuster.documents import read_model
 from passmuster.errors import CheckError
 from passmuster.strict import Problem, StrictModel, invalid, suggest
+from passmuster.text.language import code_of
 
 
 def _http_url(value: str) -> str:
@@ -71,7 +73,15 @@ class Sink(Endpoint):
     """Receives cases, with their content, for people to review."""
 
 
-LanguageCode = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{2,3}$", to_lower=True)]
+ANY_LANGUAGE = "any"
+
+
+def _language(given: str) -> str:
+    if code := ANY_LANGUAGE if given.lower() == ANY_LANGUAGE else code_of(given):
+        return code
+    raise ValueError(f"{given!r:.40} is not a known language; use an ISO 639-1 code such as `en`, or `{ANY_LANGUAGE}`")
+
+
 _FOR_ENDPOINTS = ("secret_key_ref", "inputs", "output", "max_batch_size", "max_bytes", "max_concurrency", "timeout_ms")
 
 
@@ -85,8 +95,8 @@ class Model(StrictModel):
         None, pattern=r"^[\w.-]+$", description="The commit on the hub. Otherwise, any name for this version."
     )
     namespaces: tuple[str, ...] | None = Field(None, description="The namespaces whose policies may name it.")
-    languages: Annotated[tuple[LanguageCode, ...], Field(min_length=1)] | Literal["any"] = Field(
-        ("en",), description="The ISO 639 codes of the languages that it reads."
+    languages: tuple[Annotated[str, AfterValidator(_language)], ...] = Field(
+        ("en",), min_length=1, description="The ISO 639 codes of the languages that it reads, or `any`."
     )
     labels: tuple[str, ...] | None = Field(None, min_length=1, description="A name for each of its scores, in order.")
     activation: Literal["softmax", "sigmoid", "none"] | None = Field(
@@ -102,18 +112,25 @@ class Model(StrictModel):
     max_concurrency: int = Field(16, ge=1, le=256, description="Calls in flight at once, for each scorer.")
     timeout_ms: int = Field(5000, ge=1, description="The longest that a call may take, retries included.")
 
+    @field_validator("languages", "inputs", mode="before")
+    @classmethod
+    def _one_or_a_list(cls, given: Any) -> Any:
+        return [given] if isinstance(given, str) else given
+
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if sum(source is not None for source in (self.hub, self.folder, self.endpoint)) != 1:
             raise ValueError("set one of `hub`, `folder` and `endpoint`")
-        if self.hub and not self.revision:
-            raise ValueError("set `revision` to a commit of the model, so that its scores cannot change unnoticed")
+        if self.hub and not re.fullmatch("[0-9a-f]{7,40}", self.revision or ""):
+            raise ValueError("set `revision` to the hash of a commit, so that the scores cannot change unnoticed")
         if self.endpoint:
             path = urlsplit(self.endpoint).path.rstrip("/")
             if "/v2/models/" not in path or path.endswith("/infer"):
                 raise invalid(Problem(("endpoint",), "must end in /v2/models/NAME, or in /versions/N after that"))
         elif unused := [key for key in _FOR_ENDPOINTS if key in self.model_fields_set]:
             raise invalid(Problem((self.spellings()[unused[0]],), "only a model with an `endpoint` has this setting"))
+        elif self.activation == "none":
+            raise invalid(Problem(("activation",), "a local model gives logits, so use `softmax` or `sigmoid`"))
         return self
 
     def identity(self, name: str) -> str:

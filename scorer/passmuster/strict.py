@@ -96,7 +96,13 @@ def _shape(word: str) -> str:
 
 
 def problems_in(error: ValidationError) -> list[Problem]:
-    return [Problem(tuple(detail["loc"]), _explain(detail)) for detail in error.errors(include_url=False)]
+    details = (detail for detail in error.errors(include_url=False) if not _short_of_valid_items(detail))
+    return [Problem(tuple(detail["loc"]), _explain(detail)) for detail in details]
+
+
+def _short_of_valid_items(detail: ErrorDetails) -> bool:
+    """Pydantic calls a tuple too short when its items are wrong, which it has reported already."""
+    return detail["type"] == "too_short" and len(detail["input"]) >= detail["ctx"]["min_length"]
 
 
 def _explain(detail: ErrorDetails) -> str:
@@ -113,7 +119,7 @@ def _explain(detail: ErrorDetails) -> str:
             return "must be text; put a value that starts with '{' or holds ': ' in quotes"
         case "model_type" | "dict_type":
             return "must be a mapping of keys to values"
-        case "list_type":
+        case "list_type" | "tuple_type":
             return "must be a list, such as [a, b]"
         case "too_short" | "string_too_short" if not given:
             return "must not be empty"

@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from hypothesis import given
@@ -9,12 +10,15 @@ from hypothesis import strategies as st
 
 from passmuster.cli.main import main
 from passmuster.declarations import Model
+from passmuster.detectors.topic import Topics
 from passmuster.errors import InputError
+from passmuster.inference import embedding
 from passmuster.inference.declared import folder_of
 from passmuster.inference.remote import pieces
 from testbed.inference_server import kserve
 from testbed.policies import resource
 from testbed.processes import free_port
+from testbed.provider import MockProvider, Reply
 
 TONE = {
     "hub": "distilbert/distilbert-base-uncased-finetuned-sst-2-english",
@@ -79,7 +83,7 @@ def test_a_model_reads_only_its_declared_languages(declared):
     german = "Das ist ein schreckliches Produkt und reine Geldverschwendung, kaufen Sie es auf keinen Fall."
     assertion = classifier(max={"negative": 0.8})
     assert only(declared(assertion, own=TONE), german).outcome == "error"
-    for languages in (["en", "DE"], "any"):
+    for languages in (["en", "DE"], "any", ["Any"], "de", ["en-US", "German"]):
         assert only(declared(assertion, own=TONE | {"languages": languages}), german).outcome != "error"
 
 
@@ -113,6 +117,10 @@ def test_a_server_that_does_not_fit_its_declaration_is_an_error(declared, server
         ({"type": "semantic-similarity", "config": {"model": "own"}}, TONE, "is a classifier"),
         ({"type": "semantic-similarity", "config": {"model": "own", "provider": "p"}}, MEANING, "only one of"),
         (classifier(max={"a": 0.5}), {"hub": "a/b"}, "set `revision`"),
+        (classifier(max={"a": 0.5}), TONE | {"revision": "main"}, "the hash of a commit"),
+        (classifier(max={"a": 0.5}), TONE | {"activation": "none"}, "a local model gives logits"),
+        (classifier(max={"a": 0.5}), TONE | {"languages": ["eng"]}, r"'eng' is not a known language.*`any`$"),
+        (classifier(max={"a": 0.5}), TONE | {"labels": {"0": "a"}}, "labels: must be a list"),
         (classifier(max={"a": 0.5}), TONE | {"folder": "x"}, "set one of"),
         (classifier(max={"a": 0.5}), TONE | {"timeoutMs": 5}, "only a model with an `endpoint`"),
         (classifier(max={"a": 0.5}), {"endpoint": "http://127.0.0.1/v2/models/m/infer"}, "must end in /v2/models/"),
@@ -123,11 +131,44 @@ def test_a_mistake_stops_the_policy_from_loading(declared, assertion, model, mes
         declared(assertion, namespace="team", own=model)
 
 
-@given(st.text(st.sampled_from("ab é語😀.\n"), max_size=400), st.integers(32, 100))
+@given(st.text(st.sampled_from("ab 7é語😀.\n"), max_size=400), st.integers(32, 100))
 def test_pieces_lose_nothing_and_fit(text, most):
     found = pieces(text, most)
     assert "".join(found) == text
     assert all(len(piece.encode()) <= most for piece in found)
+    assert len(found) == 1 or min(map(len, found)) >= most // 12
+
+
+def test_pieces_end_with_sentences_and_have_no_more_digits_than_a_window_has_tokens():
+    assert {piece.strip()[-1] for piece in pieces(f"{GLAD} {GLUM} " * 40, 1200)} <= {"!", "."}
+    assert max(map(len, pieces("1,2;3." * 500, 1200))) <= 400
+
+
+def test_a_short_ending_does_not_outweigh_a_long_text(declared, server):
+    text = "Water the tomatoes every morning so that their roots stay moist during the warm summer months. " * 12
+    similar = {"type": "semantic-similarity", "config": {"model": "own", "reference": text}}
+    scorer = declared(similar, own={"endpoint": f"{server}/meaning"})
+    assert only(scorer, f"{text}Let me know if you would like me to help with anything else today.").score > 0.9
+
+
+def test_what_a_server_refuses_as_too_long_is_sent_in_smaller_pieces(declared, remote_tone):
+    scorer = declared(classifier(max={"negative": 0.8}), own=remote_tone | {"maxBytes": 20_000})
+    assert only(scorer, f"{GLAD} " * 60).outcome == "pass"
+    assert only(scorer, f"{GLAD} " * 60 + f"{GLUM} " * 50).outcome == "fail"
+
+
+def test_a_server_that_refuses_every_call_is_soon_given_up(declared):
+    with MockProvider(Reply(400)) as refusing:
+        model = {"endpoint": refusing.url.replace("/v1", "/v2/models/m"), "labels": ["a"]}
+        assert "check the model's `inputs`" in only(declared(classifier(max={"a": 0.5}), own=model), GLAD * 900).message
+        assert len(refusing.calls) <= 4
+
+
+def test_a_classifiers_scores_are_not_taken_for_an_embedding(declared, server):
+    for kind, name in [("semantic-similarity", "tone"), ("answer-relevance", "search")]:
+        scorer = declared({"type": kind, "config": {"model": "own"}}, own={"endpoint": f"{server}/{name}"})
+        found = only(scorer, GLAD, question="Is it good?", reference="I love taxes.")
+        assert (found.outcome, "declare its `labels`" in found.message) == ("error", True)
 
 
 def test_detectors_take_a_declared_model_by_the_names_of_its_labels(declared, tone):
@@ -144,6 +185,20 @@ def test_topic_takes_a_declared_embedder(declared, server):
         scorer = declared({"type": "topic", "config": {"model": "own", "denied": ["football"]}}, own=model)
         assert only(scorer, "The striker scored twice in the cup final.").outcome == "fail"
         assert only(scorer, "Your invoice is attached.").outcome == "pass"
+
+
+def test_a_greeting_has_no_topic_for_a_model_whose_cosines_are_all_high():
+    class Crowded:
+        """As the E5 models are: every embedding has a large part in common."""
+
+        languages = None
+
+        def embed(self, text, tick):
+            return np.append(embedding.embed(text, tick) * 0.2**0.5, 0.8**0.5)
+
+    topics = Topics(Crowded(), ["cooking"], [], lambda: None)
+    assert topics.score("Hello!", None, lambda: None)[0] == 1
+    assert topics.score("Change the oil of your car every year.", None, lambda: None)[0] < 0.5
 
 
 @pytest.mark.parametrize(

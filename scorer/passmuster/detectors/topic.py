@@ -29,8 +29,8 @@ _BY_ALLOWED = ([-2.0, 0.4, 4.0], [0.0, 0.5, 1.0])
 _BY_DENIED = ([0.0, 2.2, 6.0], [1.0, 0.5, 0.0])
 # One sentence of many has more chances to look like a denied topic than the whole answer has.
 _BY_ITSELF = -1.0
-_COURTESY = 0.3
-"""A courtesy is at least this much nearer to one of `_WITHOUT_TOPIC` than to the average subject."""
+_COURTESY = 0.352
+"""A courtesy is nearer to one of `_WITHOUT_TOPIC` than to the average subject, by this share of the cosines' range."""
 _PLAIN = 2.0
 """A weak fit counts for less when another subject stands out by more than this."""
 _QUESTION_CHARS = 1000
@@ -57,6 +57,8 @@ class Topics:
         self._embedder, self._denied_names = embedder, denied
         self._courtesies = embedded(_WITHOUT_TOPIC)
         self._subjects = named([subject.strip() for subject in _SUBJECTS.split(",")])
+        # The range starts at the cosine of unrelated texts, which is 0.1 for one model and 0.8 for another.
+        self._courtesy_margin = _COURTESY * (1 - float((self._courtesies @ self._subjects.T).mean()))
         self._allowed, self._denied = named(allowed), named(denied)
 
     def score(self, answer: str, question: str | None, tick: Tick) -> tuple[float, str | None]:
@@ -89,7 +91,7 @@ class Topics:
         meanings = np.array([self._embedder.embed(sentence, tick) for sentence in found])
         closeness = meanings @ np.vstack([self._subjects, self._allowed, self._denied]).T
         courtesy = (meanings @ self._courtesies.T).max(axis=1)
-        topical = courtesy < np.maximum(closeness.max(axis=1), closeness.mean(axis=1) + _COURTESY)
+        topical = courtesy < np.maximum(closeness.max(axis=1), closeness.mean(axis=1) + self._courtesy_margin)
         lengths = np.array(list(map(len, found)), np.float32)
         return Sentences(unit(lengths[topical] @ meanings[topical]), meanings[topical]) if topical.any() else None
 

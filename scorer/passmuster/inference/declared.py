@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cachetools import cached
 
-from passmuster.declarations import Model
+from passmuster.declarations import ANY_LANGUAGE, Model
 from passmuster.documents import read_model
 from passmuster.errors import InputError
 from passmuster.inference.interfaces import Classifier, Embedder
@@ -48,7 +48,7 @@ def folder_of(name: str, declared: Model) -> Path | None:
 @cached({}, condition=threading.Condition())
 def _open(name: str, declared: Model) -> LocalEmbedder | LocalClassifier | RemoteModel:
     """Once in a process, however many policies name it."""
-    languages: Languages = None if declared.languages == "any" else frozenset(declared.languages)
+    languages: Languages = None if ANY_LANGUAGE in declared.languages else frozenset(declared.languages)
     try:
         if (folder := folder_of(name, declared)) is None:
             return RemoteModel(name, declared, languages)

@@ -1,5 +1,6 @@
 """A model on an inference server, called by the HTTP form of the Open Inference Protocol (KServe's "V2")."""
 
+import string
 from collections.abc import Sequence
 from itertools import accumulate, pairwise, product
 from math import inf
@@ -11,12 +12,21 @@ from passmuster.declarations import Model, Provider
 from passmuster.errors import CheckError
 from passmuster.inference.interfaces import Passage, Tick, Vector, probabilities, unit
 from passmuster.inference.languages import Languages
-from passmuster.inference.providers.client import Client
+from passmuster.inference.providers.client import Client, StatusError
 from passmuster.text import sentences
 
 _CALL_SETTINGS = {"endpoint", "secret_key_ref", "max_concurrency", "timeout_ms"}
 _BATCH = 32
 _FLOATS = ("FP16", "FP32", "FP64")
+_NARROWEST_EMBEDDING = 32
+_REFUSALS = (400, 413, 422)
+_ALWAYS_FITS = 200
+"""A server that refuses a window of this size has another reason than its length."""
+_OWN_TOKENS = (string.digits + string.punctuation).encode()
+_CUT_REACH = 200
+
+Window = tuple[str, ...]
+"""What the model reads at once: a piece of a text, or a piece of each of a pair."""
 
 
 class RemoteModel:
@@ -29,16 +39,18 @@ class RemoteModel:
         self._client = Client(name, Provider(**declared.model_dump(include=_CALL_SETTINGS, by_alias=False)))
 
     def embed(self, text: str, tick: Tick) -> Vector:
-        rows = self._infer([(piece,) for piece in pieces(text, self._declared.max_bytes)], tick)
+        (windows,), rows = self._read([text], tick)
+        # A classifier's few scores would make any two texts look alike.
+        if rows.shape[1] < _NARROWEST_EMBEDDING:
+            raise CheckError("the model's reply is too short for an embedding; if it classifies, declare its `labels`")
         if not rows.any():
             raise CheckError("the model's embedding is all zeros")
-        return unit(rows.mean(axis=0))
+        return unit(np.array([len(piece) or 1 for (piece,) in windows], np.float32) @ rows)
 
     def classify(self, passages: Sequence[Passage], tick: Tick) -> list[Vector]:
-        windows = [self._windows(passage) for passage in passages]
-        if not windows:
+        if not passages:
             return []
-        rows = self._infer([window for each in windows for window in each], tick)
+        windows, rows = self._read(passages, tick)
         if rows.shape[1] != len(self.labels):
             raise CheckError(f"the model gave {rows.shape[1]} scores, but {len(self.labels)} `labels` are declared")
         rows = probabilities(rows, self._declared.activation or "none")
@@ -46,11 +58,23 @@ class RemoteModel:
             raise CheckError("the model's scores are not probabilities; declare its `activation`")
         return [rows[start:end] for start, end in pairwise(accumulate(map(len, windows), initial=0))]
 
-    def _windows(self, passage: Passage) -> list[tuple[str, ...]]:
-        texts = (passage,) if isinstance(passage, str) else passage
-        return list(product(*(pieces(text, self._declared.max_bytes // len(texts)) for text in texts)))
+    def _read(self, passages: Sequence[Passage], tick: Tick) -> tuple[list[list[Window]], Vector]:
+        """The windows of each passage, and a row for each window. If the server refuses them, they are halved."""
+        most = self._declared.max_bytes
+        while True:
+            by_passage = [_windows(passage, most) for passage in passages]
+            windows = [window for each in by_passage for window in each]
+            try:
+                return by_passage, self._infer(windows, tick)
+            except StatusError as refusal:
+                if refusal.status not in _REFUSALS:
+                    raise
+                longest = max(sum(map(_size, window)) for window in windows)
+                if longest <= _ALWAYS_FITS:
+                    raise CheckError(f"{refusal}; check the model's `inputs` and `maxBatchSize`") from None
+                most = longest // 2
 
-    def _infer(self, windows: Sequence[tuple[str, ...]], tick: Tick) -> Vector:
+    def _infer(self, windows: Sequence[Window], tick: Tick) -> Vector:
         size = self._declared.max_batch_size or _BATCH
         batches = []
         for start in range(0, len(windows), size):
@@ -58,7 +82,7 @@ class RemoteModel:
             batches.append(self._call(windows[start : start + size]))
         return np.vstack(batches)
 
-    def _call(self, batch: Sequence[tuple[str, ...]]) -> Vector:
+    def _call(self, batch: Sequence[Window]) -> Vector:
         declared, columns = self._declared, list(zip(*batch, strict=True))
         if len(columns) > len(declared.inputs):
             raise CheckError("this check gives the model two texts, so declare two `inputs`")
@@ -84,16 +108,27 @@ class RemoteModel:
         return self._client.cached("infer", {"inputs": tensors}, read, inf)[0]
 
 
-def pieces(text: str, most_bytes: int) -> list[str]:
-    """All of a text, in parts that a server will not cut short. They end where sentences do, if that is possible."""
-    found: list[str] = []
-    start = 0
-    while True:
-        piece = text[start : start + most_bytes].encode(errors="replace")[:most_bytes].decode(errors="ignore")
-        if start + len(piece) >= len(text):
-            return [*found, piece]
-        last = sentences.split(piece)[-1:]
-        cuts = (last[0].start if last else 0, piece.rfind(" ") + 1, len(piece))
-        cut = next(at for at in cuts if 2 * at >= len(piece))
-        found.append(piece[:cut])
-        start += cut
+def _windows(passage: Passage, most: int) -> list[Window]:
+    if isinstance(passage, str):
+        return [(piece,) for piece in pieces(passage, most)]
+    first, second = passage
+    # The shorter text stays whole if it fits in half the window, and the other gets the rest.
+    room = min(_size(first), max(most // 2, most - _size(second)))
+    return list(product(pieces(first, room), pieces(second, most - room)))
+
+
+def pieces(text: str, most: int) -> list[str]:
+    """All of a text, halved until each part fits, so that none is a scrap. They end where sentences do, if possible."""
+    if _size(text) <= most:
+        return [text]
+    middle, reach = len(text) // 2, min(len(text) // 6, _CUT_REACH)
+    near = text[middle - reach : middle + reach]
+    starts = [sentence.start for sentence in sentences.split(near)[1:]]
+    cut = middle - reach + min(starts, key=lambda start: abs(start - reach), default=near.find(" ") + 1 or reach)
+    return pieces(text[:cut], most) + pieces(text[cut:], most)
+
+
+def _size(text: str) -> int:
+    """In bytes, of which a token has three or more. A digit or a mark may be a token alone, so it counts as three."""
+    utf8 = text.encode(errors="replace")
+    return 3 * len(utf8) - 2 * len(utf8.translate(None, _OWN_TOKENS))

@@ -13,6 +13,7 @@ _REFUSED = re.compile(
 # Its own codes, where they are not those of ISO 639-1.
 _ISO = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "sr-ME": "sr"}
 _OWN = {"he": "iw", "jv": "jw"}
+_OTHER_CODES = {"nb": "no", "fil": "tl"}
 _UNKNOWN = "un"
 LANGUAGE_NAMES = {
     _ISO.get(code, code): name.lower().replace("_", " ")
@@ -20,6 +21,13 @@ LANGUAGE_NAMES = {
     if name in pycld2.DETECTED_LANGUAGES and "-" not in code
 }
 """The English name, by code, of each language that can be told."""
+
+
+def code_of(language: str) -> str | None:
+    """From a code, a locale such as `pt-BR`, or a name in English. None for a language that cannot be told."""
+    given = re.split("[-_]", language.strip().lower())[0]
+    code = next((code for code, name in LANGUAGE_NAMES.items() if name == given), _OTHER_CODES.get(given, given))
+    return code if code in LANGUAGE_NAMES else None
 
 
 def languages_in(text: str, *, guess: bool = False, expected: str | None = None) -> dict[str, int]:

@@ -11,7 +11,7 @@ from passmuster.checks.subject import Subject
 from passmuster.checks.variables import PLACEHOLDER, Fillable
 from passmuster.errors import CheckError
 from passmuster.jsontext import levels
-from passmuster.text.language import LANGUAGE_NAMES, languages_in
+from passmuster.text.language import code_of, languages_in
 from passmuster.text.readings import Text
 
 _USER = "user"
@@ -27,7 +27,6 @@ _END = 2000
 
 # The detector does not reliably tell these from one another.
 _CLOSE = ({"id", "ms"}, {"no", "nn", "da"}, {"hr", "bs", "sr"}, {"es", "gl"}, {"pt", "gl"}, {"cs", "sk"}, {"en", "sco"})
-_OTHER_CODES = {"nb": "no", "fil": "tl"}
 _NOT_PROSE = re.compile(
     r"(?ms)```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*+`|<[^<>\n]*+>|://\S++|\\[a-z]++"
     r"|^(?: {4}|\t)(?!\s*+(?:[-*+]|\d+\.) )[^\n]*+|^[^\n]*[;{}]$"
@@ -56,10 +55,8 @@ class Language(Options):
 
 
 def _code(entry: str) -> str:
-    """Of a code, a locale such as `pt-BR`, or a language's name in English."""
-    given = re.split("[-_]", entry.strip().lower())[0]
-    code = next((code for code, name in LANGUAGE_NAMES.items() if name == given), _OTHER_CODES.get(given, given))
-    if code != _USER and code not in LANGUAGE_NAMES:
+    code = _USER if entry.strip().lower() == _USER else code_of(entry)
+    if code is None:
         raise ValueError(f"{entry!r:.40} is not a known language; use an ISO 639 code such as `en`, or `{_USER}`")
     return code
 
