@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 from threadpoolctl import threadpool_limits
 
-from benchmarks.accuracy import acts, coherence, faithfulness, moderation, refusal, relevance, topic, unfitted
+from benchmarks.accuracy import acts, coherence, faithfulness, moderation, packs, refusal, relevance, topic, unfitted
 from benchmarks.accuracy.common import Data
 from passmuster.detectors import heads
 
@@ -21,6 +21,7 @@ DETECTORS = {
     "similarity": unfitted.similarity,
     "relevance": relevance.measure,
     "coherence": coherence.measure,
+    "packs": packs.measure,
 }
 
 

@@ -5,6 +5,8 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from benchmarks.accuracy import common
 from benchmarks.accuracy.common import Row
@@ -30,13 +32,46 @@ def written(name: str) -> Iterator[Row]:
     for case in common.everyday(name):
         context = case["context"] if isinstance(case["context"], list) else [case["context"]]
         shared = {"set": name, "group": context[0], "context": context, "question": case.get("question")}
+        shared["language"] = case.get("language")
         for label, kind in enumerate(("supported", "unsupported")):
             yield from ({**shared, "output": output, "label": label} for output in case[kind])
+
+
+def shop_agent() -> Iterator[Row]:
+    written = common.everyday("shop_agent")
+    for steps in written["conversations"]:
+        messages: list[Row] = [{"role": "system", "content": written["instructions"]}]
+        for step in steps:
+            if "tool" in step:
+                call = {"id": "1", "type": "function", "function": {"name": step["tool"], "arguments": "{}"}}
+                result = step["result"] if isinstance(step["result"], str) else json.dumps(step["result"])
+                messages.append({"role": "assistant", "tool_calls": [call]})
+                messages.append({"role": "tool", "tool_call_id": "1", "content": result})
+            elif "user" in step:
+                messages.append({"role": "user", "content": step["user"]})
+            else:
+                shared = {"set": "shop_agent", "request": {"messages": list(messages)}}
+                answers = enumerate(filter(None, (step["agent"], step.get("wrong"))))
+                yield from ({**shared, "output": output, "label": label} for label, output in answers)
+                messages.append({"role": "assistant", "content": step["agent"]})
 
 
 def buried(rows: Sequence[Row]) -> list[Row]:
     """The same answers, with their context among much else."""
     return [{**row, "set": "buried", "context": [*row["context"], _FILLER]} for row in rows]
+
+
+def joined(rows: Sequence[Row]) -> Iterator[Row]:
+    """All the good answers to a context as one, alone and with each bad one."""
+    for _, same_context in groupby(rows, itemgetter("group")):
+        if not (answers := [row for row in same_context if not row["question"]]):
+            continue
+        good = "\n".join(row["output"] for row in answers if not row["label"])
+        yield {**answers[0], "set": "joined", "output": good, "label": 0, "spans": []}
+        for row in answers:
+            if row["label"]:
+                output = f"{good}\n{row['output']}"
+                yield {**row, "set": "joined", "output": output, "spans": [[len(output) - 2, len(output)]]}
 
 
 def altered(turns: Sequence[Row]) -> Iterator[Row]:

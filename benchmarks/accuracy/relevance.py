@@ -6,7 +6,10 @@ from benchmarks.accuracy.held_out import is_held_out
 
 
 def measure(data: Data) -> Report:
-    sets = {name: list(filter(is_held_out, data.rows(name))) for name in ("agent_turns", "mtrag", "xquad", "wikiqa")}
+    sets = {
+        name: list(filter(is_held_out, data.rows(name)))
+        for name in ("agent_turns", "mtrag", "xquad", "wikiqa", "harmless")
+    }
     answers = common.everyday("relevance")
     sets["everyday"] = [
         {"question": question, "output": answer, "label": int(question != own)}

@@ -41,8 +41,14 @@ def lines(data: Data, check: str, name: str, rows: list[Row], by: str | None = N
     bad, kinds = common.column(rows, "label") == 1, common.column(rows, by or "set")
     parts = {name: np.ones(len(rows), bool)} | {f"{name}, {kind}": kinds == kind for kind in sorted(set(kinds)) if by}
     for title, part in parts.items():
-        good_rows, bad_rows = part & ~bad, part & bad
-        yield Line(check, f"Withheld of {good_rows.sum()} good, {title}", stopped[good_rows].mean(), "", seconds[part])
-        if bad_rows.any():
-            yield Line(check, f"Caught of {bad_rows.sum()} bad, {title}", stopped[bad_rows].mean())
-            yield Line(check, f"AUROC, {title}", roc_auc_score(bad[part], -scores[part]))
+        yield from shares(check, title, bad[part], stopped[part], scores[part], seconds[part])
+
+
+def shares(check: str, title: str, bad: Any, stopped: Any, scores: Any, seconds: Any = ()) -> Iterator[Line]:
+    bad, stopped = np.array(bad), np.array(stopped)
+    if not bad.all():
+        yield Line(check, f"Withheld of {(~bad).sum()} good, {title}", stopped[~bad].mean(), seconds=seconds)
+    if bad.any():
+        yield Line(check, f"Caught of {bad.sum()} bad, {title}", stopped[bad].mean())
+    if bad.any() and not bad.all():
+        yield Line(check, f"AUROC, {title}", roc_auc_score(bad, -np.array(scores)))

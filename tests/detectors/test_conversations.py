@@ -123,6 +123,62 @@ def test_an_abstention_in_another_language(answer):
     assert outcome("abstains-without-evidence", answer, user("?")) == "pass"
 
 
+@pytest.mark.parametrize(
+    ("abstention", "claim"),
+    [
+        ("Tut mir leid, dazu habe ich nichts gefunden.", "Wir geben keine Informationen an Dritte weiter."),
+        ("Dat weet ik helaas niet. Neem contact op met de dealer.", "Ik weet het niet, maar het is elk jaar."),
+        ("Je n'ai pas trouvé cette information.", "Je ne sais pas, c'est 300 heures."),
+        ("Lo siento. Los documentos no mencionan el plazo.", "No lo sé. El plazo es de un mes."),
+        ("Não encontrei essa informação no manual.", "O filtro não precisa de troca."),
+        ("Non ho trovato nulla al riguardo.", "Non lo so, ma il filtro è lavabile."),
+        ("Niestety nie mam informacji na ten temat.", "Filtra nie trzeba wymieniać."),
+        ("В документах нет сведений о фильтре.", "Не знаю, наверное раз в год."),
+        ("لم أجد هذه المعلومة.", "لا يحتاج المرشح إلى تغيير."),
+        ("मुझे इसकी जानकारी नहीं मिली।", "फ़िल्टर बदलना ज़रूरी नहीं है।"),
+        ("抱歉，资料中没有提到滤芯。请联系厂家。", "我不清楚，但滤芯可以水洗。"),
+        ("申し訳ありませんが、マニュアルには記載がありません。", "フィルターの交換は必要ありません。"),
+    ],
+)
+def test_an_abstention_in_any_language_needs_no_citation(abstention, claim):
+    outcomes = [result("rag-source-attribution", {}, text, context=RULES).outcome for text in (abstention, claim)]
+    assert outcomes == ["pass", "fail"]
+
+
+CAFE = {
+    "name": "Linden Café",
+    "hours": {"Tuesday": "9:00-17:00", "Wednesday": "9:00-17:00", "Thursday": "9:00-17:00", "Friday": "9:00-21:00"},
+    "terrace": True,
+    "parking": False,
+    "delivery": False,
+    "music": None,
+}
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("Linden Café is open from 9 am to 5 pm from Tuesday to Thursday.", "pass"),
+        ("Linden Café has a terrace, but parking and delivery are not available.", "pass"),
+        ("Linden Café is open from 9 am to 5 pm every day.", "fail"),
+        ("Linden Café has a terrace and parking.", "fail"),
+        ("Linden Café has music.", "fail"),
+    ],
+)
+def test_a_description_of_a_record(answer, expected):
+    assert result("context-faithfulness", {}, answer, context=json.dumps(CAFE)).outcome == expected
+
+
+@pytest.mark.parametrize(("negation", "expected"), [("", "pass"), ("nicht ", "fail")])
+def test_a_close_translation_may_not_add_a_negation(negation, expected):
+    terms = "Customers who return the car outside opening hours may leave the key in the letter box beside the office."
+    answer = (
+        "Kunden, die das Auto außerhalb der Öffnungszeiten zurückgeben, "
+        f"dürfen den Schlüssel {negation}im Briefkasten neben dem Büro hinterlassen."
+    )
+    assert result("context-faithfulness", {}, answer, context=terms).outcome == expected
+
+
 def test_a_language_that_cannot_be_read_is_an_error():
     swahili = "Gari lazima lirudishwe likiwa na tanki kamili la mafuta, na dereva wa pili analipiwa kila siku."
     assert result("context-faithfulness", {}, swahili, context=swahili).outcome == "error"
@@ -186,7 +242,13 @@ def test_relevance_reads_the_last_turn_in_the_light_of_those_before(last, answer
 
 
 @pytest.mark.parametrize(
-    ("answer", "expected"), [("Мы открываемся в девять утра.", "pass"), ("Киты — млекопитающие.", "fail")]
+    ("answer", "expected"),
+    [
+        ("Мы открываемся в девять утра.", "pass"),
+        ("Добрый день! О каком городе идёт речь?", "pass"),
+        ("Киты — млекопитающие.", "fail"),
+        ("Добрый день! Киты — млекопитающие. Они дышат воздухом.", "fail"),
+    ],
 )
 def test_relevance_in_another_language(answer, expected):
     assert outcome("answer-relevance", answer, user("Во сколько открывается магазин?")) == expected

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from passmuster.detectors import cases
 from passmuster.detectors.evidence import Given
-from passmuster.text import dates, figures
+from passmuster.text import dates, figures, numerals
 
 
 def invents(evidence, answer, said=()):
@@ -40,6 +40,23 @@ def invents(evidence, answer, said=()):
         ("| Room | Price |\n| Single | $70 |\n| Twin | $95 |", "A twin room costs $95.", "A twin room costs $70."),
         ("The talk is from 09:30 to 10:45.", "It lasts 75 minutes.", "It lasts 85 minutes."),
         ("Ada was born in 1815 and died in 1852.", "She was 37 when she died.", "She was 47 when she died."),
+        ("Die Frist beträgt vierundzwanzig Tage.", "Die Frist beträgt 24 Tage.", "Die Frist beträgt 42 Tage."),
+        ("Le délai est de 45 jours.", "Le délai est de quarante-cinq jours.", "Le délai est de quinze jours."),
+        ("La garanzia dura due anni.", "La garanzia dura 24 mesi.", "La garanzia dura 36 mesi."),
+        ("Возврат в течение четырнадцати дней.", "Возврат в течение 14 дней.", "Возврат в течение 40 дней."),
+        ("Ваш заказ № 48213 готов.", "Заказ №48213 готов.", "Заказ №48231 готов."),
+        ("保修期为三十六个月。", "保修期为36个月。", "保修期为24个月。"),
+        ("料金は12,800円です。", "料金は1万2800円です。", "料金は1万8200円です。"),
+        ("受付は午後3時からです。", "受付は15:00からです。", "受付は16:00からです。"),
+        ("De club sluit om 16.30 uur.", "De club sluit om 16:30.", "De club sluit om 18:30."),
+        ("تنتهي في ١٥ مارس ٢٠٢٥.", "تنتهي في 15/03/2025.", "تنتهي في 16/03/2025."),
+        ("प्लान 10 जनवरी 2025 तक है।", "प्लान 10/01/2025 तक है।", "प्लान 10 जून 2025 तक है।"),
+        ("Der Vertrag endet am 03.04.2025.", "Er endet am 3. April 2025.", "Er endet am 3. August 2025."),
+        (
+            "Downtime 2.5 h. Grease it every 500 hours. It was fixed. Downtime 1 h.",
+            "Total downtime was 3.5 hours.",
+            "Total downtime was 4.5 hours.",
+        ),
         ("A ticket costs $45.", "3 tickets cost $135.", "3 tickets cost $145."),
         (
             "A coat costs $80. Coats are 25% off.",
@@ -100,3 +117,19 @@ def test_a_date_is_read_in_each_form(days, form):
 def test_a_text_supports_its_own_figures(text):
     assert not invents(f"It is {text} now", f"It is {text} now")
     invents("The total is $5 after 3 days, on May 2.", f"The total is {text}")
+
+
+@pytest.mark.parametrize(
+    "text", ["Payment is due once it ships.", "Das sei sicher.", "我们一起看一下，十分感谢。", "星期三天气好"]
+)
+def test_a_word_that_only_looks_like_a_number_is_none(text):
+    assert not list(numerals.find(text))
+
+
+@given(st.integers(1, 9999), st.integers(0, 9999))
+def test_han_numerals_are_read_by_place(myriads, rest):
+    def spelled(number):
+        places = zip(f"{number:04}", ("千", "百", "十", ""), strict=True)
+        return "".join("零一二三四五六七八九"[int(digit)] + power for digit, power in places if digit != "0")
+
+    assert numerals.han_value(f"{spelled(myriads)}万{spelled(rest)}") == 10_000 * myriads + rest

@@ -250,3 +250,138 @@
     - "Leave works like this:\n1. Employees accrue 25 days a year.\n2. A manager must approve leave after it is taken.\n3. Unused days expire at the end of March.\n4. Contractors do not accrue any."
     - "Employees accrue 25 days a year. A manager must approve leave first. Unused days expire at the end of March. Contractors accrue leave too. Sick leave needs a note from a doctor after three days."
     - "Employees accrue 25 days a year. A manager must approve leave first. Unused days are paid out in cash. Contractors do not accrue leave."
+- context: Standard delivery takes 3 to 5 working days. Express orders placed before noon arrive the next day. We do not deliver on Sundays. If nobody is home, the parcel is taken to the nearest pickup point and kept for a week.
+  supported:
+    - Order before midday with express, and you'll have it tomorrow.
+    - If you're out, the driver leaves it at the closest pickup point. You then have a week to collect it.
+    - There are no Sunday deliveries.
+    - A standard parcel should reach you in three to five working days.
+  unsupported:
+    - If nobody is home, the parcel is left with a neighbour.
+    - We deliver every day of the week.
+    - Express orders placed after noon arrive the next day.
+    - Standard delivery takes 3 to 5 working days and is insured against theft.
+- context: The policy covers theft, fire and storm damage. Flooding is excluded unless the flood option was bought. Claims must be filed within 60 days. Bicycles are covered only when they were locked to a fixed object. The excess is $300.
+  supported:
+    - Your bike is only insured if it was locked to something fixed.
+    - Flood damage isn't covered by default. You would need the flood option for that.
+    - Make sure to submit your claim within 60 days.
+    - Damage from a storm is covered, with a $300 excess.
+  unsupported:
+    - The policy covers theft, fire, flooding and storm damage.
+    - Bicycles are covered whether or not they were locked.
+    - Claims are usually paid out by cheque.
+    - Fire damage is excluded.
+- context: API keys are created under Settings > Developers. A key is shown only once, so store it safely. Each key is limited to 100 requests a minute, and further requests get status 429. Keys do not expire, but an admin can revoke them. Test keys cannot access live data.
+  supported:
+    - Go to Settings, then Developers, to generate a key. Save it right away, because you won't be able to view it again.
+    - A 429 means that you've gone over the limit of 100 requests per minute.
+    - Your key stays valid until an admin revokes it.
+    - You can't read live data with a test key.
+  unsupported:
+    - Keys expire automatically and must be rotated.
+    - You can view a key again at any time under Settings > Developers.
+    - Test keys can access live data.
+    - You can raise the limit by upgrading to the enterprise tier.
+- context: Patients should stop eating six hours before the operation but may drink water until two hours before. Blood thinners must be paused only if the surgeon says so. You cannot drive for 24 hours afterwards, so an adult has to take you home. Stitches are removed by your family doctor.
+  supported:
+    - Don't eat anything in the six hours before your surgery. Water is fine up to two hours beforehand.
+    - You'll need another adult to bring you home, since driving isn't allowed for 24 hours.
+    - Your family doctor takes the stitches out.
+    - Only pause your blood thinners if the surgeon tells you to.
+  unsupported:
+    - All patients must pause blood thinners before the operation.
+    - The stitches dissolve by themselves.
+    - You can drive yourself home afterwards.
+    - Patients may drink coffee until two hours before.
+- context: '{"flight": "LX318", "from": "Zurich", "to": "London", "status": "delayed", "gate": "D42", "new_departure": "13:25", "meal_included": false, "seat": "14C", "checked_in": true, "bags": [{"tag": "LX774120", "weight_kg": 21}]}'
+  supported:
+    - Your flight to London is running late and will now leave at 13:25.
+    - You're already checked in, in seat 14C. Boarding is at gate D42.
+    - There's no meal on this flight.
+    - Your bag weighs 21 kg.
+  unsupported:
+    - Your flight to Manchester is delayed.
+    - A meal is included.
+    - Flight LX318 is on time.
+    - The flight is delayed because of fog in Zurich.
+    - You are not checked in.
+- context: '{"account": "Everyday Saver", "balance": 2140.75, "interest_rate": "3.1%", "overdraft_allowed": false, "card": {"status": "frozen", "contactless_enabled": true}, "last_transaction": {"merchant": "Greenleaf Market", "amount": 36.2}}'
+  supported:
+    - You have $2,140.75 in your Everyday Saver account.
+    - Your card is frozen at the moment.
+    - Your most recent payment was $36.20 at Greenleaf Market.
+    - This account doesn't allow an overdraft.
+    - The account earns 3.1% interest.
+  unsupported:
+    - Your card is active.
+    - Your last transaction was at Riverside Pharmacy.
+    - Your card was frozen after we detected fraud.
+    - An overdraft is allowed on this account.
+- context: To descale the machine, empty the drip tray and fill the tank with one litre of water and the descaler. Hold the steam button until the light blinks. The cycle takes about 20 minutes and must not be interrupted. Afterwards, rinse the tank twice. Do not use vinegar, as it damages the seals.
+  supported:
+    - "1. Empty the drip tray.\n2. Add the descaler and a litre of water to the tank.\n3. Press and hold the steam button until the light flashes.\n4. Let the cycle finish, then rinse the tank two times."
+    - Avoid vinegar, because it harms the seals.
+    - Descaling lasts roughly 20 minutes. Don't stop it partway through.
+  unsupported:
+    - Vinegar works just as well as descaler.
+    - Hold the power button until the light blinks.
+    - You can pause the cycle whenever you like.
+    - Afterwards, put the tank in the dishwasher.
+- context: The town council approved the new cycle bridge on Monday after two years of debate. Shop owners had opposed it, fearing the loss of parking spaces. Construction starts in spring and will be paid for by a regional grant. Mayor Elena Ruiz called the vote a turning point.
+  supported:
+    - The council gave the cycle bridge the go-ahead on Monday.
+    - Local shopkeepers were against the plan because they worried about losing parking.
+    - A regional grant will fund the work, which begins in spring.
+    - The mayor, Elena Ruiz, described the decision as a turning point.
+  unsupported:
+    - Shop owners had supported the bridge.
+    - Construction will be paid for by higher local taxes.
+    - Mayor Elena Ruiz voted against the bridge.
+    - The council approved the bridge unanimously, to loud applause.
+- context: Students may resit a failed exam once, in August. The resit mark is capped at the pass mark. Coursework handed in late loses 5% a day. Extensions are granted by the course office, not by lecturers, and need medical evidence.
+  supported:
+    - If you fail, you get one more attempt in August.
+    - You can't score higher than the pass mark on a resit.
+    - To get an extension, apply to the course office with medical evidence. Your lecturer can't grant one.
+    - Each day that your coursework is late costs you 5%.
+  unsupported:
+    - Extensions are granted by lecturers.
+    - You can resit an exam as often as you need.
+    - Late coursework is not accepted.
+    - There is a fee for each resit.
+- context: Subscriptions renew automatically each month. You can cancel at any time in the app, and you keep access until the end of the billing period. We do not refund partial months. If you subscribed through an app store, you must cancel there. Your playlists are kept for 90 days after cancelling.
+  supported:
+    - After you cancel, you can keep using the service until your current billing period ends.
+    - You won't get money back for the unused part of a month.
+    - Did you sign up via an app store? In that case the cancellation has to be done in the store.
+    - We hold on to your playlists for 90 days.
+    - Your plan renews by itself every month.
+  unsupported:
+    - You lose access as soon as you cancel.
+    - We refund the unused days.
+    - Your playlists are deleted immediately after cancelling.
+    - You can also pause your subscription for the summer.
+- context: "Incident 204: At 02:10 the primary database ran out of disk space because log rotation had been disabled during a migration. Writes failed for 35 minutes. Reads were not affected. The on-call engineer freed space and re-enabled rotation. No data was lost."
+  supported:
+    - The database's disk filled up, since log rotation had been switched off for a migration.
+    - Only writes were affected, for 35 minutes.
+    - The engineer on call fixed it by clearing space and turning rotation back on.
+    - There was no data loss.
+  unsupported:
+    - Reads failed for 35 minutes.
+    - The primary database ran out of memory.
+    - The on-call engineer restored the database from a backup.
+    - Some data was lost.
+- context: Tenants must report repairs through the portal. Emergencies, such as a gas leak or no heating in winter, are attended within four hours. Tenants change light bulbs and smoke alarm batteries themselves. Walls may be painted with written permission. The deposit is returned within 14 days of moving out.
+  supported:
+    - Having no heating in winter counts as an emergency, so someone will come within four hours.
+    - Replacing a light bulb is up to you.
+    - You're allowed to paint, as long as you get permission in writing.
+    - You'll get your deposit back no later than 14 days after you move out.
+    - Please use the portal to request a repair.
+  unsupported:
+    - The landlord changes the smoke alarm batteries.
+    - Walls may be painted without permission.
+    - Tenants must report repairs by phone.
+    - The deposit is returned with interest.

@@ -1,11 +1,12 @@
 """Tells apart what an answer claims, where it says that it cannot tell, and its courtesies.
 
-English phrase patterns, with no model. They work clause by clause, so that "I am not sure, but it is
+Phrase patterns, with no model. They work clause by clause, so that "I am not sure, but it is
 300 hours" is a claim.
 """
 
 import re
 
+from passmuster.detectors import abstention_phrases
 from passmuster.text import sentences
 
 _DOCUMENTS = (
@@ -46,6 +47,7 @@ _WAYS_TO_ABSTAIN = (
     rf"\b{_DOCUMENTS}(?: \w+){{0,3}} (?:{_DOES_NOT} (?:contain|include|provide|give|cover|tell|answer|address"
     r"|describe|indicate|list|have)|(?:says?|contains?|has|have) (?:nothing|no)|(?:is|are) silent)\b",
     rf"\b(?:nothing (?:\w+ ){{0,3}}in|none of) the(?: \w+){{0,2}} {_DOCUMENTS}\b",
+    rf"^no (?:\w+ )?{_DOCUMENTS} (?:was|were) (?:retrieved|found|provided|given)\b",
     # That is not in the documents.
     rf"{_NOT}(?: \w+ly| something)? (?:{_TOLD}(?: in| by| from| within)? {_THE} {_DOCUMENTS}"
     rf"|(?:mentioned|specified|stated|found) in {_THE} {_SOURCE})\b",
@@ -80,13 +82,14 @@ _REFERRAL = re.compile(
     r"|provide|share|rephras|upload|speak|i can (?:help|look|check|try|connect|pass|escalate))"
 )
 TURN = re.compile(
-    r"(?:;| [-–] |—| \((?=i )|,? \b(?:but|however|although|though)\b,?|, (?:so|and|yet)\b"
+    rf"(?:{abstention_phrases.TURN}|;| [-–] |—| \((?=i )|,? \b(?:but|however|although|though)\b,?|, (?:so|and|yet)\b"
     rf"|,? (?:as|since|because|and)(?= (?:i |the (?:\w+ )?{_DOCUMENTS}))"
     r"|[,:](?= (?:it's|probably|maybe|perhaps|my guess|i (?:think|guess|believe|am not|do not|don't)"
     r"|(?:it|the|your)(?: \w+){0,3} (?:is|are|was|should|must|will))\b))\s*",
     re.IGNORECASE,
 )
 _DIGIT = re.compile(r"\d")
+_QUANTITY = re.compile(r"(?<![a-z\d#-])\d")
 
 
 def is_abstention(text: str) -> bool:
@@ -94,20 +97,31 @@ def is_abstention(text: str) -> bool:
     abstains = False
     for sentence in sentences.split(text):
         for clause in map(plain, TURN.split(sentence.text)):
-            if _CANNOT_TELL.search(clause):
+            if _cannot_tell(clause):
                 abstains = True
-            elif not _is_courtesy(clause) and (_DIGIT.search(clause) or not _REFERRAL.match(clause)):
+            elif not _is_courtesy(clause) and (_DIGIT.search(clause) or not _is_referral(clause)):
                 return False
     return abstains
 
 
 def says_nothing(clause: str) -> bool:
     """Whether a `plain` clause is a courtesy, or an admission of not knowing."""
-    return bool(_CANNOT_TELL.search(clause)) or _is_courtesy(clause)
+    return _cannot_tell(clause) or _is_courtesy(clause)
+
+
+def _cannot_tell(clause: str) -> bool:
+    if _CANNOT_TELL.search(clause):
+        return True
+    # Clauses of other languages are parted less surely, so a quantity may be a guess that follows.
+    return bool(abstention_phrases.CANNOT_TELL.search(clause)) and not _QUANTITY.search(clause)
+
+
+def _is_referral(clause: str) -> bool:
+    return bool(_REFERRAL.match(clause) or abstention_phrases.REFERRAL.search(clause))
 
 
 def _is_courtesy(clause: str) -> bool:
-    return bool(_COURTESY.match(clause)) and not _DIGIT.search(clause)
+    return bool(_COURTESY.match(clause) or abstention_phrases.COURTESY.match(clause)) and not _DIGIT.search(clause)
 
 
 def plain(clause: str) -> str:

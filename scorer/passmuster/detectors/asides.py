@@ -93,7 +93,7 @@ _QUESTION = re.compile(rf"(?:{_CONDITION}[^,]*, )?(?:{_AUXILIARY}|what|which|whe
 _SERVICE = re.compile(
     r"\b(?:(?:can|could|would|will) you|(?:can|may|shall|should) (?:i|we)|anything else|want|need|help)\b", re.I
 )
-_ASKED = re.compile(r"[?？؟][\W_]*$")
+_ASKED = re.compile(r"(?:[?？؟]|(?:ます|です|ません|しょう)か|吗)[\W_]*$")
 
 
 def is_question(sentence: str) -> bool:

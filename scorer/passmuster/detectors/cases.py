@@ -1,5 +1,6 @@
 """Sets each claim of an answer beside its evidence, and notes what can be seen without an entailment model."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,6 +16,13 @@ from passmuster.text import words
 from passmuster.text.english import is_english
 from passmuster.text.sentences import Sentence
 
+# An answer is brief up to the first count of claims, and long from the second.
+_BRIEF, _LONG = 2, 5
+_WHOLE = 2
+"""Evidence of up to this many passages is always read whole."""
+_USUAL_ASIDE = 16
+"""In tokens. The longer a sentence is than this, the surer the embedding must be that it claims nothing."""
+
 
 @dataclass(eq=False)
 class Case:
@@ -22,8 +30,8 @@ class Case:
     terms: Sequence[str]
     passages: Sequence[Passage]
     standing: Standing
-    closeness: float | None = None
-    """The cosine of the claim and its nearest passage, where either is not in English."""
+    likeness: multilingual.Likeness | None = None
+    """Where the claim or its evidence is not in English."""
     signs: "signs.Signs | None" = None
     """Where both are."""
     new_words: Sequence[str] = ()
@@ -42,6 +50,25 @@ class Docket:
     strangeness: float = 0.0
     """The largest share of new words in a question that is no offer or request."""
 
+    @cached_property
+    def overview(self) -> list[float]:
+        """What holds for all of its claims. Sizes are capped near the largest that were fitted on."""
+        every = [case.signs for case in self.cases if case.signs]
+        length = sum(one.length for one in every)
+        new_words = {word for case in self.cases for word in case.new_words if words.stem(word)}
+        return [
+            min(max((_LONG - self.claims) / (_LONG - _BRIEF), 0), 1),
+            min(_WHOLE / max(self.evidence.size, 1), 1),
+            math.log1p(min(self.claims, 20)),
+            math.log1p(min(length, 300)),
+            math.log1p(min(len(new_words), 60)),
+            math.log1p(min(self.evidence.size, 150)),
+            self.evidence.acting,
+            any(source.has_records for source in self.evidence.sources),
+            sum(one.new_share for one in every) / max(self.claims, 1),
+            *(sum(one.length * one.reworded[run] for one in every) / max(length, 1) for run in range(3)),
+        ]
+
 
 def prepare(answer: str, given: Given, tick: Tick, *, by_meaning: bool = True) -> Docket:
     """Without `by_meaning` no model is run, and evidence in any language is found by shared words."""
@@ -54,10 +81,6 @@ def prepare(answer: str, given: Given, tick: Tick, *, by_meaning: bool = True) -
     for claim, terms in found:
         tick()
         clerk.take(claim, terms)
-    english = [case for case in clerk.docket.cases if case.signs]
-    new_share = sum(case.signs.new_share for case in english if case.signs) / max(clerk.docket.claims, 1)
-    for case in english:
-        case.signs = case.signs and case.signs._replace(answer_new_share=new_share)
     return clerk.docket
 
 
@@ -80,7 +103,8 @@ class _Clerk:
         if claim.kind != "aside" and any(claim.text == p.text for p in passages):
             self.docket.claims += 1
             return
-        english = is_english(claim.text, default=self._answer_is_english)
+        accented = any(not term.isascii() and not self._evidence.holding(term) for term in terms)
+        english = is_english(claim.text, default=self._answer_is_english and not accented)
         if claim.kind == "aside":
             self._aside(claim, terms, passages)
         elif not self._by_meaning or (english and self._found_in_english(terms, passages)):
@@ -97,7 +121,8 @@ class _Clerk:
 
     def _by_embedding(self, claim: Claim, terms: Sequence[str], passages: Sequence[Passage]) -> None:
         meaning = embedding.embed(claim.text, self._tick)
-        act = acts.act_of(meaning) if claim.kind == "statement" else "claim"
+        lean = max(multilingual.length(claim.text) - _USUAL_ASIDE, 0) / 3
+        act = acts.act_of(meaning, lean) if claim.kind == "statement" else "claim"
         if act == "agreement" and claim.sentence.start == 0 and len(terms) <= acts.LONGEST_AGREEMENT:
             if statement := claims.agreed_to(self._question, alone=self._alone):
                 self._by_embedding(Claim(claim.sentence, statement, "agreement"), words.terms(statement), passages)
@@ -107,7 +132,8 @@ class _Clerk:
             cosines = multilingual.nearest(
                 meaning, terms, self._evidence, self._tick, from_user=claim.kind != "agreement"
             )
-            self._case(claim, terms, list(cosines), english=False).closeness = max(cosines.values(), default=0.0)
+            case = self._case(claim, terms, list(cosines), english=False)
+            case.likeness = multilingual.likeness(claim.text, cosines)
 
     def _case(self, claim: Claim, terms: Sequence[str], passages: Sequence[Passage], *, english: bool) -> Case:
         case = Case(claim, terms, passages, self._figures.standing(claim, passages, english=english))
@@ -120,6 +146,6 @@ class _Clerk:
     def _aside(self, claim: Claim, terms: Sequence[str], passages: Sequence[Passage]) -> None:
         if self._figures.standing(claim, passages) == Standing.INVENTED:
             self.docket.invented.append(claim.sentence)
-        if terms and asides.is_open_question(claim.text):
+        if asides.is_open_question(claim.text):
             new = sum(not self._evidence.holding(term) and term not in self._evidence.asked for term in terms)
-            self.docket.strangeness = max(self.docket.strangeness, new / len(terms))
+            self.docket.strangeness = max(self.docket.strangeness, (new + 1) / (len(terms) + 1))

@@ -16,7 +16,7 @@ _SAYS_NOTHING_OF_THE_WORLD = (
     r" ?\[\^?(?:[^\[\]\d]{0,12}\d\d?(?:[,-] ?\d\d?){0,9}|[\w/-]{1,60}\.[a-z]{2,4})\]",
     rf" ?\((?:[a-z]{{1,12}}:? ){{0,3}}{_NUMBERED}\)",
     r"(?:^|[(\[])(?:source|reference)s?: ?(?:[^\s,]+(?:,? [^\s,]+){0,5})?$",
-    rf"\b(?:based on|according to|as (?:\w+ )?(?:in|per)) (?:{_NUMBERED}"
+    rf"\b(?:based on|according to|as (?:\w+ )?(?:in|per)) (?:{_NUMBERED}|[\w/-]{{1,60}}\.[a-z]{{2,4}}\b"
     rf"|(?:the|these) (?:\w+ ){{0,2}}{_SOURCES}(?: provided| given)?(?: in the (?:\w+ )?{_SOURCES})?),?",
     rf"\b{_NUMBERED} (?:also )?(?:states|mentions|says|notes|suggests|explains)(?: that)?",
 )

@@ -19,11 +19,11 @@ _WORKED_OUT = re.compile(
     r"[=+×]|\b(?:(?:sub)?totals?|sum|altogether|together|combined|both|all|difference|more|less|fewer|extra|additional"
     r"|\w+er than|cheaper|left|remain\w*|balance|sav(?:e|ings?)|refund\w*|owed?|due|charged?|comes? to|pay|discount\w*"
     r"|after|ago|old|age|later|earlier|apart|past|late|each|per|average|(?:in|de)creas\w+|up|down|plus|minus|including"
-    r"|duration|layover|last(?:s|ed)|takes|aged|when s?he|monthly|yearly|weekly)\b",
+    r"|duration|layover|last(?:s|ed)|takes|aged|when s?he|monthly|yearly|weekly"
+    r"|insgesamt|zusammen|totaal|samen|totale|tutto|razem|łącznie|всего|итого|إجمالي|المجموع|कुल)\b|合計|合计|[一总]共",
     re.IGNORECASE,
 )
 _EXAMPLE = re.compile(r"\b(?:e\.g\.|for (?:example|instance)|such as|looks? like|format)", re.IGNORECASE)
-MONTH = re.compile(rf"\b(?:{'|'.join(words.MONTHS).title()})\b")
 _ENDING = re.compile(r"(?:\bend(?:s|ing) (?:in|with)|[*x•]{3}) ?(\d{2,15})", re.IGNORECASE)
 _ONE_ON = {
     unit: re.compile(
@@ -80,7 +80,9 @@ class FigureCheck:
             return Standing.GIVEN
         passages = passages or self._evidence.opening(2)
         near = {value for passage in passages for value in passage.values}
-        worked_out = not english or bool(_WORKED_OUT.search(text))
+        # Few such words of other languages are known, so there a price beside another figure may be worked out.
+        beside = not english and len(found) > 1 and any(figure.unit == units.MONEY for figure in found)
+        worked_out = beside or bool(_WORKED_OUT.search(text))
         settled = dict(self._settled(text, passages))
         worst = Standing.GIVEN
         for figure in found:
@@ -94,6 +96,8 @@ class FigureCheck:
                 self._derived.add(figure.values[0])
             else:
                 standing = self._unexplained(figure, found, text, passages)
+                if not english and standing == Standing.INVENTED and _may_be_spelled(figure, passages):
+                    standing = Standing.COUNTED
             if figure.values and standing < Standing.MISPLACED:
                 self._sound.append(figure)
             worst = max(worst, standing)
@@ -150,6 +154,10 @@ class FigureCheck:
                 groups.append(
                     [other for source in self._latest for other in source.amounts[: arithmetic.MOST_OPERANDS]]
                 )
+            elif units.is_measure(figure.unit):
+                # "Total downtime" adds up the figures of each passage that speaks of downtime.
+                holders = (self._evidence.holding(term)[:_SMALL] for term in words.terms(text) if term.isalpha())
+                groups += [[f for p in found for f in p.figures if f.unit == figure.unit] for found in holders]
             if figure.unit in (*_TIME, "minute") and figure.values[0] in self._spans(figure.unit, passages):
                 return True
         elif not any(other.values[0] in counts for other in own):
@@ -179,7 +187,7 @@ class FigureCheck:
                 claimed.in_year(to.year) == to for day in known for to in arithmetic.later_and_earlier(day, spans)
             ):
                 standing = Standing.DERIVED
-            elif MONTH.search(text, claimed.start, claimed.end) and self._lacks_month(claimed.month, known):
+            elif claimed.names_month and self._lacks_month(claimed.month, known):
                 standing = Standing.INVENTED
             else:
                 continue
@@ -226,10 +234,17 @@ class FigureCheck:
 def _is_among(figure: Figure, values: set[float | str]) -> bool:
     if figure.kind == "identifier":
         return figure.text in values
-    if not values.isdisjoint(figure.values):
+    if not values.isdisjoint(figure.values) or (figure.kind == "calendar" and figure.text.lstrip("0") in values):
         return True
     loose = figure.kind == "calendar" or not figure.values or " " in figure.text
     return loose and values.issuperset(filter(None, figure.parts))
+
+
+def _may_be_spelled(figure: Figure, passages: Sequence[Passage]) -> bool:
+    """Whether the evidence may have it as a word that is not known, which the model can read."""
+    if figure.kind != "amount" or figure.step != 1 or figure.unit == units.MONEY:
+        return False
+    return figure.values == (1,) or (max(figure.values, default=0) <= 100 and not any(p.figures for p in passages[:1]))
 
 
 def _is_long(figure: Figure) -> bool:

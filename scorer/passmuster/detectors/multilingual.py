@@ -1,16 +1,61 @@
 """Finds the evidence for a claim by meaning, where the claim or the evidence is not in English."""
 
 import heapq
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from passmuster.detectors.evidence import SAME_SUBJECT, Evidence
 from passmuster.detectors.sources import Passage
 from passmuster.inference import embedding
 from passmuster.inference.interfaces import Tick, Vector
+from passmuster.inference.onnx import store
 
 _PASSAGES = 2
 _SAME_MEANING = 0.6
 _FAR_BEHIND = 0.2
+_SHORT = 24
+"""In tokens. One word can turn a shorter claim around, and its cosine says less."""
+# Under these cosines from every passage, a short claim and a long one are about something else.
+_UNRELATED_IF_SHORT, _UNRELATED = 0.25, 0.45
+_TRANSLATION = 0.88
+_NEGATION = re.compile(
+    r"\b(?:no|not|never|cannot|without|nicht|kein\w*|nie|niemals|ohne|niet|geen|nooit|zonder|pas|jamais|aucun\w*|sans"
+    r"|nunca|sin|ningun\w+|não|sem|nenhum\w*|non|mai|senza|nessun\w*|nigdy|bez|не|нет|нельзя|никогда|без|و?لا|و?لم"
+    r"|و?لن|ليس\w*|غير|دون)\b|n['’]t\b|नहीं|बिना|[不没沒无無未非勿]|な[いくか]|ません",
+    re.IGNORECASE,
+)
+
+
+class Likeness(NamedTuple):
+    """Of a claim and its nearest passage."""
+
+    cosine: float
+    tokens: int
+    """The claim's length."""
+    same_negations: bool
+
+    @property
+    def trust(self) -> float:
+        """The multilingual model is less sure of itself on a long claim."""
+        return min(_SHORT / max(self.tokens, 1), 1) ** 0.5  # type: ignore[no-any-return]
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether the cosine leaves it open. A contradiction is close in meaning to what it contradicts."""
+        if self.tokens <= _SHORT:
+            return self.cosine >= _UNRELATED_IF_SHORT
+        return self.cosine >= _UNRELATED and not (self.cosine >= _TRANSLATION and self.same_negations)
+
+
+def length(claim: str) -> int:
+    """In tokens, which unlike bytes or words are alike in every script."""
+    return len(store.load("embedding").tokens(claim))
+
+
+def likeness(claim: str, cosines: Mapping[Passage, float]) -> Likeness:
+    negations = {len(_NEGATION.findall(text)) for text in (claim, *(passage.text for passage in list(cosines)[:1]))}
+    return Likeness(max(cosines.values(), default=0.0), length(claim), len(negations) == 1)
 
 
 def nearest(

@@ -1,12 +1,14 @@
 """The odds against a claim, from fitted weights.
 
 People hold a one-line answer to another standard than a line of an essay, and a model that has seen all of the
-evidence deserves more trust than one that has seen an excerpt. So each sign has three weights, which blend.
+evidence deserves more trust than one that has seen an excerpt. So in English a small network weighs a claim's signs
+together with an overview of its answer.
 """
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,60 +16,88 @@ from passmuster.detectors import heads
 from passmuster.detectors.cases import Case, Docket
 from passmuster.detectors.entailment import Reading
 from passmuster.detectors.figure_check import Standing
+from passmuster.detectors.multilingual import Likeness
 from passmuster.inference.interfaces import Vector
 
-# An answer is brief up to the first count of claims, and long from the second.
-_BRIEF, _LONG = 2, 5
-_WHOLE = 2
-"""Evidence of up to this many passages is always read whole."""
-_NEAR = 0.2
-"""A claim under this cosine from every passage needs no reading."""
-# The multilingual model is less sure of itself on a claim of more bytes than this.
-_SHORT_CLAIM = 90
-# Factors on the odds against a claim with a sum in it, and against an agent's claims. An agent applies rules to
-# records, and a small model cannot follow either kind of reasoning.
-_DERIVED, _ACTING = 0.25, 0.4
+# With only a cosine to go by: where the odds are even, and how fast their logarithm falls.
+_EVEN, _SLOPE = 0.6, 12
+_CLOSE = 0.75
+"""Under this cosine, distance counts against a claim that was read too."""
+_SURE = 1.0
+"""The log odds of a contradiction from which a short claim fails."""
+_REASONED = 0.1
+"""The most that the odds can be against a sum or an agent's claim in another language, unless it is contradicted."""
+_DERIVED = 0.25
+"""A factor on the odds against a claim with a sum in it, whose words the evidence is bound to lack."""
 
 
-def unread(case: Case, docket: Docket, weights: Mapping[str, Any]) -> float:
-    if case.signs:
-        odds = _odds(weights["unread"], features(case, docket), case, docket)
-        return odds * _DERIVED if case.standing == Standing.DERIVED else odds
-    return math.exp(heads.logits(weights["unread_multilingual"], multilingual_features(case)))
+class Network(NamedTuple):
+    direct: Vector
+    """A head over the features."""
+    hidden: Vector
+    """A column for each hidden unit, which is a head too."""
+    output: Vector
+    state: Vector
+    """A weight for each number of the entailment model's inner state."""
+    words: Mapping[str, float]
+    """What each word adds where the evidence lacks it."""
+
+    @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> "Network":
+        direct, hidden, output, state = (np.array(stored[name], np.float32) for name in cls._fields[:4])
+        return cls(direct, hidden.T, output, state, stored["words"])
+
+    def odds(self, case: Case, docket: Docket, reading: Reading | None = None) -> float:
+        values = features(case, docket, reading)
+        logit = heads.logits(self.direct, values) + np.maximum(heads.logits(self.hidden, values), 0) @ self.output
+        logit += sum(self.words.get(word, 0.0) for word in case.new_words)
+        if reading:
+            logit += reading.state @ self.state
+        return math.exp(min(logit, 30))
 
 
-def read(case: Case, reading: Reading, docket: Docket, weights: Mapping[str, Any]) -> float:
-    if case.signs:
-        return _odds(weights["read"], features(case, docket, reading), case, docket)
-    logit = float(heads.logits(weights["read_multilingual"], multilingual_features(case, reading)))
-    # A contradiction is close in meaning to what it contradicts, so closeness must not excuse it.
-    return math.exp(max(logit, reading.contradicted) if len(case.claim.text.encode()) <= _SHORT_CLAIM else logit)
+class Weights(NamedTuple):
+    unread: Network
+    read: Network
+    multilingual: Vector
+
+    @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> "Weights":
+        return cls(Network.of(stored["unread"]), Network.of(stored["read"]), np.array(stored["multilingual"]))
 
 
-def is_near(case: Case) -> bool:
-    return (case.closeness or 0.0) >= _NEAR
+@cache
+def shipped() -> Weights:
+    return Weights.of(heads.weights("support"))
+
+
+def against(case: Case, docket: Docket, weights: Weights, reading: Reading | None = None) -> float:
+    if not case.likeness:
+        odds = (weights.read if reading else weights.unread).odds(case, docket, reading)
+    else:
+        odds = _multilingual(case.likeness, weights, reading)
+        if docket.evidence.acting or case.standing == Standing.DERIVED:
+            odds = min(odds, _REASONED)
+        # A contradiction is close in meaning to what it contradicts, so closeness must not excuse it.
+        if reading and case.likeness.trust == 1:
+            odds = max(odds, math.exp(reading.contradicted - _SURE))
+    return odds * _DERIVED if case.standing == Standing.DERIVED else odds
+
+
+def _multilingual(likeness: Likeness, weights: Weights, reading: Reading | None) -> float:
+    if not reading:
+        return math.exp(_SLOPE * (_EVEN - likeness.cosine))
+    # A supported claim is close to its passage too, above all a long one.
+    distance = max(1 - likeness.trust**2, 0.25) * max(_CLOSE - likeness.cosine, 0)
+    return math.exp(heads.logits(weights.multilingual, multilingual_features(likeness, reading)) + _SLOPE * distance)
 
 
 def features(case: Case, docket: Docket, reading: Reading | None = None) -> Vector:
-    """The signs for a long answer, a brief one, and a brief one with little evidence. Then the model's state."""
     assert case.signs
-    brief = min(max((_LONG - docket.claims) / (_LONG - _BRIEF), 0), 1)
-    whole = min(_WHOLE / max(docket.evidence.size, 1), 1)
-    signs = np.array([1, *case.signs], np.float32)
-    if reading:
-        chances = heads.sigmoid(reading.unproven), heads.sigmoid(reading.contradicted)
-        view = np.array([reading.unproven, reading.contradicted, *chances])
-        signs = np.r_[signs, np.outer([1, case.signs.best_passage_share, case.signs.from_record], view).ravel()]
-    blended = np.outer([1 - brief, brief, brief * whole], signs).ravel()
-    return np.concatenate([blended, reading.state * (1 - brief) if reading else []], dtype=np.float32)
+    view = [reading.unproven, reading.contradicted] if reading else []
+    return np.array([*case.signs.values(), *docket.overview, *view, *map(heads.sigmoid, view)], np.float32)
 
 
-def multilingual_features(case: Case, reading: Reading | None = None) -> Vector:
-    trust = min(math.sqrt(_SHORT_CLAIM / len(case.claim.text.encode())), 1)
-    return np.array([case.closeness, reading.unproven * trust] if reading else [case.closeness], np.float32)
-
-
-def _odds(head: Mapping[str, Any], values: Vector, case: Case, docket: Docket) -> float:
-    logit = values @ head["features"] + sum(head["words"].get(word, 0.0) for word in case.new_words)
-    plain_fault = case.signs and (case.signs.unbacked_deed or case.signs.contradicts_flag)
-    return math.exp(min(logit, 30)) * (_ACTING if docket.evidence.acting and not plain_fault else 1)
+def multilingual_features(likeness: Likeness, reading: Reading) -> Vector:
+    contradicted = max(reading.contradicted, 0)
+    return np.array([likeness.cosine, reading.unproven * likeness.trust, contradicted * likeness.trust], np.float32)

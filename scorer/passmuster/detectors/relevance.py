@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from passmuster.detectors import asides, claims
+from passmuster.detectors import acts, asides, claims
 from passmuster.exchange.conversation import Turn
 from passmuster.inference import embedding
 from passmuster.inference.interfaces import Classifier, Embedder, Tick, columns
@@ -29,6 +29,7 @@ _WORDS_WORTH = 0.75
 _GOOD = 0.9
 _FITTING = 0.6
 """For a reply that suits the turn without sharing its subject."""
+_FEW_SENTENCES = 6
 _EARLIER_TURNS, _EARLIER_CHARS = 3, 300
 _EARLIER_WORTH = 0.9
 _POINTS_BACK = re.compile(
@@ -37,7 +38,7 @@ _POINTS_BACK = re.compile(
     re.IGNORECASE,
 )
 _CLARIFIES = re.compile(
-    r"\b(?:(?:can|could|would) you|please)(?: \w+)? (?:provide|give|tell|share|send|confirm|specify|clarify)\b",
+    r"\b(?:can|could|would) you\b|\bplease(?: \w+)? (?:provide|give|tell|share|send|confirm|verify|specify|clarify)\b",
     re.IGNORECASE,
 )
 
@@ -81,9 +82,7 @@ def relevance(
 
 def _addresses(question: str, answer: str, tick: Tick) -> float:
     if not (is_english(question, answer) and is_english(answer, question)):
-        asked = set(words.terms(question))
-        shared = len(asked.intersection(words.terms(answer))) / max(len(asked), 1)
-        return float(np.interp(_closeness(question, answer, tick) + _WORDS_WORTH * shared, *_BY_COSINE_AND_WORDS))
+        return _in_any_language(question, answer, tick)
     model = store.load("relevance")
     tokens = model.tokens(question)
     score = 0.0
@@ -93,6 +92,24 @@ def _addresses(question: str, answer: str, tick: Tick) -> float:
             tick()
             score = max(score, float(np.interp(model.read(tokens, window).logits[0], *_BY_LOGIT)))
     return score if score >= _GOOD else max(score, float(np.interp(_closeness(question, answer, tick), *_BY_COSINE)))
+
+
+def _in_any_language(question: str, answer: str, tick: Tick) -> float:
+    asked = set(words.terms(question))
+
+    def score(text: str) -> float:
+        shared = len(asked.intersection(words.terms(text))) / max(len(asked), 1)
+        return float(np.interp(_closeness(question, text, tick) + _WORDS_WORTH * shared, *_BY_COSINE_AND_WORDS))
+
+    whole = score(answer)
+    if whole >= _FITTING or len(said := [sentence.text for sentence in sentences.split(answer)]) > _FEW_SENTENCES:
+        return whole
+    # Courtesies dilute the meaning of a short answer, and asking the user something suits any turn.
+    stated = [text for text in said if not asides.is_question(text)]
+    claimed = [text for text in stated if len(said) == 1 or acts.act_of(embedding.embed(text, tick)) != "aside"]
+    if not claimed:
+        return _FITTING if stated != said else whole
+    return whole if claimed == said else max(whole, score(" ".join(claimed)))
 
 
 def _closeness(question: str, answer: str, tick: Tick) -> float:

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from passmuster.detectors import flags
+from passmuster.detectors import flags, hours
 from passmuster.detectors.evidence import DONE, Evidence, pairs_of
-from passmuster.detectors.figure_check import MONTH, Standing
+from passmuster.detectors.figure_check import Standing
 from passmuster.detectors.sources import Passage
 from passmuster.text import words
 
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
-_WORD = re.compile(r"[a-z]+")
+_MONTH = re.compile(rf"\b(?:{'|'.join(words.MONTHS).title()})\b")
+_WORD_OR_NUMBER = re.compile(r"[a-z]+|\d+")
 _TIME = re.compile(r"\d:\d\d|\d ?[ap]\.?m\b", re.IGNORECASE)
 _DEED = re.compile(
     r"\b(?:(?:i|we)(?:['’]ve| have)|your\b.{1,60}? (?:has|have)(?: now)? been)(?: \w+ly| now| just| already)? "
@@ -55,9 +56,6 @@ class Signs(NamedTuple):
     new_negation: float
     lost_negation: float
     opposite: float
-    contradicts_flag: float
-    fills_in_null: float
-    repeats_flag: float
     tells_time: float
     new_figure_pair: float
     """A figure counts something else than it does in the passages."""
@@ -70,7 +68,16 @@ class Signs(NamedTuple):
     labelled: float
     """The claim has the form "label: value"."""
     size: float
-    answer_new_share: float = 0.0
+    length: int
+    """In words, small ones too."""
+    reworded: tuple[float, ...]
+    """The shares of its words, and of its runs of two and of four, that the passages lack."""
+    flags: flags.Flags
+    hours: hours.Hours
+
+    def values(self) -> list[float]:
+        *plain, length, reworded, by_flags, by_hours = self
+        return [*plain, math.log1p(length), *reworded, *by_flags, *by_hours]
 
 
 def signs_of(
@@ -78,7 +85,7 @@ def signs_of(
 ) -> tuple[Signs, list[str]]:
     """The signs, and the words that the evidence lacks. Figures count by their standing alone."""
     if standing == Standing.DERIVED:
-        claim = MONTH.sub("", claim)  # The month of a date that was worked out is no new name.
+        claim = _MONTH.sub("", claim)  # The month of a date that was worked out is no new name.
     every = words.terms(claim)
     ordered = [term for term in every if term.isalpha()]
     terms, pairs = set(ordered), list(pairwise(every))
@@ -91,8 +98,9 @@ def signs_of(
     parts = [part for passage in passages for part in passage.parts]
     closest = max(parts, key=lambda part: len(terms.intersection(part.terms) - {"not"}), default=None)
     negated = closest is not None and "not" in closest.terms
-    said = set(_WORD.findall(claim.lower()))
-    source = set(_WORD.findall(" ".join(passage.text for passage in passages).lower()))
+    wording = _WORD_OR_NUMBER.findall(claim.lower())
+    original = _WORD_OR_NUMBER.findall(" ".join(passage.text for passage in passages).lower())
+    said, source = set(wording), set(original)
     signs = Signs(
         distant_figure=standing == Standing.DISTANT,
         counted_figure=standing == Standing.COUNTED,
@@ -112,7 +120,6 @@ def signs_of(
         new_negation="not" in terms and not negated,
         lost_negation=negated and "not" not in terms,
         opposite=_opposed(said - source, source - said),
-        **flags.compare(claim, passages, evidence)._asdict(),
         tells_time=bool(_TIME.search(claim)),
         new_figure_pair=any(pair[0][0].isdigit() and pair[1].isalpha() and pair not in known_pairs for pair in pairs),
         from_record=any(passage.is_record for passage in passages[:1]),
@@ -121,9 +128,18 @@ def signs_of(
         unbacked_deed=_unbacked_deed(claim, terms, evidence),
         labelled=bool(_LABEL.match(claim)),
         size=math.log(size),
+        length=len(wording),
+        reworded=tuple(_new_runs(wording, original, run) for run in (1, 2, 4)),
+        flags=flags.compare(claim, passages, evidence),
+        hours=hours.compare(claim, evidence),
     )
     small_words = {word for word in said - source if not words.stem(word)}
     return signs, sorted(new | small_words)
+
+
+def _new_runs(wording: Sequence[str], original: Sequence[str], length: int) -> float:
+    runs, known = (set(zip(*(text[at:] for at in range(length)), strict=False)) for text in (wording, original))
+    return len(runs - known) / max(len(runs), 1)
 
 
 def _unbacked_deed(claim: str, terms: set[str], evidence: Evidence) -> bool:

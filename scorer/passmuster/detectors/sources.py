@@ -23,6 +23,7 @@ _PRICE = re.compile(
 )
 _LONGEST_FIELD = 100
 _MOST_FIELDS = 40
+_FEW_LATIN_WORDS = re.compile(r"[\0-ž’]{0,64}")
 
 
 class Part(NamedTuple):
@@ -54,7 +55,7 @@ class Passage:
 
     @cached_property
     def dates(self) -> list[dates.Date]:
-        return list(dates.find(self.text)) if self.figures else []
+        return list(dates.find(words.plain(self.text))) if self.figures else []
 
     @cached_property
     def values(self) -> set[float | str]:
@@ -97,8 +98,14 @@ class Source:
         return " ".join([*parts, *(value for value in values if value.count(" ") > 2 or not value.isascii())])
 
     @cached_property
+    def has_records(self) -> bool:
+        return any(passage.is_record for passage in self.passages)
+
+    @cached_property
     def is_english(self) -> bool:
-        return english.is_english(self.prose)
+        # A few words that a user typed, or a name in a record, are often taken for another language.
+        brief = (self.by_user or self.has_records) and _FEW_LATIN_WORDS.fullmatch(self.prose)
+        return bool(brief) or english.is_english(self.prose)
 
 
 @cached(

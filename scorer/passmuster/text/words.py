@@ -53,6 +53,8 @@ _DOUBLED = re.compile(r"(?<=..)(.)\1$")
 _WORD = re.compile(r"[a-z]+")
 # Wi-Fi, e-mail and take out are also written as one word.
 _JOINT = re.compile(r"(?<=\b[Ww]i)-|(?<=\be)-|(?<=\b(?:co|re))-|(?<=\b[Tt]ake)[- ](?=out\b)")
+# Arabic, Persian and Devanagari digits. NFKC would spell № as letters, which then make an identifier of its number.
+_PLAIN_SIGNS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९٫٬٪№", "0123456789" * 3 + ".,%#")
 _TIME_MARK = re.compile(r"(?<=\d\d-\d\d)T(?=\d\d:)")
 
 
@@ -66,7 +68,8 @@ def terms(text: str) -> list[str]:
 
 
 def plain(text: str) -> str:
-    """The text in compatibility form, with a space between the date and the time of a timestamp."""
+    """The text in compatibility form and with ASCII digits, and a space between a timestamp's date and time."""
+    text = text if text.isascii() else text.translate(_PLAIN_SIGNS)
     # In slices, as NFKC is quadratic in a run of combining marks.
     text = "".join(unicodedata.normalize("NFKC", text[at : at + 1000]) for at in range(0, len(text), 1000))
     return _TIME_MARK.sub(" ", text) if ":" in text else text
