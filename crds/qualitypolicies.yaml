@@ -910,7 +910,7 @@ spec:
                           description: Which limit it is over.
                           type: string
               completeRevisions:
-                description: The last ten that enforced on all traffic, the latest first. Each can come back with no walk.
+                description: The last ten that enforced on all traffic, the latest first. A return to one needs no rollout.
                 type: array
                 items:
                   type: object

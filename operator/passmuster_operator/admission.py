@@ -212,7 +212,7 @@ def _on_policy(policy: CompiledPolicy, old: Object | None) -> list[Problem]:
     # Later, a `proven` that names the last revision is the normal state of a change.
     proven = policy.spec.rollout.proven if policy.spec.rollout and not old else None
     if proven and proven not in (policy.revision, behaviour_of(_served(policy.spec))):
-        message = f"this spec is the revision {policy.revision} and not {proven}, so it may have to walk"
+        message = f"this spec is the revision {policy.revision} and not {proven}, so it may need a rollout"
         problems.append(Problem(("rollout", "proven"), message))
     streaming, before = streaming_once_enforced(policy), (old or {}).get("status", {}).get("streaming")
     if streaming.mode not in ("passthrough", before):

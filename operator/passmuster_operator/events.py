@@ -37,7 +37,7 @@ def post_moves(api: Api, before: Mapping[Key, Entry], after: Mapping[Key, Entry]
 def _news(old: Progress | None, progress: Progress) -> Iterator[tuple[str, str]]:
     if old and (old.since, old.step, old.phase) == (progress.since, progress.step, progress.phase):
         if old.paused != progress.paused and progress.phase == "Progressing":
-            reason, verb = ("Paused", "stays at") if progress.paused else ("Resumed", "walks on from")
+            reason, verb = ("Paused", "stays at") if progress.paused else ("Resumed", "goes on from")
             yield reason, f"{verb} {progress.percent}%"
         return
     if old and progress.promoted_by:

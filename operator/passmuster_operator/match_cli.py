@@ -120,7 +120,7 @@ def _lines(
     others = found[len(applying) :]
     foreign = sum(is_foreign(one.scope, traffic) for one in others)
     if others:
-        yield from ("", "These do not:")
+        yield from ("", "These do not apply:")
     for one in others[:-foreign] if foreign > _MOST_FOREIGN else others:
         yield f"  {_title(one.scope)}: {'; '.join(one.objections)}"
     if foreign > _MOST_FOREIGN:

@@ -113,7 +113,7 @@ class PolicyStatus(_Status):
     traffic: Traffic | None = Field(None, description="Counts since this revision, or this step, began.")
     rollout: RolloutStatus | None = Field(None, description="The latest rollout.")
     complete_revisions: list[CompleteRevision] = Field(
-        [], description="The last ten that enforced on all traffic, the latest first. Each can come back with no walk."
+        [], description="The last ten that enforced on all traffic, the latest first. A return to one needs no rollout."
     )
     exceptions: list[ActiveException] = Field([], description="Up to ten exceptions that have not expired.")
     last_good_spec: str | None = Field(

@@ -64,7 +64,7 @@ def _policy(status: Object) -> Iterator[tuple[str, str]]:
     if rollout := status.get("rollout"):
         yield from _rollout(rollout)
     if earlier := [one for one in status.get("completeRevisions", []) if one["revision"] != status.get("revision")]:
-        yield "needs no walk", ", ".join(one["revision"] for one in earlier)
+        yield "can go back to", ", ".join(one["revision"] for one in earlier)
     for waiver in status.get("exceptions", []):
         yield "exception", f"{waiver['name']} waives {_waived(waiver)} until {waiver['expires']}"
 

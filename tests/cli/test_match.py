@@ -48,7 +48,7 @@ def test_it_says_what_applies_and_why_the_rest_does_not(file):
         "  most (cluster-wide): audit",
         "  public (cluster-wide): enforce",
         "",
-        "These do not:",
+        "These do not apply:",
         "  off (cluster-wide): it has `enabled: false`",
         "  shop/desk: `selector` needs app=desk, and the call has app=till",
         "  shop/gpt: `models` covers only gpt-*, and the model is claude",

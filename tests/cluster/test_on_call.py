@@ -47,7 +47,7 @@ def test_the_page_leads_through_an_incident(cluster, namespace, tmp_path):
 
     assert "blue (not-contains) failed" in follow_the_page()
     said = follow_the_page()
-    assert "needs no walk" in said and "RolloutComplete" in said
+    assert "can go back to" in said and "RolloutComplete" in said
 
     follow_the_page()
     assert blocked() == set()

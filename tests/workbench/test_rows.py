@@ -101,6 +101,7 @@ def test_rows_of_units_and_totals_are_not_taken_for_empty_answers():
         ("output\na\n".encode("utf-16"), "data.csv", "--encoding"),
         ('[\n{"output": "a"}\n]', "data.json", "one JSON object on each line"),
         (b"PK\x03\x04", "data.xlsx", "save the sheet as CSV"),
+        (b"\x1f\x8b\x08\0", "data.jsonl.gz", "unpack it first"),
     ],
 )
 def test_an_unusable_file_is_refused(data, name, cause):

@@ -60,13 +60,14 @@ def _account(record: DecisionRecord, found_in: str) -> Iterator[str]:
     yield from (f"  {name:<11}{value}" for name, value in facts.items() if value)
     for policy in record.policies:
         yield ""
-        yield from _policy_account(policy)
+        yield from _policy_account(policy, in_cluster=bool(record.install_namespace))
     if record.truncated:
         yield from ("", "The log line was too long to hold every label, policy and assertion.")
 
 
-def _policy_account(policy: PolicyRecord) -> Iterator[str]:
-    name = f"policy {policy.namespace}/{policy.name}" if policy.namespace else f"cluster policy {policy.name}"
+def _policy_account(policy: PolicyRecord, *, in_cluster: bool) -> Iterator[str]:
+    kind = "cluster policy" if in_cluster else "policy"
+    name = f"policy {policy.namespace}/{policy.name}" if policy.namespace else f"{kind} {policy.name}"
     version = f", version {policy.version}" if policy.version else ""
     ruling = "allowed it" if policy.verdict == "allow" else f"gave the verdict {policy.verdict}"
     yield f"The {name} (revision {policy.revision}{version}) {ruling}."

@@ -17,6 +17,7 @@ from passmuster.workbench.literals import parse_exact
 
 JSONL_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+_ARCHIVES = (".gz", ".zip", ".bz2", ".xz", ".zst")
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 20
 _UNDECODED = "save the file as UTF-8, or give --encoding (cp1252 for Excel's CSV, utf-16 for its Unicode Text)"
@@ -65,6 +66,8 @@ def read_table(stream: BinaryIO, name: str, expected: Collection[str], encoding:
     """The rows that are not empty. A CSV's header is the first line that has one of the `expected` columns."""
     if PurePath(name).suffix.lower() in _WORKBOOKS:
         raise InputError(f"{name} is a workbook; save the sheet as CSV UTF-8")
+    if PurePath(name).suffix.lower() in _ARCHIVES:
+        raise InputError(f"{name} is compressed; unpack it first")
     # Bytes that cannot be decoded become surrogates, which spoil only their own row.
     newline = None if is_jsonl(name) else ""
     with io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline=newline) as text:
