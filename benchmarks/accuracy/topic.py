@@ -1,6 +1,6 @@
 """`topic` on this project's own examples, each against its own topic and every distant one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -51,3 +51,6 @@ class _Remembering:
 
     def embed(self, text: str, tick: object) -> np.ndarray:
         return embedding.embed_recurring(text, common.no_deadline)
+
+    def embed_each(self, texts: Sequence[str], tick: object) -> np.ndarray:
+        return np.array([self.embed(text, tick) for text in texts])

@@ -14,6 +14,7 @@ from passmuster.detectors.topic import Topics
 from passmuster.errors import InputError
 from passmuster.inference import embedding
 from passmuster.inference.declared import folder_of
+from passmuster.inference.onnx.tasks import LocalEmbedder
 from passmuster.inference.remote import pieces
 from testbed.inference_server import kserve
 from testbed.policies import resource
@@ -187,16 +188,31 @@ def test_topic_takes_a_declared_embedder(declared, server):
         assert only(scorer, "Your invoice is attached.").outcome == "pass"
 
 
-def test_a_greeting_has_no_topic_for_a_model_whose_cosines_are_all_high():
-    class Crowded:
-        """As the E5 models are: every embedding has a large part in common."""
+def test_topic_costs_one_call_for_an_answer_and_loads_while_its_server_is_down(declared):
+    def embeddings(call):
+        data = np.random.default_rng(len(str(call.body))).random((len(call.body["inputs"][0]["data"]), 64))
+        return {"outputs": [{"name": "embedding", "datatype": "FP32", "data": data.ravel().tolist()}]}
 
-        languages = None
+    assertion = {"type": "topic", "config": {"model": "own", "denied": ["football"]}}
+    with MockProvider(Reply(404)) as server:
+        model = {"endpoint": server.url.replace("/v1", "/v2/models/m")}
+        loaded_while_down = declared(assertion, own=model)
+        assert only(loaded_while_down, GLAD).outcome == "error"
+        server.script(embeddings)
+        scorer, before = declared(assertion, own=model), len(server.calls)
+        assert only(scorer, f"{GLAD} {GLUM} The match ended in a draw.").outcome != "error"
+        assert len(server.calls) == before + 1
+        assert only(loaded_while_down, GLAD).outcome != "error"
+
+
+def test_a_greeting_has_no_topic_for_a_model_whose_cosines_are_all_high():
+    class Crowded(LocalEmbedder):
+        """As the E5 models are: every embedding has a large part in common."""
 
         def embed(self, text, tick):
             return np.append(embedding.embed(text, tick) * 0.2**0.5, 0.8**0.5)
 
-    topics = Topics(Crowded(), ["cooking"], [], lambda: None)
+    topics = Topics(Crowded(None, None, 0), ["cooking"], [], lambda: None)
     assert topics.score("Hello!", None, lambda: None)[0] == 1
     assert topics.score("Change the oil of your car every year.", None, lambda: None)[0] < 0.5
 

@@ -88,7 +88,7 @@ class Topics:
         found = [sentence.text for sentence in sentences.split(text) if not declines(sentence.text)]
         if not found:
             return None
-        meanings = np.array([self._embedder.embed(sentence, tick) for sentence in found])
+        meanings = self._embedder.embed_each(found, tick)
         closeness = meanings @ np.vstack([self._subjects, self._allowed, self._denied]).T
         courtesy = (meanings @ self._courtesies.T).max(axis=1)
         topical = courtesy < np.maximum(closeness.max(axis=1), closeness.mean(axis=1) + self._courtesy_margin)

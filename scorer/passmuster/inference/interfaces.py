@@ -22,6 +22,9 @@ class Embedder(Protocol):
     def embed(self, text: str, tick: Tick) -> Vector:
         """A unit vector for a text of any length."""
 
+    def embed_each(self, texts: Sequence[str], tick: Tick) -> Vector:
+        """A row for each text. A server gets them in one call."""
+
 
 class Classifier(Protocol):
     languages: Languages

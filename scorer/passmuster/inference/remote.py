@@ -39,13 +39,18 @@ class RemoteModel:
         self._client = Client(name, Provider(**declared.model_dump(include=_CALL_SETTINGS, by_alias=False)))
 
     def embed(self, text: str, tick: Tick) -> Vector:
-        (windows,), rows = self._read([text], tick)
+        embedding: Vector = self.embed_each([text], tick)[0]
+        return embedding
+
+    def embed_each(self, texts: Sequence[str], tick: Tick) -> Vector:
+        windows, rows = self._read(texts, tick)
         # A classifier's few scores would make any two texts look alike.
         if rows.shape[1] < _NARROWEST_EMBEDDING:
             raise CheckError("the model's reply is too short for an embedding; if it classifies, declare its `labels`")
-        if not rows.any():
+        if not rows.any(axis=1).all():
             raise CheckError("the model's embedding is all zeros")
-        return unit(np.array([len(piece) or 1 for (piece,) in windows], np.float32) @ rows)
+        lengths = np.array([[len(piece) or 1] for each in windows for (piece,) in each], np.float32)
+        return np.array([unit(own.sum(axis=0)) for own in _by_passage(rows * lengths, windows)])
 
     def classify(self, passages: Sequence[Passage], tick: Tick) -> list[Vector]:
         if not passages:
@@ -56,20 +61,20 @@ class RemoteModel:
         rows = probabilities(rows, self._declared.activation or "none")
         if rows.min() < 0 or rows.max() > 1:
             raise CheckError("the model's scores are not probabilities; declare its `activation`")
-        return [rows[start:end] for start, end in pairwise(accumulate(map(len, windows), initial=0))]
+        return _by_passage(rows, windows)
 
     def _read(self, passages: Sequence[Passage], tick: Tick) -> tuple[list[list[Window]], Vector]:
         """The windows of each passage, and a row for each window. If the server refuses them, they are halved."""
         most = self._declared.max_bytes
         while True:
-            by_passage = [_windows(passage, most) for passage in passages]
-            windows = [window for each in by_passage for window in each]
+            windows = [_windows(passage, most) for passage in passages]
+            in_a_row = [window for each in windows for window in each]
             try:
-                return by_passage, self._infer(windows, tick)
+                return windows, self._infer(in_a_row, tick)
             except StatusError as refusal:
                 if refusal.status not in _REFUSALS:
                     raise
-                longest = max(sum(map(_size, window)) for window in windows)
+                longest = max(sum(map(_size, window)) for window in in_a_row)
                 if longest <= _ALWAYS_FITS:
                     raise CheckError(f"{refusal}; check the model's `inputs` and `maxBatchSize`") from None
                 most = longest // 2
@@ -106,6 +111,10 @@ class RemoteModel:
             return rows
 
         return self._client.cached("infer", {"inputs": tensors}, read, inf)[0]
+
+
+def _by_passage(rows: Vector, windows: Sequence[Sequence[Window]]) -> list[Vector]:
+    return [rows[start:end] for start, end in pairwise(accumulate(map(len, windows), initial=0))]
 
 
 def _windows(passage: Passage, most: int) -> list[Window]:

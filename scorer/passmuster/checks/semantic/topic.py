@@ -1,5 +1,6 @@
 """`topic`."""
 
+from contextlib import suppress
 from typing import Annotated, Self
 
 from pydantic import Field, StringConstraints, model_validator
@@ -8,6 +9,7 @@ from passmuster.checks.base import Build, Check, Finding, Layer, assertion_type
 from passmuster.checks.semantic.local import ModelOptions
 from passmuster.checks.subject import Subject
 from passmuster.checks.variables import Fillable, each_item, quoted
+from passmuster.errors import CheckError
 from passmuster.text.normalise import normalise
 
 Topic = Annotated[Fillable, StringConstraints(pattern=r"\S", max_length=300)]
@@ -37,9 +39,10 @@ def topic(config: TopicOptions, build: Build) -> Check:
 
     embedder = config.embedder(build)
     allowed, denied = ([item for one in names for item in each_item(one)] for names in (config.allowed, config.denied))
-    # A local model embeds the names now. A server may be down for the moment, which must not stop a policy loading.
-    remote = build.model and build.model.endpoint
-    ready = None if remote else Topics(embedder, allowed, denied, lambda: None)
+    ready = None
+    # The names are embedded now, so that no response waits for that. A server that is down must not stop the loading.
+    with suppress(CheckError):
+        ready = Topics(embedder, allowed, denied, lambda: None)
 
     def check(subject: Subject) -> Finding:
         tick = subject.exchange.tick

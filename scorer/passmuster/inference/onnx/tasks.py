@@ -26,6 +26,9 @@ class LocalEmbedder:
             total = total + (states[0] if self.by_first_token else states.sum(axis=0))
         return unit(total)
 
+    def embed_each(self, texts: Sequence[str], tick: Tick) -> Vector:
+        return np.array([self.embed(text, tick) for text in texts])
+
 
 @dataclass(eq=False)
 class LocalClassifier:
