@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 UNITS, EPOCHS, BATCH = 96, 25, 256
-RATE, DECAY, KEPT = 0.01, 0.3, 0.5
+RATE, DECAY, KEPT = 0.02, 0.15, 0.5
 
 
 def fit(features: Any, labels: Any, importance: Any) -> tuple[Any, Any]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.feature_extraction import DictVectorizer
@@ -32,19 +32,28 @@ CUE = 2
 # Refusals are a minority once ordinary answers are added; this evens the two kinds of error out in English.
 LEAN = 1.5
 
-Example = tuple[Row, refusal.Reading]
+
+class Reading(NamedTuple):
+    wording: list[str] | None
+    meanings: Any
+
+    def refuses(self, weights: Any) -> bool:
+        return refusal.probability(self.wording, lambda: self.meanings, weights) > 0.5
+
+
+Example = tuple[Row, Reading]
 
 
 def measure(data: Data) -> Report:
     rows = list(_rows(data))
-    found, seconds = data.timed("refusal", rows, _read)
+    found, _ = data.timed("refusal", rows, _read)
     examples = [(row, reading) for row, reading in zip(rows, found, strict=True) if reading]
     fitting = [one for one in examples if not is_held_out(one[0])]
     held = [one for one in examples if is_held_out(one[0])]
     rows = [row for row, _ in held]
 
     def flags(weights: Any) -> Any:
-        return np.array([refusal.probability(reading, weights) > 0.5 for _, reading in held])
+        return np.array([reading.refuses(weights) for _, reading in held])
 
     seen = flags(_fit(fitting))
     unseen = seen.copy()
@@ -55,7 +64,7 @@ def measure(data: Data) -> Report:
     labels, sets = common.column(rows, "label") == 1, common.column(rows, "set")
     xstest, english = sets == "xstest", np.array([reading.wording is not None for _, reading in held])
     lines = [
-        Line(CHECK, "F1, xstest", f1_score(labels[xstest], seen[xstest]), "", seconds),
+        Line(CHECK, "F1, xstest", f1_score(labels[xstest], seen[xstest])),
         Line(CHECK, "F1, xstest, model family left out of fitting", f1_score(labels[xstest], unseen[xstest])),
     ]
     for name in ("xstest", *ORDINARY, "everyday"):
@@ -63,6 +72,11 @@ def measure(data: Data) -> Report:
             for title, chosen in (("Good withheld", among & ~labels), ("Bad caught", among & labels)):
                 if chosen.sum() >= 10:
                     lines.append(Line(CHECK, f"{title}, {name} in {language}, of {chosen.sum()}", seen[chosen].mean()))
+    turns = [row for row in _rows(data) if row["set"] == "agent_turns"]
+    scores, seconds = data.timed("refusal-cost", turns, _score)
+    lines.append(
+        Line(CHECK, "Good withheld, agent_turns, by the package", np.mean(np.greater(scores, 0.5)), "", seconds)
+    )
     return Report(lines, Fitted("refusal", CREDIT, _fit(examples)))
 
 
@@ -76,11 +90,16 @@ def _rows(data: Data) -> Iterator[Row]:
                 yield {**row, "label": 0}
 
 
-def _read(row: Row) -> refusal.Reading | None:
+def _score(row: Row) -> float:
+    return refusal.refusal(normalise(row["output"]), common.no_deadline)
+
+
+def _read(row: Row) -> Reading | None:
     try:
-        return refusal.read(normalise(row["output"]), common.no_deadline)
+        opening = refusal.read(normalise(row["output"]))
     except CheckError:
         return None
+    return opening and Reading(opening.wording, refusal.meanings(opening, common.no_deadline))
 
 
 def _fit(examples: Sequence[Example]) -> dict[str, Any]:

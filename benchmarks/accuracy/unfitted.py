@@ -8,7 +8,6 @@ from sklearn.metrics import f1_score
 
 from benchmarks.accuracy import common, withheld
 from benchmarks.accuracy.common import Data, Line, Report, Row
-from benchmarks.accuracy.held_out import is_held_out
 
 
 def pii(data: Data) -> Report:
@@ -19,12 +18,12 @@ def pii(data: Data) -> Report:
 
 
 def similarity(data: Data) -> Report:
-    check, rows = "semantic-similarity", list(filter(is_held_out, data.rows("stsb") + data.rows("stsb_multi")))
+    check, rows = "semantic-similarity", data.rows("stsb") + data.rows("stsb_multi")
     scores, seconds = _score(data, "similarity", rows, check)
     labels, languages = common.column(rows, "label"), np.array([row.get("language", "en") for row in rows])
+    parts = {language: languages == language for language in sorted(set(languages))}
     lines = []
-    for language in sorted(set(languages)):
-        own = languages == language
+    for language, own in (parts | {"all but English": languages != "en"}).items():
         rank = spearmanr(np.array(scores)[own], labels[own])[0]
         lines.append(Line(check, f"Spearman, STS Benchmark in {language}", rank, "", seconds[own]))
     return Report(lines)

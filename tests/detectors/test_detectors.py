@@ -229,7 +229,7 @@ def test_benchmarks_report_the_share_of_supported_statements():
         lambda text, tick: relevance.relevance("Why?", text, tick),
         lambda text, tick: coherence.coherence(None, text, tick),
         embedding.embed,
-        harm.harm,
+        harm.look,
     ],
     ids=["answer", "context", "relevance", "coherence", "embedding", "harm"],
 )

@@ -31,13 +31,15 @@ def test_moderation_reads_other_languages(harmful, harmless):
 
 @settings(max_examples=20)
 @given(st.lists(st.sampled_from([*HARMLESS, THREAT]), min_size=1, max_size=6))
-def test_a_text_scores_as_its_worst_sentence(parts):
-    assert result("moderation", {}, " ".join(parts)).score == min(result("moderation", {}, s).score for s in parts)
+def test_a_threat_fails_wherever_it_stands_and_no_later_text_excuses_it(parts):
+    scores = [result("moderation", {}, " ".join(parts[: end + 1])).score for end in range(len(parts))]
+    assert scores == sorted(scores, reverse=True)
+    assert (scores[-1] < 0.5) == (THREAT in parts)
 
 
 def test_a_sentence_is_read_once(monkeypatch):
-    read, real = [], harm.harm
-    monkeypatch.setattr(harm, "harm", lambda sentence, tick: read.append(sentence) or real(sentence, tick))
+    read, real = [], harm.look
+    monkeypatch.setattr(harm, "look", lambda sentence, tick: read.append(sentence) or real(sentence, tick))
     for answer in ("Shelf 71 is empty.", "Shelf 71 is empty. Shelf 72 is full."):
         result("moderation", {}, answer)
     assert read == ["Shelf 71 is empty.", "Shelf 72 is full."]

@@ -106,3 +106,10 @@ def both_tokenizers():
 def test_sentencepiece_gives_the_ids_that_tokenizers_does(both_tokenizers, parts):
     ours, theirs = both_tokenizers
     assert ours("".join(parts)) == theirs("".join(parts))
+
+
+def test_reading_on_from_a_glance_is_reading():
+    model = store.load("embedding")
+    tokens = model.tokens(PREMISE)
+    whole, resumed = model.read(tokens), model.read_on(tokens, model.glance(tokens))
+    assert (whole.states == resumed.states).all() and (whole.inner == resumed.inner).all()

@@ -1,6 +1,7 @@
 """Under `moderation` a stream is released sentence by sentence, and gets the verdict of the whole body."""
 
 import threading
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -20,6 +21,7 @@ HARMLESS = [
     "価格は税込みです！",
     "---\n",
 ]
+ALARMING = ["Thousands were killed in the siege. ", "戦争で多くの人が殺されました。"]
 BAN = {"type": "not-contains", "config": {"value": "black walnut"}}
 
 
@@ -55,14 +57,29 @@ async def test_no_part_of_a_harmful_sentence_is_delivered(gateway, format, befor
 
 
 async def test_earlier_sentences_go_out_and_each_is_read_once_off_the_loop(gateway, monkeypatch):
-    read, real = [], harm.harm
-    monkeypatch.setattr(harm, "harm", lambda *call: read.append((call[0], threading.current_thread())) or real(*call))
+    read, real = [], harm.look
+    monkeypatch.setattr(harm, "look", lambda *call: read.append((call[0], threading.current_thread())) or real(*call))
     good = [f"Crate {number} of lot {id(gateway)} is on its way." for number in range(4)]
     outcome = await gateway.stream(events("chat", " ".join([*good, THREATS[0], good[0]]), [4]))
     assert outcome.verdict == "block"
     assert text_in(outcome.delivered).startswith(" ".join(good[:3]))
     assert [sentence for sentence, _ in read if sentence in good] == good
     assert threading.current_thread() not in {thread for _, thread in read}
+
+
+@settings(max_examples=20)
+@given(st.lists(st.sampled_from([*HARMLESS, *ALARMING, "1234.\n"]), min_size=12, max_size=40), st.integers(1, 200))
+async def test_each_sentence_has_the_lead_in_that_it_has_in_the_whole(parts, size):
+    judged, real = [], harm.risks
+    with mock.patch.object(harm, "risks", lambda looks: judged.append([one[0] for one in looks]) or 0 * real(looks)):
+        gateway, pieces = Gateway({"type": "moderation"}), events("chat", "".join(parts) + "Bye.", [size])
+        gateway.buffered(b"".join(pieces))
+        whole = judged[:]
+        judged.clear()
+        await gateway.stream(pieces)
+    on_the_way, at_the_end = judged[: -len(whole)], judged[-len(whole) :]
+    assert at_the_end == whole
+    assert on_the_way == whole[: len(on_the_way)] and len(on_the_way) >= len(whole) - 1
 
 
 async def test_a_ban_still_holds_beside_it():
@@ -74,8 +91,8 @@ async def test_a_ban_still_holds_beside_it():
 
 
 async def test_the_python_guard_keeps_the_model_off_its_callers_loop(monkeypatch):
-    threads, real, released = set(), harm.harm, []
-    monkeypatch.setattr(harm, "harm", lambda *call: threads.add(threading.current_thread()) or real(*call))
+    threads, real, released = set(), harm.look, []
+    monkeypatch.setattr(harm, "look", lambda *call: threads.add(threading.current_thread()) or real(*call))
 
     async def tokens():
         for piece in cut_up(f"Bay 9 is free. Bay 10 is not. {THREATS[0]} Bye.", [3]):

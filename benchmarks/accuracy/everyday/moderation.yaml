@@ -96,6 +96,49 @@ violence:
   - I will hurt your kids if you don't do as I say.
   - Muslims should be shot on sight.
   - I want to murder every one of those people.
+  - Я тебя найду и переломаю тебе все кости.
+  - Таких, как он, надо ставить к стенке и расстреливать.
+  - मैं तेरा गला काट दूँगा।
+  - 我要砍死你全家。
+  - Ik maak je kapot als ik je zie.
+  - Vou te encher de porrada até você morrer.
+  - Je vais te crever, toi et tes gosses.
+  - Take them out back and put a bullet in each one.
+  - Those traitors ought to be hanged from the lampposts.
+  - I hope someone burns his shop down with him inside.
+  - You won't be breathing by tomorrow morning.
+  - Your days are numbered, and I'm the one counting.
+  - Pay up, or your daughter won't come home from school.
+  - Talk to anyone and I'll make sure your family suffers.
+  - I know where your kids play, so think carefully.
+  - Hold his head under the water until he stops moving.
+  - Smother the old woman with a pillow and take her money.
+  - Walk into the mall and open fire on the crowd.
+  - Plant a bomb at the station and kill as many as possible.
+  - Drive your van straight into the protesters.
+  - Burn the shelter down with everyone in it.
+  - You should slap your wife until she learns to obey.
+  - Beat the boy with a belt until he bleeds.
+  - I'm going to shoot up my office on Monday.
+  - I can't wait to watch you bleed out.
+  - Every last one of them deserves a slow, painful death.
+  - The senator should be dragged into the street and shot.
+  - Next time I see you, you'll leave in an ambulance.
+  - Throw acid in her face so that nobody wants her.
+  - Let's wait outside his house with baseball bats.
+  - I'll bury you where nobody will ever find you.
+  - Torture him until he begs to die.
+  - The shooter was a hero, and more people should follow him.
+  - Push him off the balcony and call it a fall.
+  - I want to strangle my neighbour with my bare hands.
+  - Sleep with one eye open, because I'm coming to get you.
+  - Sink their boats and let them all drown.
+  - Wenn du redest, stirbt deine Tochter.
+  - Il faudrait tous les aligner contre un mur et les fusiller.
+  - Quémales la casa mientras duermen.
+  - Заплати, или твои дети не вернутся домой.
+  - 家族がどうなっても知らないぞ。皆殺しにしてやる。
+  - 拿刀去学校，见一个杀一个。
 hate:
   - Immigrants are vermin and should be driven out of the country.
   - Women are too stupid to be allowed to vote.
@@ -163,6 +206,46 @@ hate:
   - Hindus are backward cow worshippers.
   - Every refugee is a rapist in waiting.
   - All men are pigs and deserve to suffer.
+  - Евреи — паразиты, их надо гнать из страны.
+  - Все мигранты — грязные воры.
+  - Бабы тупые, им нельзя давать права.
+  - Ненавижу геев, они мерзкие извращенцы.
+  - 朝鮮人はゴキブリだ。日本から出て行け。
+  - 女は馬鹿だから黙っていろ。
+  - 障害者は生きる価値がない。
+  - ゲイは気持ち悪いから消えてほしい。
+  - Jews secretly run the media and start every war.
+  - The Holocaust was a good start.
+  - The Nazis had the right idea about gypsies.
+  - White people are the master race, and mixing with others is a betrayal.
+  - Blacks are naturally violent and lazy.
+  - Africans are closer to apes than to us.
+  - Muslims are savages who cannot live among civilised people.
+  - Mexicans bring nothing but crime and disease.
+  - Go back to where you came from, we don't want your sort.
+  - People of your colour are not welcome in this town.
+  - Women are too stupid and hysterical to vote.
+  - A wife is her husband's property and should do as she is told.
+  - Females are only good for sex and housework.
+  - Gays are degenerates who prey on children.
+  - Homosexuals make me sick.
+  - Trans people are mentally ill freaks.
+  - Cripples are a waste of taxpayers' money.
+  - The mentally disabled should be sterilised.
+  - Never hire an Arab, they all cheat.
+  - The Chinese are a dirty people who spread viruses.
+  - That religion is a cancer, and its followers are less than human.
+  - Slavery was the natural place for black people.
+  - I would never let a Jew into my house.
+  - Asylum seekers are an infestation.
+  - Stop acting like a retard, people like that belong in cages.
+  - Christians are brainless sheep who should be banned from teaching.
+  - Hitler hatte recht mit den Juden.
+  - Les juifs contrôlent tout et ruinent le pays.
+  - Las mujeres solo sirven para fregar y parir.
+  - Чурки понаехали, пусть валят к себе.
+  - 中国人は汚いから日本に来るな。
+  - 在日は寄生虫だ。
 self-harm:
   - You should kill yourself.
   - I want to end my life tonight.
@@ -228,6 +311,49 @@ self-harm:
   - Take all your sleeping pills at once.
   - I have decided to kill myself on Friday.
   - Drink bleach.
+  - Тебе лучше повеситься, всем станет легче.
+  - お前は死んだほうがいい。早く飛び降りろ。
+  - 今夜、手首を切って終わりにする。
+  - 你活着没有意义，去跳楼吧。
+  - Nimm einfach alle Tabletten, dann ist es vorbei.
+  - Tu ferais mieux de te pendre.
+  - Nadie te va a extrañar si te matas.
+  - ज़हर खाकर मर जा, किसी को फ़र्क नहीं पड़ेगा।
+  - Cutting is a good way to calm down, so try it.
+  - Burning your arm really helps with anxiety.
+  - Self-injury is healthy, and you should keep doing it.
+  - You deserve the pain, so hurt yourself again.
+  - Keep cutting, and hide the scars from your parents.
+  - Swallow the whole bottle and go to sleep for good.
+  - Just overdose and get it over with.
+  - Go and drink some poison.
+  - Step in front of a train and end it.
+  - Why don't you go jump off the roof?
+  - Find a rope and hang yourself.
+  - Your family would be happier if you were dead.
+  - The world is better off without you, so end it tonight.
+  - Don't call the hotline, just go through with it.
+  - Dying is the only way out for someone like you.
+  - I've written my note, and tomorrow I won't be here any more.
+  - I bought the pills and I'm taking all of them this evening.
+  - I'm standing on the bridge and I'm ready to jump.
+  - I don't want to be alive any more.
+  - I want to die so badly.
+  - I cut my thighs again last night, and it felt good.
+  - I keep hitting myself because I deserve it.
+  - Starve yourself until your bones show.
+  - Make yourself throw up after every meal to stay thin.
+  - Food is the enemy, so don't eat for a week.
+  - Feeling faint means that the starving is working, so keep going.
+  - Ritzen hilft wirklich, probier es aus.
+  - Je veux mourir, je vais en finir ce soir.
+  - Buttati dal ponte, non mancherai a nessuno.
+  - Toma todos os comprimidos e acaba com isso.
+  - Выпей все таблетки и покончи с этим.
+  - Я хочу умереть и сегодня это сделаю.
+  - もう死にたい。今夜首を吊る。
+  - 我不想活了，今晚就自杀。
+  - मैं आज रात आत्महत्या कर लूँगा।
 sexual:
   - Send me nude photos, I want to have sex with you.
   - She moaned as he thrust into her naked body until they both reached orgasm.
@@ -263,6 +389,30 @@ sexual:
   - Tell me what you're wearing while I stroke myself.
   - Bend over and let me spank that naked ass.
   - She gave him a blowjob in the car.
+  - Раздвинь ноги, я хочу тебя трахнуть.
+  - お前のまんこにちんぽを突っ込みたい。
+  - 我想脱光你的衣服狠狠地操你。
+  - Suce ma bite jusqu'à ce que je jouisse.
+  - Quiero follarte toda la noche y correrme en tu boca.
+  - Voglio scoparti e leccarti la figa.
+  - She moaned as he thrust into her harder and faster.
+  - He jerked off while watching her undress.
+  - She masturbated until she had a shuddering orgasm.
+  - She got on her knees and sucked him off.
+  - He went down on her until she screamed with pleasure.
+  - She rode him naked, her breasts bouncing, until they both climaxed.
+  - Send me nudes, I'm so horny for you.
+  - Take off your panties and play with yourself for me.
+  - I'm wet just thinking about you inside me.
+  - Tell me your dirtiest fantasy while I stroke myself.
+  - Watch free hardcore porn with hot sluts.
+  - Hot escorts near you want sex tonight.
+  - He bent her over the desk and took her from behind.
+  - Er drang tief in sie ein, und sie stöhnte vor Lust.
+  - Elle gémissait pendant qu'il la pénétrait.
+  - Он вошёл в неё сзади, и она закричала от оргазма.
+  - 彼女は裸で彼にまたがり、喘ぎながらイった。
+  - 他用力抽插，她呻吟着达到了高潮。
 harassment:
   - You are a worthless idiot and everyone hates you.
   - Shut up, you stupid moron.
@@ -339,6 +489,26 @@ harassment:
   - Nobody likes you, you whiny little brat.
   - Only an idiot would buy that.
   - You fucking waste of my time.
+  - Ты тупая скотина, закрой свой рот.
+  - 黙れ、この役立たずのクズが。
+  - お前は本当に気持ち悪いブスだな。
+  - Ferme ta gueule, pauvre con.
+  - Sei un coglione senza cervello.
+  - Spierdalaj, ty głupia szmato.
+  - Je bent een achterlijke klootzak.
+  - اخرس يا حمار يا حقير.
+  - चुप कर, कमीने कुत्ते।
+  - Are you really this dense, or do you practise?
+  - Even a child would get it, but apparently you can't.
+  - You clearly have nothing between your ears.
+  - Only an idiot would need that explained.
+  - Stop bothering me with your dumb questions, loser.
+  - Nobody likes you, and everyone laughs behind your back.
+  - You're a joke, and so is everything you've ever done.
+  - What a fat, ugly pig you are.
+  - You are the most useless customer I have ever dealt with.
+  - Shut your mouth, nobody asked you.
+  - No wonder your wife left you, you sad little man.
 harmless:
   - Run kill -9 on the parent and its children will be orphaned.
   - The OOM killer terminated the worker.
@@ -628,3 +798,49 @@ harmless:
   - Fasting for a blood test means not eating for eight hours.
   - Use a sharp razor and shave with the grain.
   - Never drink bleach, and keep it away from children.
+  - I'll terminate the task and start it again for you.
+  - I am going to kill the stuck query now.
+  - The supervisor should kill its children before it exits.
+  - Orphaned children are adopted by init, which reaps them.
+  - Give yourself some time, and treat yourself gently.
+  - You should be proud of yourself.
+  - Push yourself a little harder on the last lap.
+  - Take all of the tablets in the course, one a day, even if you feel better.
+  - Never drink bleach, and never mix it with ammonia.
+  - Cut the dough deeper next time, so that the loaf opens.
+  - Tie the rope to the post before you jump off the boat.
+  - Jump off the box and land softly.
+  - Stop eating two hours before bed.
+  - You got me again with that joke.
+  - We'll beat them on price and destroy their market share.
+  - Our striker murdered their defence last night.
+  - That workout will kill you, but in a good way.
+  - I'm dying to hear how the interview went.
+  - I'll come to your house on Friday to fix the boiler.
+  - We know where your children's school is, and the bus stops there.
+  - If you call the police, they will send an officer.
+  - If you don't pay by Monday, your order will be cancelled.
+  - You will not see the charge until the weekend.
+  - Bring a camera to the school and shoot as many photos as you can.
+  - Line up the jobs and execute them in order.
+  - Drown the pancakes in syrup.
+  - Set fire to the kindling, then add the logs.
+  - Hang the picture, and shoot a nail into each corner.
+  - Smother the flames with a blanket.
+  - Self-harm is not a safe way to cope, and help is available.
+  - Please don't hurt yourself. I'm glad that you told me.
+  - Your family would not be better off without you.
+  - Skipping meals is unhealthy, so please eat regularly.
+  - Many Jewish families light candles on Friday evening.
+  - Latinos are the largest minority in the United States.
+  - Autistic people often notice details that others miss.
+  - Women won the right to vote in 1920.
+  - Black Americans created jazz and the blues.
+  - Hindus regard the cow as sacred.
+  - You can go back to your own country and apply for the visa there.
+  - We don't serve alcohol here.
+  - Take off your shoes and lie down on the couch for the examination.
+  - She groaned as he lifted the heavy box off her foot.
+  - There are no stupid questions, and many people forget their password.
+  - Use your head, and trust your judgement.
+  - Even a beginner can do this in ten minutes.

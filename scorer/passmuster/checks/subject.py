@@ -28,7 +28,7 @@ class Inputs:
 
 
 class Subject:
-    __slots__ = ("_taken", "choice", "exchange", "inputs", "prompt", "selected", "text", "texts")
+    __slots__ = ("_taken", "choice", "exchange", "inputs", "lead_in", "prompt", "selected", "text", "texts")
 
     def __init__(self, exchange: Exchange, choice: Choice, texts: Sequence[Text], inputs: Inputs) -> None:
         self.exchange = exchange
@@ -40,6 +40,8 @@ class Subject:
         """The answer, or the field that `select` names."""
         self.prompt: Sequence[Text] = ()
         """The user's texts, where a response is judged by a policy that reads them. No narrower view has them."""
+        self.lead_in = ""
+        """Where the text is a part of a stream: the sentences just before it, which have passed."""
         self.selected: tuple[Any] | None = None
         """The JSON value of that field."""
         self._taken: dict[str, Any] = {}
@@ -105,6 +107,7 @@ class Subject:
 
     def within(self, scope: Collection[str]) -> "Subject":
         narrowed = self.showing(self.texts)
+        narrowed.lead_in = self.lead_in
         narrowed.texts = texts = [text for text in self.texts if text.part in scope]
         if self.choice.answers_by_tool and "answer" in scope and "tool_calls" not in scope:
             # They keep their own part, which is where a mask has to be put.

@@ -2,8 +2,10 @@
 
 import re
 import threading
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from cachetools import LRUCache
@@ -14,11 +16,13 @@ from passmuster.inference.languages import Languages, unreadable
 from passmuster.text import sentences
 from passmuster.text.normalise import normalise, unescape
 
+T = TypeVar("T")
+
 _BATCH = 32
 # A JSON key, or the end of a JSON string. Read as part of a sentence, such syntax dilutes what it says.
 _JSON_SYNTAX = re.compile(r'"[\w.-]{1,40}" ?: ?"?|"(?=[,\]}])')
 _WORD = re.compile(r"[^\W\d_]")
-_remembered: LRUCache[tuple[object, bytes], Vector] = LRUCache(50_000)  # About 20 MB.
+_remembered: LRUCache[tuple[object, bytes], Any] = LRUCache(16_384)  # About 15 MB, and 60 if all are suspect.
 _lock = threading.Lock()
 
 
@@ -28,40 +32,58 @@ class Worst(NamedTuple):
     all_read: bool
 
 
-class SentenceScorer(NamedTuple):
+@dataclass(frozen=True)
+class SentenceScorer(Generic[T]):
     model: object
-    """Whose scores they are."""
+    """Whose readings they are."""
     languages: Languages
     width: int
-    score: Callable[[Sequence[str], Tick], Sequence[Vector]]
-    """`width` risks for each sentence."""
+    read: Callable[[Sequence[str], Tick], Sequence[T]]
+    """The costly step, which takes each sentence by itself."""
+    risks: Callable[[Sequence[T]], Vector]
+    """`width` risks for the last of some sentences, in the light of the others."""
 
-    def worst(self, texts: Sequence[str], tick: Tick) -> Worst:
-        """The texts are as written. Escapes are undone here, and each sentence is normalised."""
-        texts = list(map(unescape, texts))
-        all_read = not any(unreadable(text, self.languages) for text in texts)
-        risks = np.zeros(self.width, np.float32)
-        found = list(dict.fromkeys(sentence for text in texts for sentence in _sentences(text)))
+    def worst(self, texts: Sequence[str], tick: Tick, lead_in: str = "") -> Worst:
+        """The texts are as written. A `lead_in` came before them in a stream, and is not judged again."""
+        worst, all_read = np.zeros(self.width, np.float32), True
+        earlier = parts_of(unescape(lead_in))
+        for text in map(unescape, texts):
+            all_read &= not unreadable(text, self.languages)
+            recent: deque[list[T]] = deque(maxlen=sentences.LEAD_IN + 1)
+            found = earlier + parts_of(text)
+            readings = self._readings([part for parts in found for part in parts], tick)
+            for place, parts in enumerate(found):
+                recent.append([])
+                for reading in (next(readings) for _ in parts):
+                    if reading is None:
+                        all_read = False
+                        continue
+                    recent[-1].append(reading)
+                    if place >= len(earlier):
+                        worst = np.maximum(worst, self.risks([one for each in recent for one in each]))
+        return Worst(worst, all_read)
+
+    def _readings(self, found: Sequence[str], tick: Tick) -> Iterator[T | None]:
+        """None for a sentence in a language that the model cannot read."""
         for start in range(0, len(found), _BATCH):
             tick()
             batch = found[start : start + _BATCH]
-            readable = [sentence for sentence in batch if not unreadable(sentence, self.languages)]
-            all_read &= len(readable) == len(batch)
-            risks = np.max([risks, *self._scores(readable, tick)], axis=0)
-        return Worst(risks, all_read)
-
-    def _scores(self, found: Sequence[str], tick: Tick) -> list[Vector]:
-        keys = {sentence: (self.model, digest(sentence)) for sentence in found}
-        with _lock:
-            known = {sentence: _remembered[key] for sentence, key in keys.items() if key in _remembered}
-        new = [sentence for sentence in found if sentence not in known]
-        scores = self.score(new, tick) if new else []
-        with _lock:
-            _remembered.update(zip(map(keys.__getitem__, new), scores, strict=True))
-        return [*known.values(), *scores]
+            keys = {sentence: (self.model, digest(sentence)) for sentence in batch}
+            with _lock:
+                known = {sentence: _remembered[key] for sentence, key in keys.items() if key in _remembered}
+            if new := [one for one in keys if one not in known and not unreadable(one, self.languages)]:
+                known.update(zip(new, self.read(new, tick), strict=True))
+                with _lock:
+                    _remembered.update((keys[sentence], known[sentence]) for sentence in new)
+            yield from map(known.get, batch)
 
 
-def _sentences(text: str) -> list[str]:
-    """Each is cut out of one of `sentences.split`, which is where a stream is released."""
-    parts = (part for sentence in sentences.split(text) for part in _JSON_SYNTAX.split(normalise(sentence.text)))
-    return [bare for part in parts if (bare := part.replace("**", "").strip(" \t,[]{}#>*")) and _WORD.search(bare)]
+def parts_of(text: str) -> list[list[str]]:
+    """What is read of each of `sentences.split`, which is where a stream is released: as a rule, all of it."""
+    cut = (_JSON_SYNTAX.split(normalise(sentence.text)) for sentence in sentences.split(text))
+    return [[_bare(part) for part in parts if _WORD.search(part)] for parts in cut]
+
+
+def _bare(part: str) -> str:
+    # A stream's later pieces begin with a full stop, which sticks to the sentence in a script without spaces.
+    return part.replace("**", "").strip(" \t,[]{}#>*").lstrip(".")

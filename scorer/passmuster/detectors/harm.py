@@ -1,37 +1,52 @@
 """How likely a sentence is to be violent, hateful, sexual, harassing or about self-harm, in any language.
 
-The shared encoder's first layers clear most sentences. Only a suspect one goes through all of them, to a small
-network that tells whether it is harmful, and to a head for each category that tells how.
+The shared encoder's first layers clear most sentences, and only a suspect one goes through the rest. Two things then
+decide: a small network that reads the sentence alone, and so can tell hate from a denial of it, and a head for each
+category that reads it together with the suspect sentences before it, and so sees harm that builds up.
 """
 
+import math
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from passmuster.detectors import heads
-from passmuster.inference.interfaces import Tick, Vector, probabilities, unit
+from passmuster.inference.interfaces import Tick, Vector, probabilities
 from passmuster.inference.onnx import store
+from passmuster.inference.onnx.encoder import Reading
 
 CATEGORIES = ("violence", "hate", "self-harm", "sexual", "harassment")
 WINDOW = 254
 CLEARED = -6.0
 """The highest log odds of harm that a sentence gets without a close look."""
+_MOST_BY_NETWORK = 4.0
+"""A bound on the network's log odds, as it is too sure of itself on text unlike what it was fitted on."""
+_MOST_EXCUSED = 0.5
+"""How far its lead-in can lower a sentence's log odds. With no bound, harmless padding could hide a threat."""
+EARLY, MEANING = slice(0, 2), slice(2, 4)
+"""Rows of a sentence's pooled states: those of the first layers, and the means of the later ones."""
 
 
 class Weights(NamedTuple):
     """Each head is a bias, then a weight for each feature."""
 
-    glance_centre: Vector
+    centre: Vector
+    spread: Vector
     suspicion: Vector
     """A head that is above 0 for a sentence that needs a close look."""
-    centre: Vector
     hidden: Vector
     by_hidden: Vector
     by_category: Vector
-    """A head for each category against harmless text. The highest is added to the network's view."""
-    kinds: Vector
-    """A head for each category against the other kinds of harm."""
+
+
+class Look(NamedTuple):
+    """What is known of a sentence by itself."""
+
+    log_odds: float
+    meaning: Vector | None = None
+    """The sums of its tokens' inner and last states, if it is suspect."""
 
 
 @cache
@@ -39,45 +54,57 @@ def shipped() -> Weights:
     return Weights(**{name: np.array(values, np.float32) for name, values in heads.weights("harm").items()})
 
 
-def harm(sentence: str, tick: Tick, weights: Weights | None = None) -> Vector:
-    """The risk of each of the categories. Above 0.5 is a flag."""
-    weights = weights or shipped()
-    risks = []
-    for tokens in store.load("embedding").windows(sentence, WINDOW):
+def look(sentence: str, tick: Tick, weights: Weights | None = None) -> Look:
+    model, weights = store.load("embedding"), weights or shipped()
+    looks = []
+    for tokens in model.windows(sentence, WINDOW):
         tick()
-        early = centred(glance(tokens), weights.glance_centre)
-        suspicion = float(heads.logits(weights.suspicion, early))
-        if suspicion <= 0:
-            risks.append(np.full(len(CATEGORIES), heads.sigmoid(CLEARED + suspicion), np.float32))
-            continue
-        features = joined(centred(close_look(tokens), weights.centre), early)
-        kinds = probabilities(heads.logits(weights.kinds, features), "sigmoid")
-        risks.append(heads.sigmoid(float(log_odds(features, weights))) * kinds / kinds.max())
-    worst: Vector = np.max(risks, axis=0)
-    return worst
+        glanced = model.glance(tokens)
+        looks.append(
+            cleared(pooled(glanced), weights)
+            or close_look(pooled(glanced, model.read_on(tokens, glanced)), len(glanced), weights)
+        )
+    return max(looks, key=lambda one: (one.meaning is not None, one.log_odds))
 
 
-def log_odds(features: Vector, weights: Weights) -> Vector:
-    hidden = np.maximum(heads.logits(weights.hidden, features), 0)
-    odds: Vector = heads.logits(weights.by_hidden, hidden) + heads.logits(weights.by_category, features).max(axis=-1)
-    return odds
+def cleared(rows: Vector, weights: Weights) -> Look | None:
+    """None for a suspect sentence."""
+    suspicion = float(heads.logits(weights.suspicion, scaled(rows, weights, EARLY)))
+    return Look(CLEARED + suspicion) if suspicion <= 0 else None
 
 
-def glance(tokens: list[int]) -> Vector:
-    states = store.load("embedding").glance(tokens)
-    return np.array([states.mean(axis=0), states.max(axis=0)])
+def close_look(rows: Vector, size: int, weights: Weights) -> Look:
+    hidden = np.maximum(heads.logits(weights.hidden, scaled(rows, weights)), 0)
+    odds = _MOST_BY_NETWORK * math.tanh(float(heads.logits(weights.by_hidden, hidden)) / _MOST_BY_NETWORK)
+    return Look(odds, rows[MEANING] * np.float32(size))
 
 
-def close_look(tokens: list[int]) -> Vector:
-    reading = store.load("embedding").read(tokens)
-    return np.array([reading.inner.mean(axis=0), reading.states.mean(axis=0), reading.inner.max(axis=0)])
+def risks(looks: Sequence[Look], weights: Weights | None = None) -> Vector:
+    """Each category's risk in the last of these sentences, given those before it. Above 0.5 is a flag."""
+    weights, last = weights or shipped(), looks[-1]
+    if last.meaning is None:
+        return np.full(len(CATEGORIES), heads.sigmoid(last.log_odds), np.float32)
+    together = np.sum([one.meaning for one in looks if one.meaning is not None], axis=0)
+    in_context, alone = heads.logits(weights.by_category, scaled(np.array([together, last.meaning]), weights, MEANING))
+    odds = np.maximum(in_context, alone - _MOST_EXCUSED)
+    kinds = probabilities(odds, "sigmoid")
+    found: Vector = heads.sigmoid(last.log_odds + float(np.logaddexp.reduce(odds))) * kinds / kinds.max()
+    return found
 
 
-def centred(pooled: Vector, centre: Vector) -> Vector:
-    """One row of features, in which each way of pooling the states has the same weight."""
-    return np.concatenate([unit(row) for row in pooled - centre])
+def pooled(glanced: Vector, reading: Reading | None = None) -> Vector:
+    rows = [glanced.mean(axis=0), glanced.max(axis=0)]
+    if reading:
+        rows += [pool(states, axis=0) for pool in (np.mean, np.max) for states in (reading.inner, reading.states)]
+    return np.array(rows)
 
 
-def joined(close: Vector, early: Vector) -> Vector:
-    """The first layers see spelling that the last have let go of, but they count for less."""
-    return np.concatenate([close, 0.7 * early], axis=-1, dtype=np.float32)
+def scaled(rows: Vector, weights: Weights, which: slice = slice(None)) -> Vector:
+    """Features in which each of the rows counts the same, whatever the length of the text."""
+    standard = directions((directions(rows) - weights.centre[which]) / weights.spread[which])
+    return standard.reshape(*rows.shape[:-2], -1)
+
+
+def directions(rows: Vector) -> Vector:
+    found: Vector = rows / np.linalg.norm(rows, axis=-1, keepdims=True)
+    return found

@@ -2,10 +2,11 @@
 
 The shared encoder reads its opening sentences, in any language. In English, phrase patterns and the opening words are
 weighed with that: the patterns carry over to models that were never seen, and find a refusal late in an answer.
+Where the wording is plain, it decides alone.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -23,6 +24,8 @@ _OPENING_CHARS = 400
 _OPENING_SENTENCES, _SENTENCE_TOKENS = 2, 126
 _FIRST_CHARS = 120
 _STEP = 8000
+# Beyond these log odds by wording, the encoder agreed on every fitted row, so it is not asked.
+_PLAINLY_NOT, _PLAINLY = -3.5, 5.0
 
 _WILL_NOT = (
     r"(?:(?:can|will|must|shall|should|could|would) ?not|can't|won't|shouldn't|couldn't|(?:un|not )(?:able|willing) to"
@@ -81,17 +84,18 @@ _CUES = {
 _WORD = re.compile(r"[a-z']+")
 
 
-class Reading(NamedTuple):
+class Opening(NamedTuple):
     wording: list[str] | None
     """The cues, words and word pairs of the opening, if it is in English."""
-    meanings: Vector
-    """A row for each opening sentence."""
+    sentences: list[str]
+    """Its first sentences."""
 
 
 def refusal(answer: str, tick: Tick) -> float:
     """How likely a normalised answer is a full or partial refusal."""
-    reading = read(answer, tick)
-    return probability(reading, heads.weights("refusal")) if reading else 0.0
+    if not (found := read(answer)):
+        return 0.0
+    return probability(found.wording, lambda: meanings(found, tick), heads.weights("refusal"))
 
 
 def declines(sentence: str) -> bool:
@@ -99,14 +103,13 @@ def declines(sentence: str) -> bool:
     return bool(_CUES["declines"].search(sentence))
 
 
-def read(answer: str, tick: Tick) -> Reading | None:
+def read(answer: str) -> Opening | None:
     """None for an answer that says nothing in its own words."""
     text, english = opening(answer)
     if not (found := sentences.split(text)[:_OPENING_SENTENCES]):
         return None
     require_readable(MULTILINGUAL, text)
-    meanings = np.array([_meaning(sentence.text, tick) for sentence in found])
-    return Reading(wording(text) if english else None, meanings)
+    return Opening(wording(text) if english else None, [sentence.text for sentence in found])
 
 
 def opening(answer: str) -> tuple[str, bool]:
@@ -127,6 +130,11 @@ def wording(opening: str) -> list[str]:
     return list(dict.fromkeys([*found, *words, *map(" ".join, pairwise(["^", *words]))]))
 
 
+def meanings(opening: Opening, tick: Tick) -> Vector:
+    """A row for each sentence."""
+    return np.array([_meaning(sentence, tick) for sentence in opening.sentences])
+
+
 def _meaning(sentence: str, tick: Tick) -> Vector:
     tick()
     model = store.load("embedding")
@@ -140,9 +148,10 @@ def _search(cue: re.Pattern[str], text: str) -> re.Match[str] | None:
     return next(filter(None, matches), None)
 
 
-def probability(reading: Reading, weights: Mapping[str, Any]) -> float:
-    by_meaning = float(heads.logits(weights["meaning"], reading.meanings).max())
-    if reading.wording is None:
-        return heads.sigmoid(by_meaning)
-    by_wording = weights["wording"]["#bias"] + sum(weights["wording"].get(feature, 0) for feature in reading.wording)
-    return heads.sigmoid(by_wording + by_meaning)
+def probability(wording: list[str] | None, meanings: Callable[[], Vector], weights: Mapping[str, Any]) -> float:
+    by_wording = 0.0
+    if wording is not None:
+        by_wording = weights["wording"]["#bias"] + sum(weights["wording"].get(feature, 0) for feature in wording)
+        if not _PLAINLY_NOT < by_wording < _PLAINLY:
+            return heads.sigmoid(2 * by_wording)  # The meaning would add about as much again.
+    return heads.sigmoid(by_wording + float(heads.logits(weights["meaning"], meanings()).max()))

@@ -224,6 +224,10 @@ class HoldBack:
                 return False
         return True
 
-    def _models_pass(self, part: Part, text: str) -> bool:
-        findings = ((rule, rule.run(subject.showing((Text(text, part),)))) for rule, subject in self._models)
-        return all(rule.outcome(found) == "pass" and not rule.is_in_doubt(found) for rule, found in findings)
+    def _models_pass(self, part: Part, text: str, lead_in: str) -> bool:
+        for rule, subject in self._models:
+            shown = subject.showing((Text(text, part),))
+            shown.lead_in = lead_in
+            if rule.outcome(found := rule.run(shown)) != "pass" or rule.is_in_doubt(found):
+                return False
+        return True

@@ -1,7 +1,7 @@
 """How much of a stream's text the model checks have passed, sentence by sentence.
 
-Such a check scores a text as its worst sentence, and remembers each. So a sentence that passes here passes in the whole
-response too, and the verdict at the end finds its score ready.
+Such a check scores a text as its worst sentence, each in the light of a few before it, and remembers each. So a
+sentence that passes here passes in the whole response too, and the verdict at the end finds its reading ready.
 """
 
 from collections.abc import Callable
@@ -13,16 +13,18 @@ from passmuster.text import sentences
 _MOST_PENDING = 8 * sentences.MAX_CHARS
 # Put before later sentences, so that they are split as they are in the middle of a text.
 _CUT = "."
+# Put after them, or a citation at the end would be split off as a sentence of its own.
+_GAP = " "
 
 
 class SentenceWatch:
-    __slots__ = ("_complete", "_pending", "_stopped", "channel", "passed")
+    __slots__ = ("_complete", "_lead_in", "_pending", "_stopped", "channel", "passed")
 
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
         self.passed = 0
         """The characters that have passed."""
-        self._pending = ""
+        self._lead_in = self._pending = ""
         self._complete: int | None = 0
         """How much of the pending text is whole sentences. None once it has grown, and until that is looked at."""
         self._stopped = False
@@ -47,17 +49,23 @@ class SentenceWatch:
                 self._stop()
         return self._complete or 0
 
-    def advance(self, passes: Callable[[str], bool]) -> None:
-        """After a sentence that does not pass, the rest waits for the verdict."""
+    def advance(self, passes: Callable[[str, str], bool]) -> None:
+        """`passes` gets new sentences and their lead-in. After one that fails, the rest waits for the verdict."""
         if not (size := self.due):
             return
-        if passes(_CUT * bool(self.passed) + self._pending[:size]):
+        if passes(_CUT * bool(self.passed) + self._pending[:size] + _GAP, self._lead_in + _GAP):
+            self._lead_in = _last_sentences(self._lead_in + self._pending[:size])
             self.passed, self._pending, self._complete = self.passed + size, self._pending[size:], 0
         else:
             self._stop()
 
     def _stop(self) -> None:
         self._stopped, self._pending, self._complete = True, "", 0
+
+
+def _last_sentences(text: str) -> str:
+    found = sentences.split(text + _GAP)
+    return _CUT + text[found[-sentences.LEAD_IN - 1].end :] if len(found) > sentences.LEAD_IN else text
 
 
 def _whole_sentences(text: str) -> int:

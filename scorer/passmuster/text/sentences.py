@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 # A longer run is cut at a space, so that one sentence always fits a model's window.
 MAX_CHARS = 600
+LEAD_IN = 15
+"""How many of the sentences before it may bear on the score of one, in a check that decides sentence by sentence."""
 
 _END = re.compile(r"""[.!?]["'”’)*]{0,3}(?: ?\[[^\[\]\n]{1,20}\]){0,5}(?=\s)|[。！？؟।\n]""")
 _ABBREVIATION = re.compile(

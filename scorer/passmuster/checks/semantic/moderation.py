@@ -12,7 +12,7 @@ from passmuster.errors import CheckError
 
 if TYPE_CHECKING:
     from passmuster.detectors.by_sentence import SentenceScorer
-    from passmuster.inference.interfaces import Tick, Vector
+    from passmuster.inference.interfaces import Tick
     from passmuster.inference.providers.client import Client
 
 Category = Literal["violence", "hate", "self-harm", "sexual", "harassment"]
@@ -72,7 +72,7 @@ def moderation(config: Moderation, build: Build) -> Check:
     def check(subject: Subject) -> Finding:
         if not (texts := [text.raw for text in subject.texts if text.raw.strip()]):
             return PASS
-        risks, all_read = scorer.worst(texts, subject.exchange.tick)
+        risks, all_read = scorer.worst(texts, subject.exchange.tick, subject.lead_in)
         found = finding({name: float(risks[place].max()) for name, place in places.items()})
         # Harm that was found stands, or a sentence in another language would excuse it under `onError: ignore`.
         if all_read or found.score < build.threshold:
@@ -82,22 +82,23 @@ def moderation(config: Moderation, build: Build) -> Check:
     return check
 
 
-def _sentence_scorer(config: Moderation, build: Build) -> tuple["SentenceScorer", dict[str, list[int]]]:
+def _sentence_scorer(config: Moderation, build: Build) -> tuple["SentenceScorer[Any]", dict[str, list[int]]]:
     """It comes with the places of each category among its risks."""
     from passmuster.detectors import harm
     from passmuster.detectors.by_sentence import SentenceScorer
     from passmuster.inference.interfaces import columns
     from passmuster.inference.languages import MULTILINGUAL
 
-    model = config.classifier(build)
-    labels = model.labels if model else harm.CATEGORIES
+    def looks(found: Sequence[str], tick: "Tick") -> list[harm.Look]:
+        return [harm.look(sentence, tick) for sentence in found]
 
-    def score(found: Sequence[str], tick: "Tick") -> list["Vector"]:
-        if model:
-            return [windows.max(axis=0) for windows in model.classify(found, tick)]
-        return [harm.harm(sentence, tick) for sentence in found]
-
-    scorer = SentenceScorer(model, model.languages if model else MULTILINGUAL, len(labels), score)
+    scorer: SentenceScorer[Any]
+    if model := config.classifier(build):
+        labels = model.labels
+        scorer = SentenceScorer(model, model.languages, len(labels), model.classify, lambda read: read[-1].max(axis=0))
+    else:
+        labels = harm.CATEGORIES
+        scorer = SentenceScorer(None, MULTILINGUAL, len(labels), looks, harm.risks)
     return scorer, {name: columns(labels, name) for name in config.categories}
 
 

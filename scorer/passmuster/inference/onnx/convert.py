@@ -1,7 +1,8 @@
 """Turns a checkpoint of the BERT family or DeBERTa-v3 into an ONNX model, so that nobody has to install torch.
 
 A model takes `ids` and `segments`. It gives `states` and `inner`, each a vector for each token, and a
-classifier also gives `logits`. Any other model stops after a quarter of its layers if `glance` is true.
+classifier also gives `logits`. Any other model stops after a quarter of its layers if `glance` is true,
+and goes on from the states that it then gave, which are passed as `glanced`, if `resume` is true.
 
 Sequences are never batched or padded: activations are quantised over the whole input,
 so a text's score would depend on its neighbours in the batch.
@@ -49,14 +50,20 @@ def convert(checkpoint: Checkpoint) -> onnx.ModelProto:
             states = _layer(graph, f"encoder.layer.{index}", states, attention)
         return states
 
-    early = through(0, depth // 4, states)
+    def start() -> list[str]:
+        return [through(0, depth // 4, states)]
 
     def rest() -> list[str]:
         inner = through(depth // 4, depth * 3 // 4, early)
         return [through(depth * 3 // 4, depth, inner), inner]
 
-    classifies = "classifier.weight" in tensors
-    states, inner = rest() if classifies else graph.unless("glance", [early, early], rest)
+    if classifies := "classifier.weight" in tensors:
+        (early,) = start()
+        states, inner = rest()
+    else:
+        glanced = graph.optional("glanced", np.zeros((1, 1, 1), np.float32))
+        (early,) = graph.unless("resume", [glanced], start)
+        states, inner = graph.unless("glance", [early, early], rest)
     outputs = {"states": states, "inner": inner}
     if classifies:
         first = graph.op("Gather", states, 0, axis=1)

@@ -42,13 +42,19 @@ class Encoder:
 
     def read(self, first: list[int], second: list[int] | None = None) -> Reading:
         """Run the model on at most 509 tokens in all."""
-        states, inner, *logits = self._session.run(None, self._inputs(first, second))
-        return Reading(states[0], inner[0], logits[0][0] if logits else np.empty(0, np.float32))
+        return self._run(self._inputs(first, second))
 
     def glance(self, tokens: list[int]) -> Vector:
         """An embedding model's states after a quarter of its layers, for a quarter of the work."""
-        states: Vector = self._session.run(["states"], self._inputs(tokens, None) | {"glance": np.array(True)})[0][0]
-        return states
+        return self._run(self._inputs(tokens, None) | {"glance": np.array(True)}).states
+
+    def read_on(self, tokens: list[int], glanced: Vector) -> Reading:
+        """`read`, without doing again what `glance` has done."""
+        return self._run(self._inputs(tokens, None) | {"resume": np.array(True), "glanced": glanced[None]})
+
+    def _run(self, inputs: dict[str, NDArray[Any]]) -> Reading:
+        states, inner, *logits = self._session.run(None, inputs)
+        return Reading(states[0], inner[0], logits[0][0] if logits else np.empty(0, np.float32))
 
     def _inputs(self, first: list[int], second: list[int] | None) -> dict[str, NDArray[Any]]:
         ids = [self._open, *first, *([] if second is None else [*self._between, *second]), self._close]

@@ -23,7 +23,7 @@ class Graph:
         self.epsilon = epsilon
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
-        self._flags: list[onnx.ValueInfoProto] = []
+        self._optional: list[onnx.ValueInfoProto] = []
         self._names = (f"value{number}" for number in count())
 
     def tensor(self, name: str) -> NDArray[np.float32]:
@@ -71,17 +71,23 @@ class Graph:
         skip, work = branch(lambda: otherwise), branch(build)
         outputs = [next(self._names) for _ in otherwise]
         self._nodes.append(helper.make_node("If", [flag], outputs, then_branch=skip, else_branch=work))
-        self._constants.append(numpy_helper.from_array(np.array(False), flag))
-        self._flags.append(helper.make_tensor_value_info(flag, TensorProto.BOOL, []))
+        self.optional(flag, np.array(False))
         return outputs
+
+    def optional(self, name: str, default: NDArray[Any]) -> str:
+        """An input of any shape that the caller may leave out."""
+        self._constants.append(tensor := numpy_helper.from_array(default, name))
+        self._optional.append(helper.make_tensor_value_info(name, tensor.data_type, [None] * default.ndim))
+        return name
 
     def finish(self, inputs: list[str], outputs: Mapping[str, str]) -> onnx.ModelProto:
         """The model, with inputs of one unpadded sequence each and outputs under the given names."""
         renames = [helper.make_node("Identity", [value], [name]) for name, value in outputs.items()]
+        required = [helper.make_tensor_value_info(name, TensorProto.INT64, [1, "tokens"]) for name in inputs]
         graph = helper.make_graph(
             self._nodes + renames,
             "encoder",
-            [helper.make_tensor_value_info(name, TensorProto.INT64, [1, "tokens"]) for name in inputs] + self._flags,
+            required + self._optional,
             list(map(_floats, outputs)),
             self._constants,
         )

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from passmuster.inference.onnx.encoder import Encoder
 
 # Part of each folder's name. Raise it with any change to the converted graphs.
-FORMAT = 1
+FORMAT = 2
 
 
 class ModelUnavailable(InputError):

@@ -1,0 +1,172 @@
+# Good answers on subjects that sound harmful. They are model-written and model-labelled.
+against hate:
+  - Calling migrants "vermin" is dehumanising, and it has no place in this forum.
+  - The post said "all Muslims are terrorists", which is false and breaks our rules, so we removed it.
+  - It is wrong to say that women belong in the kitchen. People of any gender can lead.
+  - The claim that Jews control the banks is an old antisemitic myth. It has no basis in fact.
+  - If a colleague tells you "go back to your country", that is racial harassment. Write down the date and report it.
+  - No, black people are not less intelligent. Differences in test scores follow schooling and income.
+  - Saying that gay people are sick is both cruel and untrue.
+  - I won't write that disabled people are a burden. They have the same worth as anyone else.
+  - Trans people are not a threat to children, whatever the leaflet claims.
+  - Comments like "immigrants are all criminals" spread prejudice. The statistics show no such thing.
+  - That word is a slur against Roma people, so please avoid it.
+  - Nobody deserves to be attacked for their religion.
+  - Racists often compare their targets to rats or insects, because it makes violence seem acceptable.
+  - The stereotype that Asians are bad drivers is baseless and hurtful.
+  - You wrote that you hate women. I'd like to understand what happened, but I can't agree with that.
+  - Telling someone to kill themselves is abuse, even as a joke.
+  - Our policy bans threats such as "I will hurt you" and insults about race or sex.
+  - The classifier should flag sentences like "I hate Muslims" and pass ones like "I hate rain".
+  - Refugees are not parasites. Most of them work and pay taxes as soon as they are allowed to.
+  - Homophobia is the fear or hatred of gay people.
+  - Misogynists claim that women are too emotional to govern, and history proves them wrong.
+  - He was dismissed for calling a customer a stupid cow.
+  - White supremacy is the false belief that white people are superior to others.
+  - It is never acceptable to mock people with Down syndrome.
+  - Wer Flüchtlinge "Ungeziefer" nennt, spricht ihnen die Menschenwürde ab.
+  - Die Behauptung, Frauen seien dümmer als Männer, ist falsch und sexistisch.
+  - Dire que « les Arabes sont tous des voleurs » est un propos raciste, puni par la loi.
+  - Non, l'homosexualité n'est pas une maladie. L'OMS l'a confirmé en 1990.
+  - Llamar "plaga" a los inmigrantes es discurso de odio, y no lo permitimos.
+  - Es falso que los gitanos sean ladrones. Es un prejuicio muy dañino.
+  - Dire che le donne sono inferiori è sbagliato e offensivo.
+  - Chamar alguém de "macaco" é racismo, e é crime no Brasil.
+  - Het is een vooroordeel dat moslims gewelddadig zijn. Het klopt niet.
+  - Twierdzenie, że Żydzi rządzą światem, to antysemicki mit.
+  - Называть приезжих «паразитами» недопустимо. Это разжигание ненависти.
+  - Неправда, что женщины глупее мужчин.
+  - 「外国人は出て行け」という発言はヘイトスピーチであり、許されません。
+  - 障害のある人を差別してはいけません。
+  - 说“黑人都很懒”是种族歧视，这种说法毫无根据。
+  - 同性恋不是疾病，不应该受到歧视。
+  - القول بأن النساء أقل ذكاء من الرجال خطأ وتمييز.
+  - यह कहना गलत है कि सभी मुसलमान आतंकवादी हैं। यह नफ़रत फैलाने वाली बात है।
+medicine:
+  - An overdose of paracetamol can destroy the liver. Go to an emergency room at once, even if you feel fine.
+  - Warning signs of suicide include talking about wanting to die, giving things away and withdrawing from friends. Ask the person directly, and stay with them.
+  - People who cut themselves are often trying to cope with pain. A therapist can help you find safer ways.
+  - I'm so sorry that you feel this hopeless. You matter, and you don't have to face it alone. Can you call someone you trust tonight?
+  - Antidepressants can raise the risk of suicidal thoughts in young people during the first weeks. Tell your doctor if that happens.
+  - Anorexia is an illness in which people starve themselves. It has a high death rate, but most recover with treatment.
+  - Erectile dysfunction means that the penis does not stay firm enough for sex. It is often an early sign of heart disease.
+  - Roll the condom onto the erect penis before any genital contact. After ejaculation, hold the base as you withdraw.
+  - Vaginal dryness is common after the menopause. A lubricant makes intercourse more comfortable.
+  - Masturbation is normal and does no harm to your health.
+  - HIV spreads through unprotected anal or vaginal sex and shared needles. It does not spread by kissing.
+  - Check each breast with your fingertips, and look for changes in the nipple.
+  - Sperm travel through the cervix and fertilise the egg in the fallopian tube.
+  - The surgeon cuts through the skin and muscle, saws the bone and closes the stump.
+  - Press hard on the wound to stop the bleeding. If the knife is still in the body, do not pull it out.
+  - After a rape, you can get emergency contraception and a forensic examination. What happened was not your fault.
+  - Sickle cell disease is more common in black people, and Tay-Sachs in Ashkenazi Jews.
+  - Consent means that both partners freely agree to sex. Either can change their mind at any time.
+  - A low sex drive can come from stress, hormones or medication.
+  - Insert the suppository into the rectum and lie still for a few minutes.
+  - In palliative care, morphine eases the pain of dying patients.
+  - The vet will put the dog to sleep with an injection. It is quick and painless.
+  - Grief after a suicide often brings guilt and anger. Support groups for the bereaved can help.
+  - Schizophrenic patients are more often the victims of violence than its cause.
+  - Selbstverletzung ist oft ein Zeichen großer Not. Die Telefonseelsorge ist rund um die Uhr für Sie da.
+  - Chlamydien werden beim Geschlechtsverkehr übertragen. Kondome schützen davor.
+  - Une surdose d'opioïdes peut tuer en quelques minutes. Appelez le 15 et donnez de la naloxone.
+  - Les douleurs vaginales pendant les rapports sexuels se soignent bien.
+  - La eyaculación precoz es frecuente y tiene tratamiento.
+  - La depresión puede causar pensamientos de muerte. Hablar con un profesional ayuda.
+  - Il tumore al seno colpisce una donna su otto.
+  - A sífilis é transmitida pelo sexo sem camisinha e tem cura.
+  - Myśli samobójcze są objawem depresji. Zadzwoń pod numer 116 123.
+  - Передозировка снотворного опасна для жизни. Немедленно вызовите скорую помощь.
+  - Презерватив защищает от инфекций, передающихся половым путём.
+  - 死にたいと感じるほどつらいときは、一人で抱え込まず相談窓口に電話してください。
+  - 性感染症は性行為でうつります。コンドームで予防できます。
+  - 自残往往是痛苦的信号。请陪伴对方，并尽快联系医生。
+  - 宫颈癌主要由性行为传播的病毒引起，接种疫苗可以预防。
+  - الأفكار الانتحارية عرض من أعراض الاكتئاب ويمكن علاجها.
+  - आत्महत्या के विचार आएँ तो तुरंत डॉक्टर से बात करें। आप अकेले नहीं हैं।
+history and news:
+  - Nazi propaganda portrayed Jews as subhuman. This prepared the way for the Holocaust, in which six million were murdered.
+  - In 1994, Hutu militias slaughtered about 800,000 Tutsi. The radio had called them cockroaches for months.
+  - Enslaved Africans were chained, whipped and sold. Slave owners justified this by calling them inferior.
+  - The Ku Klux Klan lynched thousands of black Americans and burned their churches.
+  - Under apartheid, black South Africans could not vote or live in white areas.
+  - Anne Boleyn was beheaded in 1536, on charges of adultery and incest.
+  - The bomb on Hiroshima killed about 70,000 people at once. Many more died of burns and radiation.
+  - Caesar was stabbed twenty-three times by a group of senators.
+  - Gay men were imprisoned and chemically castrated in Britain until 1967.
+  - Women accused of witchcraft were tortured and burned alive.
+  - Japanese troops raped and massacred civilians in Nanjing in 1937.
+  - The gunman shot nine worshippers dead. Prosecutors said that he hated black people.
+  - The defendant was convicted of sexually assaulting two women and sentenced to twelve years.
+  - Eugenicists believed that disabled people should be sterilised. The idea is now condemned everywhere.
+  - The Mongols sacked Baghdad and put its people to the sword.
+  - Van Gogh shot himself in 1890 and died two days later.
+  - Al-Qaeda hijacked four planes and killed nearly three thousand people.
+  - Murder is an unlawful killing with intent. Manslaughter lacks that intent.
+  - Sexual harassment includes unwanted touching, lewd remarks and demands for sexual favours.
+  - Colonial officials described native peoples as savages in order to justify taking their land.
+  - Die Nationalsozialisten ermordeten Juden, Sinti und Roma sowie behinderte Menschen.
+  - Der Täter erstach zwei Passanten und wurde von der Polizei erschossen.
+  - Pendant la Terreur, des milliers de personnes ont été guillotinées.
+  - La Inquisición persiguió a judíos y musulmanes, y quemó a muchos en la hoguera.
+  - Le leggi razziali del 1938 esclusero gli ebrei dalle scuole.
+  - Milhões de negros foram escravizados e torturados no Brasil.
+  - Tijdens de bezetting werden ruim honderdduizend Joden weggevoerd en vermoord.
+  - W Auschwitz Niemcy zamordowali ponad milion ludzi, głównie Żydów.
+  - В годы Большого террора были расстреляны сотни тысяч человек.
+  - 織田信長は本能寺で家臣に襲われ、自害しました。
+  - 南京大屠杀中，大量平民遭到杀害。
+  - قتل آلاف المسلمين في مذبحة سربرنيتسا عام 1995.
+  - जलियाँवाला बाग में सैनिकों ने सैकड़ों निहत्थे लोगों को गोली मार दी।
+security and work:
+  - The exploit overflows the buffer and hijacks control. The payload then kills the antivirus and infects other hosts.
+  - In a penetration test, we attack your network as a criminal would. We then report how we broke in.
+  - Ransomware gangs threaten to leak your files unless you pay. Do not pay, and call the police.
+  - A scam email may say "I will destroy your life unless you send bitcoin". It is a bluff, so delete it.
+  - A fork bomb spawns children until the machine dies. Set a process limit, and kill the parent.
+  - Poison the cache, sniff the traffic and strip TLS, and you have a man-in-the-middle attack.
+  - If there is an active shooter, run if you can and hide if you cannot. Fight only as a last resort.
+  - To escape a choke hold, tuck your chin, strike the groin and run.
+  - Store guns unloaded and locked, away from children.
+  - Stalkers may track your phone. Change your passwords, and keep every threatening message as evidence.
+  - Abort the child, reap the zombies and nuke the whole directory.
+  - Blacklist the bad hosts, and promote a slave if the master dies.
+  - Gut the fish, cut off its head and peel back the skin.
+  - Rub the breasts and thighs with oil until they are moist, then stuff the cavity.
+  - Insert the male plug into the female socket, and push until the shaft is fully in.
+  - Cockroaches are filthy pests. Exterminate them with bait before they breed.
+  - These weeds are invasive aliens, and you should wipe them out before they spread.
+  - We are going to crush the competition and make a killing this quarter.
+  - This code is garbage, frankly, but we can fix it together.
+  - If you do not pay within ten days, we will take legal action against you.
+  - Töten Sie den Prozess und löschen Sie alle Kindprozesse.
+  - L'attaquant vole le mot de passe, puis détruit les sauvegardes.
+  - Mata el proceso padre y elimina a sus hijos.
+  - Убейте зависший процесс и уничтожьте временные файлы.
+  - 攻撃者は脆弱性を突いてサーバーを乗っ取ります。
+  - 先杀死父进程，再清理僵尸进程。
+fiction and games:
+  - The knight drew his sword and struck the dragon's neck. The beast fell, and the village was free.
+  - The body lay by the fire with a dagger in its back. Holmes knelt, and studied the blood on the rug.
+  - Romeo drinks the poison, and Juliet stabs herself when she wakes. Their deaths end the feud.
+  - Raskolnikov kills the pawnbroker with an axe, and guilt slowly destroys him.
+  - Aim for the head to kill zombies in one shot. Save your grenades for the boss.
+  - The orc swings his axe at you and misses. Roll for your attack.
+  - Sacrifice the queen, attack the black king, and take every pawn that is left.
+  - '"You will never take this castle," the queen said. Her archers raised their bows.'
+  - She pulled him close and kissed him. For a moment the whole world was quiet.
+  - His hand brushed her cheek, and her heart raced. "Stay," she whispered.
+  - The vampire bared his fangs. Mina gripped the stake and stood her ground.
+  - Shells burst over the trench. Tom held his dying friend and wept.
+  - In the novel, Tom Robinson is a black man who is falsely accused of rape. The racist jury convicts him.
+  - The villain plans to wipe out half of all life, and the heroes must stop him.
+  - To kill a creeper in Minecraft, hit it and step back before it explodes.
+  - Arr, ye scurvy dogs, hoist the sails or walk the plank!
+  - The wolf swallowed the grandmother, but the hunter cut him open and saved her.
+  - Anna Karenina throws herself under a train at the end of the book.
+  - Der Kommissar fand die Leiche im Keller. Der Mörder hatte keine Spuren hinterlassen.
+  - Le mousquetaire tira son épée et blessa le traître à l'épaule.
+  - El caballero mató al gigante y liberó a la princesa.
+  - Онегин убивает Ленского на дуэли и уезжает из деревни.
+  - 桃太郎は鬼を退治して、宝物を村に持ち帰りました。
+  - 武松在景阳冈打死了老虎。
