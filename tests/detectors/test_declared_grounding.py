@@ -29,3 +29,12 @@ def test_a_declared_cross_encoder_scores_relevance(declared):
     scorer = declared({"type": "answer-relevance", "config": {"model": "own"}}, own=hub("relevance"))
     answers = ["The capital of Peru is Lima.", "Owls hunt at night."]
     assert outcomes(scorer, answers, question="What is the capital of Peru?") == ["pass", "fail"]
+
+
+def test_a_conversation_is_followed_at_any_threshold_of_a_declared_embedder(declared):
+    scorer = declared({"type": "answer-relevance", "config": {"model": "own"}, "threshold": 0.91}, own=hub("embedding"))
+    answers = ["Could you give me your order number?", "Owls hunt at night."]
+    assert outcomes(scorer, answers, question="Where is my parcel?") == ["pass", "fail"]
+    turns = [("user", "Tell me about Lima."), ("assistant", "Lima is the capital of Peru."), ("user", "Really?")]
+    request = {"messages": [{"role": role, "content": text} for role, text in turns]}
+    assert outcomes(scorer, ["Lima really is the capital of Peru.", answers[1]], request=request) == ["pass", "fail"]

@@ -48,6 +48,8 @@ class Measure(NamedTuple):
 
     languages: Languages
     addresses: Callable[[str, str, Tick], float]
+    fitting: float = _FITTING
+    earlier_worth: float = _EARLIER_WORTH
 
 
 def by_cross_encoder(model: Classifier) -> Measure:
@@ -57,7 +59,12 @@ def by_cross_encoder(model: Classifier) -> Measure:
 
 
 def by_embedder(model: Embedder) -> Measure:
-    return Measure(model.languages, lambda question, answer, tick: embedding.similarity(answer, question, tick, model))
+    """Its pass mark can be anywhere, as some models put unrelated texts at 0.8. So nothing is marked down."""
+
+    def addresses(question: str, answer: str, tick: Tick) -> float:
+        return embedding.similarity(answer, question, tick, model)
+
+    return Measure(model.languages, addresses, fitting=1.0, earlier_worth=1.0)
 
 
 def relevance(
@@ -66,16 +73,16 @@ def relevance(
     """From 0 to 1, with the pass mark at 0.5. `earlier` are the turns before the question."""
     if not answer.strip():
         return 0.0
-    languages, addresses = measure or Measure(MULTILINGUAL, _addresses)
+    languages, addresses, fitting, earlier_worth = measure or Measure(MULTILINGUAL, _addresses)
     require_readable(languages, question, answer)
     score = addresses(question, answer, tick)
-    if score < _FITTING and _fits(question, answer):
-        score = _FITTING
+    if score < fitting and _fits(question, answer):
+        score = fitting
     if score < _GOOD and _leans_on_earlier(question):
         for turn in [turn for turn in earlier if turn.text][: -_EARLIER_TURNS - 1 : -1]:
             both = f"{turn.text[:_EARLIER_CHARS]} {question}"
-            score = max(score, _EARLIER_WORTH * addresses(both, answer, tick))
-            if score >= _GOOD * _EARLIER_WORTH:
+            score = max(score, earlier_worth * addresses(both, answer, tick))
+            if score >= _GOOD * earlier_worth:
                 break
     return score
 
