@@ -55,11 +55,12 @@ async def test_other_threads_give_way_for_as_long_as_the_loop_has_a_backlog():
     watching = asyncio.create_task(backlog.watch())
     try:
         async with asyncio.timeout(60):
-            while not backlog.present:  # noqa: ASYNC110
+            while not backlog.present:
+                backlog.calls += 1
                 await asyncio.sleep(0)
             during = os.sched_getscheduler(other.native_id), os.sched_getscheduler(0)
             while backlog.present:  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
+                await asyncio.sleep(0)  # The loop stays busy, but no longer with calls.
         after = os.sched_getscheduler(other.native_id)
     finally:
         watching.cancel()

@@ -1,4 +1,4 @@
-"""Noticing that calls come faster than the loop answers them. Throughput then matters more than a prompt start."""
+"""Noticing that gRPC calls come faster than the loop answers them. Throughput then matters more than a prompt start."""
 
 import asyncio
 import os
@@ -10,20 +10,25 @@ from pathlib import Path
 _SAMPLE_SECONDS = 0.1
 # Shares of the time that the loop had work. They differ because a backlog, once noticed, is worked off more cheaply.
 _BEGINS_AT, _ENDS_AT = 0.85, 0.55
+_LEAST_CALLS = 50
+"""In a sample. With fewer, the loop is busy with other work, and gRPC's threads must not be held back for that."""
 
 
 class Backlog:
     present = False
+    calls = 0
+    """Counted by those who take them."""
 
     async def watch(self) -> None:
         """Run it on the request loop. It ends at once on a system that does not give Linux's figures for a thread."""
         with suppress(OSError):
             while True:
-                since, worked = time.monotonic(), _seconds_with_work()
+                since, worked, self.calls = time.monotonic(), _seconds_with_work(), 0
                 await asyncio.sleep(_SAMPLE_SECONDS)
                 share = (_seconds_with_work() - worked) / (time.monotonic() - since)
-                if self.present != (share >= (_ENDS_AT if self.present else _BEGINS_AT)):
-                    self.present = not self.present
+                present = self.calls >= _LEAST_CALLS and share >= (_ENDS_AT if self.present else _BEGINS_AT)
+                if present != self.present:
+                    self.present = present
                     _schedule_other_threads(os.SCHED_BATCH if self.present else os.sched_getscheduler(0))
 
 

@@ -28,6 +28,7 @@ class Batcher:
 
     def is_gathering(self) -> bool:
         """Ask once for each call. If so, `hold` its work; if not, do it now."""
+        self._backlog.calls += 1
         if not self._backlog.present:
             return False
         self._until_next_try -= 1

@@ -1,21 +1,17 @@
-"""One HTTP connection: uvicorn's, with client certificates, bounds on its memory and a shortcut for small calls."""
+"""One HTTP connection: uvicorn's, with client certificates, bounds on its memory and a prompt close."""
 
 import asyncio
 import socket
-import time
-from collections.abc import Awaitable, Sized
+from collections.abc import Sized
 from contextlib import suppress
 from typing import Any
 
 from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser
 from uvicorn.protocols.http.flow_control import FlowControl
-from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
+from uvicorn.protocols.http.httptools_impl import RequestResponseCycle
 
 from passmuster.limits import MIB
-from passmuster.scheduling.lanes import LOOP_BYTES
-from passmuster.server.transports.web import BEGUN, SCORE_PATH, App, Reply
-
-_SCORE_URL = SCORE_PATH.encode()
+from passmuster.server.transports.shortcut import Shortcut
 
 
 class _Flow(FlowControl):
@@ -30,26 +26,11 @@ class _Flow(FlowControl):
             super().resume_reading()
 
 
-class Connection(HttpToolsProtocol):
-    """The task and messages of an ASGI request cost as much as a verdict does.
-
-    So a small score request that arrives in one piece is kept from uvicorn and answered here. Any other request goes
-    to uvicorn, and so does one whose verdict turns out to need a wait.
-    """
-
-    app: App
+class Connection(Shortcut):
     _header_bytes = 0
     _in_headers = False
     """Or in the trailers of a chunked body, which are stored as headers are."""
-    _kept: bytes | None = None
-    """The body so far of a request that uvicorn has not been told of."""
-    _complete = False
     _running: RequestResponseCycle | None = None
-
-    def __init__(self, waiting: list["Connection"], **arguments: Any) -> None:
-        """`waiting` is shared by a listener's connections, and lists those whose kept request is complete."""
-        super().__init__(**arguments)
-        self._waiting = waiting
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -75,51 +56,35 @@ class Connection(HttpToolsProtocol):
             except HttpParserError:
                 self.send_400_response("this is not a valid HTTP/1.1 request")
                 return
-        if self._kept is None:
-            self._header_bytes = self._header_bytes + len(data) if self._in_headers else 0
-            if self._header_bytes > MIB:
-                self.send_400_response("the headers are larger than the limit of 1 MiB")
-        elif self._complete and len(self._kept) <= LOOP_BYTES:
-            if not self._waiting:
-                self.loop.call_soon(self._answer_waiting)  # By then the other connections have been read too.
-            self._waiting.append(self)
-        else:
-            self._hand_over()
+        self.on_data_parsed()
+        self._header_bytes = self._header_bytes + len(data) if self._in_headers else 0
+        if self._header_bytes > MIB:
+            self.send_400_response("the headers are larger than the limit of 1 MiB")
 
     def on_message_begin(self) -> None:
-        if self._kept is not None:
-            self._hand_over()  # The client sends without waiting for answers, and uvicorn keeps those in order.
-        self._in_headers, self._header_bytes, self._complete = True, 0, False
+        self._in_headers, self._header_bytes = True, 0
         super().on_message_begin()
 
     def on_headers_complete(self) -> None:
         self._in_headers = False
-        if self.parser.should_upgrade():
-            if self.parser.get_method() == b"CONNECT":
-                raise HttpParserError  # It would ask for an upgrade again, whatever its headers.
-        elif self.url == _SCORE_URL and self.app.scores and self._is_ordinary_post():
-            self._kept = b""
-        else:
+        if not self.parser.should_upgrade():
             super().on_headers_complete()
+        elif self.parser.get_method() == b"CONNECT":
+            raise HttpParserError  # It would ask for an upgrade again, whatever its headers.
 
     def on_chunk_header(self) -> None:
         self._in_headers, self._header_bytes = True, 0  # It may be the last chunk.
 
     def on_body(self, body: bytes) -> None:
         self._in_headers = False
-        if self._kept is None:
-            super().on_body(body)
-        else:
-            self._kept += body
+        super().on_body(body)
 
     def on_message_complete(self) -> None:
-        self._in_headers, self._complete = False, True
-        if self._kept is None and not self.parser.should_upgrade():
+        self._in_headers = False
+        if not self.parser.should_upgrade():
             super().on_message_complete()
 
     def shutdown(self) -> None:
-        if self._kept is not None:
-            self._hand_over()
         super().shutdown()
         if self.transport.is_closing():
             # Closing TLS waits for the client to close too, which one that keeps a pool of idle connections never does.
@@ -139,44 +104,3 @@ class Connection(HttpToolsProtocol):
         headers = [b"%b: %b" % header for header in self.headers if header[0] != b"upgrade"]
         self.parser = HttpRequestParser(self)
         return b"\r\n".join([start, *headers, b"\r\n"])
-
-    def _is_ordinary_post(self) -> bool:
-        """Nothing is ahead of its reply, and the connection stays open after it."""
-        parser = self.parser
-        return (
-            parser.get_method() == b"POST"
-            and parser.get_http_version() == "1.1"
-            and parser.should_keep_alive()
-            and time.monotonic() < self.deadline
-            and not (self.expect_100_continue or self.flow.write_paused)
-            and (self.cycle is None or self.cycle.response_complete)
-        )
-
-    def _answer_waiting(self) -> None:
-        # Since it was listed, a connection may have been closed, or may have passed its request on.
-        waiting = [
-            each for each in dict.fromkeys(self._waiting) if each._kept is not None and not each.transport.is_closing()
-        ]
-        self._waiting.clear()
-        requests: list[Any] = [(each.scope, each._kept) for each in waiting]
-        for connection, answer in zip(waiting, self.app.begin_scores(requests), strict=True):
-            connection._send(answer)
-
-    def _send(self, answer: Reply | Awaitable[Reply]) -> None:
-        if not isinstance(answer, Reply):
-            self.scope[BEGUN] = answer  # type: ignore[literal-required]
-            self._hand_over()
-            return
-        self._kept = None
-        status, body, headers = answer
-        lines = [b"%b: %b\r\n" % header for header in (*self.server_state.default_headers, *headers)]
-        head = b"%b%bcontent-length: %d\r\n\r\n" % (STATUS_LINE[status], b"".join(lines), len(body))
-        self.transport.write(head + body)
-        self.on_response_complete()
-
-    def _hand_over(self) -> None:
-        body, self._kept = self._kept or b"", None
-        super().on_headers_complete()
-        super().on_body(body)
-        if self._complete:
-            super().on_message_complete()
