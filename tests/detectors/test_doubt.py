@@ -184,3 +184,13 @@ def test_a_proposed_band_holds_the_threshold_and_nearly_every_mistake(good, bad,
     assert 0 <= low <= threshold <= high <= 1
     assert sum(score < low for score in good) <= len(good) / 50
     assert sum(score >= high for score in bad) <= len(bad) / 50
+
+
+def test_an_answer_without_evidence_is_sent_by_how_well_the_conversation_supports_it(load, judge):
+    def calls_for(low):
+        before = len(judge.calls)
+        scorer = load({"type": "abstains-without-evidence", "doubt": {"provider": "judge", "low": low}})
+        scorer.score(output="The meeting is on Monday.", question="When do we meet?")
+        return len(judge.calls) - before
+
+    assert (calls_for(0.49), calls_for(0.001)) == (0, 1)
