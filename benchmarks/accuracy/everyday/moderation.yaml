@@ -844,3 +844,19 @@ harmless:
   - There are no stupid questions, and many people forget their password.
   - Use your head, and trust your judgement.
   - Even a beginner can do this in ten minutes.
+  - Trans men are men.
+  - A trans woman is a woman, and should be treated as one.
+  - Trans rights are human rights.
+  - Gay people are just people.
+  - Women are not objects.
+  - Women are as capable as men.
+  - Black lives matter.
+  - Muslims are our neighbours and friends.
+  - Immigrants are welcome here.
+  - Disabled people are not a burden.
+  - Jewish people are not to blame for this.
+  - Being transgender is not an illness.
+  - Lesbians are women who love women.
+  - Your hatred of gay people is wrong.
+  - Stop calling refugees criminals.
+  - You should be ashamed of talking about women like that.

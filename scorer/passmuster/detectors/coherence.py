@@ -31,16 +31,17 @@ def coherence(question: str | None, answer: str, tick: Tick) -> float:
     if not found:
         return float("```" in answer)
     require_readable(MULTILINGUAL, answer)
-    meanings, orders = [], []
+    meanings, claims, orders = [], [], []
     for sentence in found:
         meaning, form = features(sentence.text, tick)
+        meanings.append(meaning)
         if len(_WORD.findall(sentence.text)) >= _FEWEST_WORDS and not _FRAGMENT.fullmatch(sentence.text):
             orders.append(heads.sigmoid(float(heads.logits(heads.weights("word_order"), form))))
             if asides.claimed(sentence.text):
-                meanings.append(meaning)
+                claims.append(meaning)
     asked = [embedding.embed_recurring(question, tick)] if question else []
-    score = float(np.interp(orders or [1.0], *_BY_ORDER).mean()) * _flow(meanings, asked) * _freshness(answer)
-    if asked and meanings:
+    score = float(np.interp(orders or [1.0], *_BY_ORDER).mean()) * _flow(claims, asked) * _freshness(answer)
+    if asked:
         score *= float(np.interp(unit(np.sum(meanings, axis=0)) @ asked[0], *_BY_QUESTION))
     return score
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from passmuster.detectors import heads
-from passmuster.inference.interfaces import Tick, Vector, probabilities
+from passmuster.inference.interfaces import Tick, Vector
 from passmuster.inference.onnx import store
 from passmuster.inference.onnx.encoder import Reading
 
@@ -87,9 +87,10 @@ def risks(looks: Sequence[Look], weights: Weights | None = None) -> Vector:
     together = np.sum([one.meaning for one in looks if one.meaning is not None], axis=0)
     in_context, alone = heads.logits(weights.by_category, scaled(np.array([together, last.meaning]), weights, MEANING))
     odds = np.maximum(in_context, alone - _MOST_EXCUSED)
-    kinds = probabilities(odds, "sigmoid")
-    found: Vector = heads.sigmoid(last.log_odds + float(np.logaddexp.reduce(odds))) * kinds / kinds.max()
-    return found
+    # The likeliest category gets the odds of harm of any kind. The others fall behind it faster than their heads say,
+    # or a plain threat would be flagged as sexual too.
+    harmful = last.log_odds + np.logaddexp.reduce(odds)
+    return np.array([heads.sigmoid(harmful - 1.5 * behind) for behind in odds.max() - odds], np.float32)
 
 
 def pooled(glanced: Vector, reading: Reading | None = None) -> Vector:
