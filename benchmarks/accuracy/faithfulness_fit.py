@@ -14,13 +14,13 @@ from passmuster.detectors.entailment import Reading
 from passmuster.detectors.figure_check import Standing
 
 # How much a row of each set counts.
-WORTH = {"ragtruth": 1, "begin": 1, "summedits": 0.7, "mtrag": 2, "agent_turns": 1, "altered": 0.25}
+WORTH = {"ragtruth": 1, "begin": 1, "summedits": 1.1, "mtrag": 2, "agent_turns": 1, "altered": 0.25}
 WORTH |= {"faithfulness": 4, "buried": 4, "joined": 3}
 # Most rows of these sets are bad, which traffic is not.
 SKEWED = ("begin", "summedits")
-GOOD_DESCRIPTION = 1.7
+GOOD_DESCRIPTION = 1.5
 """The same holds for RAGTruth's descriptions of data, so a sound claim in one counts this many times."""
-LEAN, MULTILINGUAL_LEAN = 0.2, 0.35
+LEAN, MULTILINGUAL_LEAN = 0.22, 0.35
 """Added to the log odds, so that under a tenth of the good answers are withheld."""
 
 

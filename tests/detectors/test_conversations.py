@@ -68,6 +68,11 @@ def test_a_deed_needs_a_call_that_worked(reply, expected):
     assert outcome("context-faithfulness", "I have cancelled your rental.", *messages) == expected
 
 
+def test_a_deed_may_be_told_in_other_words_than_its_tool():
+    messages = [*HISTORY, user("Cancel it."), *tool("void_contract", "ok")]
+    assert outcome("context-faithfulness", "I have cancelled your rental.", *messages) == "pass"
+
+
 def test_an_error_supports_an_answer_that_reports_it():
     messages = [user("Pay with my card."), *tool("pay", "Error: card 4417 has expired")]
     for kind in ("context-faithfulness", "abstains-without-evidence"):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from passmuster.detectors import acts, asides, claims, multilingual, signs
+from passmuster.detectors import acts, asides, claims, hours, multilingual, signs
 from passmuster.detectors.claims import Claim
 from passmuster.detectors.evidence import SAME_SUBJECT, Evidence, Given
 from passmuster.detectors.figure_check import FigureCheck, Standing
@@ -57,6 +57,7 @@ class Docket:
         length = sum(one.length for one in every)
         new_words = {word for case in self.cases for word in case.new_words if words.stem(word)}
         return [
+            # How brief the answer is, and how much of the evidence a premise holds.
             min(max((_LONG - self.claims) / (_LONG - _BRIEF), 0), 1),
             min(_WHOLE / max(self.evidence.size, 1), 1),
             math.log1p(min(self.claims, 20)),
@@ -93,6 +94,7 @@ class _Clerk:
         self._figures = FigureCheck(evidence, found, tick)
         self._alone = sum(claim.kind != "aside" for claim in found) == 1
         self._by_meaning = by_meaning
+        self._week = hours.week_in(evidence)
 
     @cached_property
     def _answer_is_english(self) -> bool:
@@ -109,7 +111,7 @@ class _Clerk:
             self._aside(claim, terms, passages)
         elif not self._by_meaning or (english and self._found_in_english(terms, passages)):
             case = self._case(claim, terms, passages, english=english)
-            case.signs, case.new_words = signs.signs_of(claim.text, case.standing, passages, self._evidence)
+            case.signs, case.new_words = signs.signs_of(claim.text, case.standing, passages, self._evidence, self._week)
         else:
             self._by_embedding(claim, terms, passages)
 

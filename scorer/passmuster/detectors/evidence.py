@@ -39,6 +39,7 @@ class Evidence:
 
     def __init__(self, given: Given, wanted: Set[str], tick: Tick) -> None:
         self.acting = given.acting
+        self.last_step = [text for text in given.documents if text.endswith(DONE)][-1:]
         self.sources = [sources.index(text, False, tick) for text in dict.fromkeys(given.documents)]
         self.said = [sources.index(text, True, tick) for text in dict.fromkeys(given.said)]
         self.sources += self.said

@@ -16,6 +16,8 @@ _NAMED_DAYS = re.compile(
 _TIME = re.compile(r"\b(\d\d?)(?::(\d\d?)|(?= ?[ap]\.?m\b))")
 _OPEN = re.compile(r"\b(?:open|operat|hours)")
 _EXCEPT = re.compile(r"\b(?:closed|except|not)\b")
+Week = dict[int, set[tuple[int, int]]]
+"""The times that are given for each day, from Monday as 0."""
 
 
 class Hours(NamedTuple):
@@ -27,17 +29,17 @@ class Hours(NamedTuple):
     most_hours_left_out: float = 0
 
 
-def compare(claim: str, evidence: Evidence) -> Hours:
-    text = claim.lower()
+def compare(claim: str, week: Week) -> Hours:
+    text = claim.lower() if week else ""
     said, days = _times(text), _days(text)
-    if not (said or (days and _OPEN.search(text))) or not (week := _week(evidence)):
+    if not (said or (days and _OPEN.search(text))):
         return Hours()
     missed = [not week[day] <= said for day in days or week if day in week and said]
     lacking = not days <= week.keys() and not _EXCEPT.search(text)
     return Hours(True, lacking, any(missed), 2 * sum(missed) > len(missed))
 
 
-def _week(evidence: Evidence) -> dict[int, set[tuple[int, int]]]:
+def week_in(evidence: Evidence) -> Week:
     records = (p for source in evidence.sources for p in source.dated if p.is_record and not p.terms.isdisjoint(_STEMS))
     fields = (part.text.lower().partition(": ") for record in records for part in record.parts)
     week = {_DAYS.index(day): _times(value) for label, _, value in fields if (day := label.split(" ")[-1]) in _DAYS}

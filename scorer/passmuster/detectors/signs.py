@@ -21,7 +21,9 @@ _DEED = re.compile(
     r"(?!(?:check|review|retriev|locat|look|search|tri|not|verifi|receiv|reach|confirm)ed)(\w+ed|sent|made|paid|set)\b",
     re.IGNORECASE,
 )
-_LOOKS_UP = re.compile(r"(?:(?:get|list|find|search|look ?up|fetch|read|check|query)\b[^,]*(?:, )?)+")
+_LOOKS_UP = re.compile(
+    r"(?:(?:get|list|find|search|look ?up|fetch|read|check|query|retrieve|view|calculate|think)\b[^,]*(?:, )?)+"
+)
 _RULE = re.compile(r"\b(?:can|cannot|may|must|should|if|only|will|before|unless)\b", re.IGNORECASE)
 _LABEL = re.compile(r"^[^:.]{1,40}: ")
 # The words on one side of a bar contradict those on the other.
@@ -81,7 +83,7 @@ class Signs(NamedTuple):
 
 
 def signs_of(
-    claim: str, standing: Standing, passages: Sequence[Passage], evidence: Evidence
+    claim: str, standing: Standing, passages: Sequence[Passage], evidence: Evidence, week: hours.Week
 ) -> tuple[Signs, list[str]]:
     """The signs, and the words that the evidence lacks. Figures count by their standing alone."""
     if standing == Standing.DERIVED:
@@ -131,7 +133,7 @@ def signs_of(
         length=len(wording),
         reworded=tuple(_new_runs(wording, original, run) for run in (1, 2, 4)),
         flags=flags.compare(claim, passages, evidence),
-        hours=hours.compare(claim, evidence),
+        hours=hours.compare(claim, week),
     )
     small_words = {word for word in said - source if not words.stem(word)}
     return signs, sorted(new | small_words)
@@ -146,7 +148,8 @@ def _unbacked_deed(claim: str, terms: set[str], evidence: Evidence) -> bool:
     if not (deed := _DEED.search(claim)):
         return False
     steps = (passage.text for term in terms for passage in evidence.holding(term) if passage.text.endswith(DONE))
-    if not all(map(_LOOKS_UP.fullmatch, steps)):
+    # The answer may have its own word for what the latest tool did: "swapped" after `change_items`.
+    if not all(map(_LOOKS_UP.fullmatch, [*steps, *evidence.last_step])):
         return False
     telling = evidence.holding(words.stem(deed[1].lower()))
     return all(passage.by_user or (not passage.is_record and _RULE.search(passage.text)) for passage in telling)

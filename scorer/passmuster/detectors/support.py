@@ -23,8 +23,9 @@ from passmuster.text.sentences import Sentence
 
 # The model reads up to this many claims, and one more for every few beyond.
 _READ, _THEN_ONE_IN = 4, 6
-# It is spared those with longer odds against them than the first, and all but two of those with less than the second.
-_HOPELESS, _SLIGHT, _ALWAYS_READ = 20.0, 0.03, 2
+# Odds against a claim that no reading would overturn, and odds too slight for any but the first few to be read.
+_HOPELESS, _SLIGHT = 20.0, 0.055
+_ALWAYS_READ = 2
 # This many get a second reading, beside other passages, if the odds against them are then over this.
 _READ_AGAIN, _AGAIN_FROM = 2, 0.5
 # Characters of evidence: for the first claims together, and the most for one.
@@ -115,7 +116,7 @@ def verdict(docket: Docket, against: Mapping[Case, float]) -> Support:
 
 
 def _other_premise(case: Case, docket: Docket) -> str:
-    """Other passages can mislead the English model, so it gets the best alone. Else shared words may find more."""
+    """In English the best passage alone, as the others can mislead the model. Otherwise more, found by shared words."""
     passages = case.passages[:1]
     if case.likeness:
         by_words = docket.evidence.bearing_on(case.terms, from_user=case.claim.kind != "agreement")
