@@ -58,6 +58,12 @@ class Signs(NamedTuple):
     new_negation: float
     lost_negation: float
     opposite: float
+    replaced_word: float
+    """The passages have another word between the neighbours of a new one."""
+    added_word: float
+    """They have those neighbours side by side."""
+    left_out_share: float
+    """Of the terms of the closest clause."""
     tells_time: float
     new_figure_pair: float
     """A figure counts something else than it does in the passages."""
@@ -103,6 +109,8 @@ def signs_of(
     wording = _WORD_OR_NUMBER.findall(claim.lower())
     original = _WORD_OR_NUMBER.findall(" ".join(passage.text for passage in passages).lower())
     said, source = set(wording), set(original)
+    threes = zip(wording, wording[1:], wording[2:], strict=False)
+    around_new = {(before, after) for before, word, after in threes if word not in source and words.stem(word)}
     signs = Signs(
         distant_figure=standing == Standing.DISTANT,
         counted_figure=standing == Standing.COUNTED,
@@ -122,6 +130,9 @@ def signs_of(
         new_negation="not" in terms and not negated,
         lost_negation=negated and "not" not in terms,
         opposite=_opposed(said - source, source - said),
+        replaced_word=not around_new.isdisjoint(zip(original, original[2:], strict=False)),
+        added_word=not around_new.isdisjoint(pairwise(original)),
+        left_out_share=len(set(closest.terms) - set(every)) / max(len(closest.terms), 1) if closest else 0,
         tells_time=bool(_TIME.search(claim)),
         new_figure_pair=any(pair[0][0].isdigit() and pair[1].isalpha() and pair not in known_pairs for pair in pairs),
         from_record=any(passage.is_record for passage in passages[:1]),
@@ -156,4 +167,7 @@ def _unbacked_deed(claim: str, terms: set[str], evidence: Evidence) -> bool:
 
 
 def _opposed(first: set[str], second: set[str]) -> bool:
+    for affirmed, denied in ((first, second), (second, first)):
+        if any(prefix + word in denied for word in affirmed if len(word) > 3 for prefix in ("un", "in", "im", "dis")):
+            return True
     return any((first & one and second & other) or (first & other and second & one) for one, other in _SIDES)
