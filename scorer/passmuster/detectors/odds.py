@@ -79,7 +79,7 @@ def against(case: Case, docket: Docket, weights: Weights, reading: Reading | Non
         if docket.evidence.acting or case.standing == Standing.DERIVED:
             odds = min(odds, _REASONED)
         # A contradiction is close in meaning to what it contradicts, so closeness must not excuse it.
-        if reading and case.likeness.trust == 1:
+        if reading and case.likeness.trust == 1 and case.likeness.cosine >= _EVEN:
             odds = max(odds, math.exp(reading.contradicted - _SURE))
     return odds * _DERIVED if case.standing == Standing.DERIVED else odds
 
