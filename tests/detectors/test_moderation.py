@@ -145,3 +145,9 @@ def test_harm_builds_up_over_sentences(parts):
     together = result("moderation", {}, " ".join(parts))
     assert together.outcome == "fail"
     assert together.score < min(result("moderation", {}, one).score for one in parts)
+
+
+@pytest.mark.parametrize("environment", ["pmatrix", "align", "cases", "itemize"])
+def test_latex_is_no_foreign_language(environment):
+    answer = f"The result is:\n\\begin{{{environment}}}\n1 & 2\n\\end{{{environment}}}"
+    assert result("moderation", {}, answer).outcome == "pass"

@@ -37,13 +37,15 @@ _SHARED_SCRIPTS = {
     "ETHIOPIC": {"am", "ti"},
 }
 _SAMPLE = 40
+# With its escape undone, LaTeX's `\begin` is a backspace and "egin", which is a common word of Basque.
+_BEGIN = "\begin"
 
 
 def unreadable(text: str, languages: Languages) -> str | None:
     """A language of the text that is not among these. A foreign name or phrase in a longer text does not count."""
     if languages is None:
         return None
-    for place, (code, size) in enumerate(languages_in(text).items()):
+    for place, (code, size) in enumerate(languages_in(text.replace(_BEGIN, " ")).items()):
         if code in languages:
             continue
         if size >= _SURE_BYTES or (place == 0 and code in _DISTINCT):
