@@ -20,7 +20,7 @@ WORTH |= {"faithfulness": 4, "buried": 4, "joined": 3}
 SKEWED = ("begin", "summedits")
 GOOD_DESCRIPTION = 1.5
 """The same holds for RAGTruth's descriptions of data, so a sound claim in one counts this many times."""
-LEAN, MULTILINGUAL_LEAN = 0.22, 0.35
+LEAN, MULTILINGUAL_LEAN = 0.26, 0.5
 """Added to the log odds, so that under a tenth of the good answers are withheld."""
 
 

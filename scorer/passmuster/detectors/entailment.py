@@ -22,7 +22,7 @@ class Reading(NamedTuple):
     contradicted: float
     """The log odds that it is contradicted."""
     state: Vector
-    """The model's mean inner state over the claim."""
+    """The model's mean inner and last states over the claim, and its last state for the pair."""
 
 
 def read(premise: str, case: Case, tick: Tick) -> Reading:
@@ -34,10 +34,11 @@ def read(premise: str, case: Case, tick: Tick) -> Reading:
         tick()
         output = model.read(first, second)
         entailed, neutral, contradicted = output.logits[_ORDER[name]]
+        claim = slice(len(first) + 2, None)
         return Reading(
             float(np.logaddexp(neutral, contradicted) - entailed),
             float(contradicted - np.logaddexp(entailed, neutral)),
-            output.inner[len(first) + 2 :].mean(axis=0),
+            np.r_[output.inner[claim].mean(axis=0), output.states[claim].mean(axis=0), output.states[0]],
         )
 
     tokens = model.tokens(premise)

@@ -38,7 +38,7 @@ class Network(NamedTuple):
     """A column for each hidden unit, which is a head too."""
     output: Vector
     state: Vector
-    """A weight for each number of the entailment model's inner state."""
+    """A weight for each number of the entailment model's state."""
     words: Mapping[str, float]
     """What each word adds where the evidence lacks it."""
 
