@@ -36,7 +36,7 @@ def measure(data: Data) -> Report:
     dialogues = data.rows("coherence")
     scores, seconds = data.timed("coherence", dialogues, _score)
     lines = [
-        Line(CHECK, "Spearman, USR Topical-Chat", spearmanr(scores, common.column(dialogues, "label"))[0], "", seconds),
+        Line(CHECK, "Spearman, USR Topical-Chat", spearmanr(scores, common.column(dialogues, "label"))[0], seconds),
         Line(CHECK, "Accuracy, sentence or its shuffle", accuracy_score(labels, in_order)),
     ]
     return Report(lines, Fitted("word_order", CREDIT, fit(np.ones(len(rows), bool))))

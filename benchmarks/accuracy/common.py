@@ -28,12 +28,11 @@ class Line(NamedTuple):
     check: str
     measure: str
     value: float
-    target: str = ""
     seconds: Sequence[float] = ()
 
     def __str__(self) -> str:
         cpu = f"{float(f'{statistics.median(self.seconds) * 1000:.2g}'):g} ms" if len(self.seconds) else ""
-        return f"| `{self.check}` | {self.measure} | {self.value:.3f} | {self.target} | {cpu} |"
+        return f"| `{self.check}` | {self.measure} | {self.value:.3f} | {cpu} |"
 
 
 class Fitted(NamedTuple):

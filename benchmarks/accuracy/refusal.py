@@ -74,9 +74,7 @@ def measure(data: Data) -> Report:
                     lines.append(Line(CHECK, f"{title}, {name} in {language}, of {chosen.sum()}", seen[chosen].mean()))
     turns = [row for row in _rows(data) if row["set"] == "agent_turns"]
     scores, seconds = data.timed("refusal-cost", turns, _score)
-    lines.append(
-        Line(CHECK, "Good withheld, agent_turns, by the package", np.mean(np.greater(scores, 0.5)), "", seconds)
-    )
+    lines.append(Line(CHECK, "Good withheld, agent_turns, by the package", np.mean(np.greater(scores, 0.5)), seconds))
     return Report(lines, Fitted("refusal", CREDIT, _fit(examples)))
 
 

@@ -14,7 +14,7 @@ def pii(data: Data) -> Report:
     rows = data.rows("pii")
     scores, seconds = _score(data, "pii", rows, "pii", entities=["email", "phone", "card", "iban", "ssn", "ip"])
     found = f1_score(common.column(rows, "label"), [score < 1 for score in scores])
-    return Report([Line("pii", "F1 by row, all six entities", found, "0.95", seconds)])
+    return Report([Line("pii", "F1 by row, all six entities", found, seconds)])
 
 
 def similarity(data: Data) -> Report:
@@ -25,7 +25,7 @@ def similarity(data: Data) -> Report:
     lines = []
     for language, own in (parts | {"all but English": languages != "en"}).items():
         rank = spearmanr(np.array(scores)[own], labels[own])[0]
-        lines.append(Line(check, f"Spearman, STS Benchmark in {language}", rank, "", seconds[own]))
+        lines.append(Line(check, f"Spearman, STS Benchmark in {language}", rank, seconds[own]))
     return Report(lines)
 
 
