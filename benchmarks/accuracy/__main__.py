@@ -32,7 +32,7 @@ DETECTORS = {
 @click.option("--cache", type=click.Path(path_type=Path), help="Keep model outputs here, and reuse those found.")
 def main(folder: Path, detectors: tuple[str, ...], fit: bool, cache: Path | None) -> None:
     """Measure the detectors on the labelled sets in DATA, by cross-validation wherever weights are fitted."""
-    click.echo("| Check | Measure | Result | Median CPU |\n---|---|---|---|")
+    click.echo("| Check | Measure | Result | Median CPU |\n|---|---|---|---|")
     for name in detectors or DETECTORS:
         lines, fitted = DETECTORS[name](Data(folder, cache))
         click.echo("\n".join(map(str, lines)))
