@@ -80,7 +80,7 @@ class Rule:
     remote: bool = field(init=False)
     """It sends the response to a provider."""
     _key: str = field(init=False)
-    _passed: Result | None = field(init=False, default=None)
+    _results: dict[bool, tuple[Finding, Result]] = field(init=False, default_factory=dict)
 
     def __post_init__(self) -> None:
         assertion = self.assertion
@@ -143,11 +143,14 @@ class Rule:
         return f"quality.assertion.{self._key}.{'error' if outcome == 'error' else 'below_threshold'}"
 
     def result(self, policy: str, finding: Finding, choice: int) -> Result:
-        if finding is not PASS or choice:
+        if choice or finding.detail is not None or finding.spans:
             return self._result(policy, finding, choice)
-        if self._passed is None:
-            self._passed = self._result(policy, PASS, 0)
-        return self._passed
+        # Most checks give the very same finding each time that they pass, or fail.
+        passed = finding is PASS
+        known = self._results.get(passed)
+        if known is None or known[0] is not finding:
+            known = self._results[passed] = finding, self._result(policy, finding, 0)
+        return known[1]
 
     def _result(self, policy: str, finding: Finding, choice: int) -> Result:
         outcome, message = self.outcome(finding), finding.message

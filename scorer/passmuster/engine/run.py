@@ -189,7 +189,7 @@ class Run:
         if not self.subjects or self.subjects[0].exchange.stage == "prompt":
             return ()
         failed = {result.name: result.message for result in results if result.outcome == "fail"}
-        return tuple(faults(self.policy.rules, failed, ruling.reason_codes))
+        return tuple(faults(self.policy.rules, failed, set(ruling.reason_codes)))
 
     def _results(self) -> Iterator[Result]:
         for rule, column in zip(self.policy.rules, zip(*self.rows, strict=True), strict=True):
