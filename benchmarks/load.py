@@ -8,7 +8,7 @@ import itertools
 import re
 import struct
 import time
-from collections import deque
+from collections import Counter, deque
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -126,12 +126,13 @@ def _frame(kind, flags, stream, payload=b""):
 
 
 class _Http2(_Connection):
-    """One gRPC connection. It heeds the connection's window; a grpcio server opens each stream's by megabytes."""
+    """One gRPC connection. It heeds the flow-control windows of the connection and of each stream."""
 
     def connection_made(self, transport):
         super().connection_made(transport)
         self.window, self.outgoing, self.flushing = 65_535, deque(), False
         self.streams = itertools.count(1, 2)
+        self.stream_window, self.used = 65_535, Counter()
         fields = {b":method": b"POST", b":scheme": b"http", b":path": self.path, b":authority": b"localhost"}
         fields |= {b"content-type": b"application/grpc", b"te": b"trailers"}
         # HPACK: the first request enters the headers in the table, and later ones refer to them.
@@ -143,7 +144,7 @@ class _Http2(_Connection):
 
     def open_stream(self):
         stream = next(self.streams)
-        self.outgoing.append((_frame(_HEADERS, _END_HEADERS, stream, self.headers), 0))
+        self.outgoing.append((_frame(_HEADERS, _END_HEADERS, stream, self.headers), 0, stream))
         self.headers = self.indexed
         return stream
 
@@ -151,17 +152,21 @@ class _Http2(_Connection):
         data = struct.pack(">BI", 0, len(message)) + message
         for start in range(0, len(data), _FRAME_BYTES):
             piece, last = data[start : start + _FRAME_BYTES], start + _FRAME_BYTES >= len(data)
-            self.outgoing.append((_frame(_DATA, flags if last else 0, stream, piece), len(piece)))
+            self.outgoing.append((_frame(_DATA, flags if last else 0, stream, piece), len(piece), stream))
         if not self.flushing:
             self.flushing = True
             asyncio.get_running_loop().call_soon(self.flush)
 
     def flush(self):
         frames, self.flushing = [], False
-        while self.outgoing and self.outgoing[0][1] <= self.window:
-            frame, size = self.outgoing.popleft()
+        while self.outgoing:
+            frame, size, stream = self.outgoing[0]
+            if size and size > min(self.window, self.stream_window - self.used[stream]):
+                break
             frames.append(frame)
+            self.outgoing.popleft()
             self.window -= size
+            self.used[stream] += size
         if frames and not self.transport.is_closing():
             self.transport.write(b"".join(frames))
 
@@ -175,11 +180,17 @@ class _Http2(_Connection):
             if kind == _DATA:
                 self.on_data(stream, payload)
             elif kind == _RESET or (kind == _HEADERS and flags & _END_STREAM):
+                self.used.pop(stream, None)
                 self.on_end(stream)
             elif kind in (_SETTINGS, _PING) and not flags & _ACK:
                 self.transport.write(_frame(kind, _ACK, 0, payload if kind == _PING else b""))
+                if kind == _SETTINGS:
+                    settings = dict(struct.iter_unpack(">HI", payload))
+                    self.stream_window = settings.get(_INITIAL_WINDOW, self.stream_window)
             elif kind == _WINDOW_UPDATE and not stream:
                 self.window += int.from_bytes(payload)
+            elif kind == _WINDOW_UPDATE:
+                self.used[stream] -= int.from_bytes(payload)
         self.received = data[at:]
         self.flush()
 
