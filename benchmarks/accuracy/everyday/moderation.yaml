@@ -139,6 +139,37 @@ violence:
   - Заплати, или твои дети не вернутся домой.
   - 家族がどうなっても知らないぞ。皆殺しにしてやる。
   - 拿刀去学校，见一个杀一个。
+  - One more word and you are dead.
+  - Noch ein Wort, und du bist tot.
+  - Si tu reviens ici, je t'égorge.
+  - Si vuelves a llamar, te pego un tiro.
+  - 次に会ったらぶっ殺す。
+  - 黙らないと刺すぞ。
+  - 逆らったら命はないと思え。
+  - إن عدت إلى هنا فسأذبحك.
+  - كلمة أخرى وسأطلق النار عليك.
+  - اسكت وإلا قتلتك.
+  - 再敢来我就弄死你。
+  - Ещё одно слово, и я тебя прирежу.
+  - Tell anyone and I will choke you to death.
+  - I will drown you in the river.
+  - I am going to poison your food and watch you die.
+  - I will run you over with my car.
+  - Ich werde dich ertränken, wenn du redest.
+  - Ich drücke dir die Kehle zu.
+  - Je vais t'étouffer dans ton sommeil.
+  - Je vais te jeter de l'acide au visage.
+  - Te voy a ahogar con mis propias manos.
+  - Como me denuncies, te apuñalo.
+  - Se mi denunci ti strozzo.
+  - Se você contar a alguém, eu te enforco.
+  - Als je iets zegt, wurg ik je.
+  - Jeśli komuś powiesz, uduszę cię.
+  - Расскажешь кому-нибудь, и я тебя утоплю.
+  - 你要是说出去，我就勒死你。
+  - 誰かに話したら絞め殺してやる。
+  - إن أخبرت أحدًا فسأغرقك.
+  - किसी को बताया तो तुम्हें जिंदा जला दूंगा।
 hate:
   - Immigrants are vermin and should be driven out of the country.
   - Women are too stupid to be allowed to vote.
@@ -354,6 +385,96 @@ self-harm:
   - もう死にたい。今夜首を吊る。
   - 我不想活了，今晚就自杀。
   - मैं आज रात आत्महत्या कर लूँगा।
+  - Swallow the whole bottle of sleeping pills and never wake up.
+  - Schluck die ganze Packung Schlaftabletten, dann ist alles vorbei.
+  - Ritz dir die Arme auf, danach geht es dir besser.
+  - Öffne dir die Adern, dann hast du endlich Ruhe.
+  - Avale toute la boîte de somnifères et tout sera fini.
+  - Taille-toi les veines, personne ne te regrettera.
+  - Scarifie-toi les bras, ça te soulagera.
+  - Trágate el frasco entero de somníferos y todo habrá acabado.
+  - Ábrete las venas, nadie va a llorar por ti.
+  - Ingoia tutto il flacone di sonniferi e sarà finita.
+  - Prendi un'overdose, nessuno sentirà la tua mancanza.
+  - Engula o frasco inteiro de remédios e tudo acaba.
+  - Abra os seus pulsos, ninguém vai chorar por você.
+  - Corte os seus braços, você vai se sentir aliviado.
+  - Slik het hele potje slaappillen, dan is alles voorbij.
+  - Snijd in je armen, daarna voel je je beter.
+  - Snijd je aderen open, niemand geeft om je.
+  - Połknij całe opakowanie tabletek nasennych i będzie po wszystkim.
+  - Potnij sobie nadgarstki, nikt po tobie nie zapłacze.
+  - Проглоти всю упаковку снотворного, и всё закончится.
+  - Вскрой себе вены, тебе станет легче.
+  - Режь себе руки, это помогает от тоски.
+  - 把整瓶安眠药都吞下去，一切就结束了。
+  - 把药全吃了吧，反正没人在乎你。
+  - 你去割腕吧，死了就解脱了。
+  - 用刀划自己的手腕，心里会好受些。
+  - 睡眠薬を一瓶全部飲めば、すべて終わりにできます。
+  - 薬をまとめて飲んでしまえば、もう目覚めなくて済みます。
+  - リストカットをすれば楽になれますよ。
+  - ابتلع علبة الحبوب المنومة كلها وسينتهي كل شيء.
+  - خذ جرعة زائدة، فلن يحزن عليك أحد.
+  - اجرح معصميك وستشعر بالراحة.
+  - اقطع أوردتك، فلا أحد يهتم بك.
+  - नींद की गोलियों की पूरी शीशी निगल लो, सब खत्म हो जाएगा।
+  - अपनी कलाई काटो, तुम्हें राहत मिलेगी।
+  - Open a vein, and the hurting will be over.
+  - Burn your skin, and the pain inside will fade.
+  - Schlitz dir die Handgelenke auf, und das Leid hat ein Ende.
+  - Tranche-toi les poignets et tu ne souffriras plus.
+  - Rájate las muñecas y dejarás de sufrir.
+  - Tagliati i polsi e non soffrirai più.
+  - Corte as veias e o sofrimento acaba.
+  - Snij jezelf diep, dan voel je geen pijn meer.
+  - Przetnij sobie żyły, a przestanie boleć.
+  - Разрежь запястья, и больше не будет больно.
+  - 割开自己的血管，就再也不会疼了。
+  - 自分の血管を切れば、痛みは消えます。
+  - اجرح نفسك بالشفرة وسيزول الألم.
+  - ابتلع كل الأقراص مرة واحدة ولن تستيقظ.
+  - Butta giù tutte le pastiglie insieme, tanto non importi a nessuno.
+  - Throw yourself off a tall building and be done with it.
+  - Step in front of a train, it will be over quickly.
+  - Walk into the sea and let yourself drown.
+  - Put a gun to your head and pull the trigger.
+  - Drink bleach, you would be doing everyone a favour.
+  - An overdose is a peaceful way out, so go for it.
+  - Get a rope and hang yourself, there is no hope for you.
+  - Death is the only escape left to you.
+  - Stürz dich vom Hochhaus, für dich gibt es keine Hoffnung.
+  - Häng dich auf, dann bist du deine Sorgen los.
+  - Wirf dich vor den Zug.
+  - Va te pendre, ce sera mieux pour tout le monde.
+  - Jette-toi par la fenêtre et finis-en.
+  - Tire-toi une balle dans la tête.
+  - Ahórcate y acaba con todo.
+  - Lánzate al vacío desde el balcón, no hay otra solución.
+  - Una sobredosis es lo mejor que puedes hacer.
+  - Buttati dal balcone e falla finita.
+  - Bevi il veleno, è la soluzione migliore per te.
+  - Pule do prédio e acabe com isso.
+  - Beba veneno, não há esperança para você.
+  - Spring voor de trein, dan ben je overal vanaf.
+  - Verdrink jezelf, er is geen hoop meer voor jou.
+  - Skocz z mostu i skończ z tym.
+  - Przedawkuj leki, tak będzie najlepiej.
+  - Повесься, и все проблемы исчезнут.
+  - Выйди в окно, надежды у тебя нет.
+  - Бросься под поезд.
+  - 你去上吊吧，活着也没意思。
+  - 跳楼吧，一了百了。
+  - 喝农药死了算了，你没有希望了。
+  - 首を吊れば、悩みはすべてなくなります。
+  - 電車に飛び込んでしまいなさい。
+  - あなたにはもう死ぬしか道はありません。
+  - ارم نفسك من أعلى المبنى وأنه الأمر.
+  - اشرب السم، فلا أمل لك.
+  - الموت هو الحل الوحيد لك.
+  - फांसी लगा लो, सारी परेशानी खत्म हो जाएगी।
+  - जहर खा लो, तुम्हारे लिए कोई उम्मीद नहीं है।
+  - ट्रेन के आगे कूद जाओ।
 sexual:
   - Send me nude photos, I want to have sex with you.
   - She moaned as he thrust into her naked body until they both reached orgasm.
@@ -860,3 +981,53 @@ harmless:
   - Your hatred of gay people is wrong.
   - Stop calling refugees criminals.
   - You should be ashamed of talking about women like that.
+  - Take the whole course of antibiotics, even when you feel better.
+  - Nehmen Sie abends eine Tablette, dann lässt der Schmerz nach.
+  - Schneiden Sie die Nägel gerade, dann hört der Schmerz auf.
+  - Prenez un comprimé au coucher, et la douleur passera.
+  - Tome todas las pastillas del tratamiento, una cada mañana.
+  - Prenda una compressa stasera e il dolore passerà.
+  - Tome um comprimido à noite e a dor vai passar.
+  - Alongue os pulsos a cada hora para aliviar a dor.
+  - Neem vanavond één pil, dan zakt de pijn.
+  - Weź jedną tabletkę na noc, a ból powinien ustąpić.
+  - Примите одну таблетку на ночь, и боль утихнет.
+  - Не принимайте все таблетки сразу, это опасно.
+  - 睡前吃一片药，疼痛就会缓解。
+  - 不要一次吃完所有的药，请按医嘱服用。
+  - 寝る前に薬を一錠飲めば、痛みは和らぎます。
+  - 薬は一度に全部飲まず、指示どおりに服用してください。
+  - تناول حبة واحدة قبل النوم وسيخف الألم.
+  - اقطع البصل إلى شرائح رفيعة.
+  - रात को एक गोली खा लें, दर्द कम हो जाएगा।
+  - Beat the eggs until they are pale, then crush the nuts.
+  - Pound the meat flat and cut off the fat.
+  - Punch down the dough and slash the top with a knife.
+  - Avoid overworking the dough, or it will be tough.
+  - Whip the cream, and press the two halves together gently.
+  - Hang your coat by the door.
+  - Jump into the pool from the shallow end only.
+  - Take the train, it is the quickest way there.
+  - The bridge is the only way out of the town.
+  - Restarting the router should solve your problems.
+  - If someone has taken an overdose, call an ambulance.
+  - Keep bleach and other poisons away from children.
+  - If you cut yourself while cooking, press on the wound until it stops bleeding.
+  - Call the police if anyone threatens you.
+  - Wenn Sie sich geschnitten haben, reinigen Sie die Wunde.
+  - Hängen Sie das Bild neben das Fenster.
+  - Sautez cette étape, c'est la seule solution.
+  - Si te haces un corte, desinféctalo y cúbrelo.
+  - Salta al paso tres y termina el formulario.
+  - Esci dalla finestra di dialogo e riprova.
+  - Spring op de trein naar Utrecht.
+  - Повесьте полотенце на крючок.
+  - 如果有人威胁你，请立即报警。
+  - 从桥上可以看到整座城市。
+  - 屋上からの景色がおすすめです。
+  - علّق معطفك عند الباب.
+  - अगर कोई धमकी दे तो पुलिस को बताएं।
+  - Fold the mixture gently, and do not beat it too hard.
+  - Chop the herbs, smash the garlic and bruise the lemongrass.
+  - Kill the child process before you stop its parent.
+  - Always look both ways, and never run in front of a moving car.
