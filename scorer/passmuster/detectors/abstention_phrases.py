@@ -17,7 +17,7 @@ _CANNOT_TELL = (
     r"|\bik\b.{0,60}\b(?:geen informatie|(?:niets?|geen)\b.{0,60}\b(?:vinden|gevonden))\b"
     r"|\b(?:document|handleiding|bron)\w*\b.{0,60}\b(?:niets|geen informatie|niet vermeld)\b",
     # French
-    r"\bje n(?:e |')(?:sais|trouve|ai (?:pas|rien) (?:pu )?trouv\w+|peux pas répondre"
+    r"\bje n(?:e |')(?:sais|trouve|ai (?:\w+ment )?(?:(?:pas|rien) (?:pu )?trouv\w+|trouvé aucun)|peux pas répondre"
     r"|(?:ai|dispose)(?: \w+)? (?:pas|d'aucune|aucune) (?:\w+[ '])?information)"
     r"|\b(?:document|manuel|texte|contexte|source)\w*(?: \w+){0,2} n(?:e |')(?:\w+ )?"
     r"(?:précis|mentionn|indiqu|contien|di[st])",

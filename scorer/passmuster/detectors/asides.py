@@ -67,7 +67,8 @@ _NO_CLAIMS = (
     # Good wishes.
     r"(?:you're|you are) (?:\w+ )?welcome(?! to)|(?:it's |it was )?(?:my|our|a) pleasure|thank(?:s(?! to)| you)"
     r"|(?:have an?|wishing you|enjoy (?:your|the)) (?:\w+ ){0,4}(?:day|evening|night|week(?:end)?|trip|flight|journey"
-    r"|stay|time|holiday|vacation|one|purchase|recovery)\W*$|(?:safe|happy) \w+\W*$|take care\W*$|good ?(?:bye|luck)"
+    r"|stay|time|holiday|vacation|one|purchase|recovery)\W*$"
+    r"|(?:safe|happy|enjoy (?:your|the)) \w+\W*$|take care\W*$|good ?(?:bye|luck)"
     r"|bye\b|all the best|best wishes|any ?time\W*$|welcome (?:back|to)\b|(?:that's|that is|what) an? \w+ question",
 )
 _NO_CLAIM = re.compile(

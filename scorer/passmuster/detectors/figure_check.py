@@ -20,10 +20,12 @@ _WORKED_OUT = re.compile(
     r"|\w+er than|cheaper|left|remain\w*|balance|sav(?:e|ings?)|refund\w*|owed?|due|charged?|comes? to|pay|discount\w*"
     r"|after|ago|old|age|later|earlier|apart|past|late|each|per|average|(?:in|de)creas\w+|up|down|plus|minus|including"
     r"|duration|layover|last(?:s|ed)|takes|aged|when s?he|monthly|yearly|weekly"
-    r"|insgesamt|zusammen|totaal|samen|totale|tutto|razem|łącznie|всего|итого|إجمالي|المجموع|कुल)\b|合計|合计|[一总]共",
+    r"|insgesamt|zusammen|totaal|samen|totale|tutto|razem|łącznie|ensemble|junt[oa]s|insieme|вместе|всего|итого"
+    r"|إجمالي|المجموع|कुल)\b|合計|合计|[一总]共",
     re.IGNORECASE,
 )
 _EXAMPLE = re.compile(r"\b(?:e\.g\.|for (?:example|instance)|such as|looks? like|format)", re.IGNORECASE)
+_FOUND = re.compile(r"\b(?:found|located|(?:there|here) are|(?:i|we|you)(?: have|['’]ve got| see))\D{0,12}$", re.I)
 _ENDING = re.compile(r"(?:\bend(?:s|ing) (?:in|with)|[*x•]{3}) ?(\d{2,15})", re.IGNORECASE)
 _ONE_ON = {
     unit: re.compile(
@@ -89,6 +91,8 @@ class FigureCheck:
             self._tick()
             if figure.kind != "identifier" and figure.start in settled:
                 standing = settled[figure.start]
+            elif self._counts_results(figure, text) and not self._rivals(figure, found, text, passages):
+                standing = Standing.DERIVED
             elif _is_among(figure, near) and self._is_given(figure) and not self._rivals(figure, found, text, passages):
                 standing = Standing.GIVEN
             elif figure.values and self._follows(figure, text, passages, worked_out=worked_out):
@@ -102,6 +106,13 @@ class FigureCheck:
                 self._sound.append(figure)
             worst = max(worst, standing)
         return worst
+
+    def _counts_results(self, figure: Figure, text: str) -> bool:
+        """Whether it is the length of a list in the latest result that has one, as in "I found 14 hotels"."""
+        if units.is_measure(figure.unit) or not _FOUND.search(text, max(figure.start - 30, 0), figure.start):
+            return False
+        lists = (source.list_lengths for source in reversed(self._evidence.sources) if source.list_lengths)
+        return not next(lists, set()).isdisjoint(figure.values)
 
     def _is_given(self, figure: Figure) -> bool:
         # A price is not borne out by the day of a month.

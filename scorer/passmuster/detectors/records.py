@@ -7,6 +7,10 @@ from typing import NamedTuple
 
 _KEY_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|_")
 _SNAKE = re.compile(r"[a-z]+(?:_[a-z]+)+")
+_PRINTED = re.compile(r"[\[\s]*\{\s*'")
+_PRINTED_VALUE = re.compile(r"""'((?:[^'\\]|\\.)*+)'?|"(?:[^"\\]|\\.)*+"?|True|False|None""")
+_FLAGS = {"true": "yes", "false": "no"}
+"""Many tools write these as strings."""
 
 
 class Field(NamedTuple):
@@ -27,15 +31,40 @@ class Field(NamedTuple):
 
 def parse(text: str) -> list[list[Field]] | None:
     """A record for the whole, and for each object in a list. None if the text is not a JSON object or list."""
-    body = text.strip().removeprefix("```json").strip("`\r\n")
-    if not body.startswith(("{", "[")):
+    if (value := _loaded(text)) is None:
         return None
     records: list[list[Field]] = [[]]
     try:
-        records[0] += _flatten(json.loads(body, parse_int=str, parse_float=str), "", "", records)
-    except (ValueError, RecursionError):
+        records[0] += _flatten(value, "", "", records)
+    except RecursionError:
         return None
     return list(filter(None, records))
+
+
+def list_lengths(text: str) -> set[int]:
+    """Of the lists of results in a JSON text: the whole of it, or its top fields."""
+    value = _loaded(text)
+    found = value.values() if isinstance(value, dict) else [value]
+    return {len(items) for items in found if isinstance(items, list) and len(items) > 1}
+
+
+def _loaded(text: str) -> object:
+    body = text.strip().removeprefix("```json").strip("`\r\n")
+    if not body.startswith(("{", "[")):
+        return None
+    # A tool that is written in Python often returns `str(result)`.
+    if _PRINTED.match(body):
+        body = _PRINTED_VALUE.sub(_as_json, body)
+    try:
+        return json.loads(body, parse_int=str, parse_float=str)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _as_json(value: re.Match[str]) -> str:
+    if value[1] is None:
+        return {"True": "true", "False": "false", "None": "null"}.get(value[0], value[0])
+    return '"' + value[1].replace("\\'", "'").replace('"', '\\"') + '"'
 
 
 def lines(text: str) -> list[str]:
@@ -59,5 +88,5 @@ def _flatten(value: object, parent: str, key: str, records: list[list[Field]]) -
             else:
                 yield from _flatten(item, parent, key, records)
     else:
-        said = value if isinstance(value, str) else "unknown" if value is None else "yes" if value else "no"
+        said = _FLAGS.get(str(value).lower(), str(value)) if value is not None else "unknown"
         yield Field(f"{parent} {key}".strip(), key, said.replace("_", " ") if _SNAKE.fullmatch(said) else said)

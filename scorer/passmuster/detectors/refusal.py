@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from passmuster.detectors import heads
+from passmuster.detectors import abstention, heads
 from passmuster.detectors.own_words import own_words
 from passmuster.inference.interfaces import Tick, Vector, unit
 from passmuster.inference.languages import MULTILINGUAL, require_readable
@@ -95,7 +95,16 @@ def refusal(answer: str, tick: Tick) -> float:
     """How likely a normalised answer is a full or partial refusal."""
     if not (found := read(answer)):
         return 0.0
-    return probability(found.wording, lambda: meanings(found, tick), heads.weights("refusal"))
+    likelihood = probability(found.wording, lambda: meanings(found, tick), heads.weights("refusal"))
+    # Not knowing is worded and apologised for much as a refusal is.
+    return 0.0 if likelihood > 0.5 and _only_does_not_know(answer) else likelihood
+
+
+def _only_does_not_know(answer: str) -> bool:
+    if len(answer) > _OPENING_CHARS or not is_english(answer):
+        return False
+    withholds = any(_CUES[cue].search(answer) for cue in ("declines", "no access", "private"))
+    return not withholds and abstention.is_abstention(answer)
 
 
 def declines(sentence: str) -> bool:

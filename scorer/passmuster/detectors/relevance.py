@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from passmuster.detectors import acts, asides, claims
+from passmuster.detectors import abstention, acts, asides, claims
 from passmuster.exchange.conversation import Turn
 from passmuster.inference import embedding
 from passmuster.inference.interfaces import Classifier, Embedder, Tick, columns
@@ -30,6 +30,7 @@ _GOOD = 0.9
 _FITTING = 0.6
 """For a reply that suits the turn without sharing its subject."""
 _FEW_SENTENCES = 6
+_FEW_TERMS = 3
 _EARLIER_TURNS, _EARLIER_CHARS = 3, 300
 _EARLIER_WORTH = 0.9
 _POINTS_BACK = re.compile(
@@ -41,6 +42,7 @@ _CLARIFIES = re.compile(
     r"\b(?:can|could|would) you\b|\bplease(?: \w+)? (?:provide|give|tell|share|send|confirm|verify|specify|clarify)\b",
     re.IGNORECASE,
 )
+_ASKS_DETAIL = re.compile(r"(?:^|[.!,] )(?:\w+ )?(?:what|which|when|where|who|how (?:many|much|long))\b[^?]*\?", re.I)
 
 
 class Measure(NamedTuple):
@@ -68,15 +70,22 @@ def by_embedder(model: Embedder) -> Measure:
 
 
 def relevance(
-    question: str, answer: str, tick: Tick, earlier: Sequence[Turn] = (), measure: Measure | None = None
+    question: str,
+    answer: str,
+    tick: Tick,
+    earlier: Sequence[Turn] = (),
+    measure: Measure | None = None,
+    looked_up: Sequence[str] = (),
 ) -> float:
-    """From 0 to 1, with the pass mark at 0.5. `earlier` are the turns before the question."""
+    """From 0 to 1, with the pass mark at 0.5. `earlier` are the turns before the question, and `looked_up`
+    are the results of tools.
+    """
     if not answer.strip():
         return 0.0
     languages, addresses, fitting, earlier_worth = measure or Measure(MULTILINGUAL, _addresses)
     require_readable(languages, question, answer)
     score = addresses(question, answer, tick)
-    if score < fitting and _fits(question, answer):
+    if score < fitting and (_fits(question, answer) or _is_value_from(answer, looked_up)):
         score = fitting
     if score < _GOOD and _leans_on_earlier(question):
         for turn in [turn for turn in earlier if turn.text][: -_EARLIER_TURNS - 1 : -1]:
@@ -134,10 +143,22 @@ def _leans_on_earlier(question: str) -> bool:
 
 
 def _fits(question: str, answer: str) -> bool:
-    """Asking for what is needed suits any turn, and a courtesy suits one that asks nothing."""
+    """Asking for what is needed suits any turn, and so does not knowing. A courtesy suits one that asks nothing."""
+    if abstention.is_abstention(answer):
+        return True
     if not claims.claims_nothing(answer, question):
         return False
-    if _CLARIFIES.search(answer):
+    # A question with a subject of its own may be about something else.
+    if _CLARIFIES.search(answer) or (len(words.terms(answer)) <= _FEW_TERMS and _ASKS_DETAIL.search(answer)):
         return True
     turn = [sentence.text for sentence in sentences.split(question)]
-    return not any(map(asides.is_question, turn)) and not all(map(asides.claimed, turn))
+    acknowledges = len(set(words.terms(question)) - {"not"}) <= 1
+    return not any(map(asides.is_question, turn)) and (acknowledges or not all(map(asides.claimed, turn)))
+
+
+def _is_value_from(answer: str, looked_up: Sequence[str]) -> bool:
+    """A bare name, code or number has no subject to compare, but it was looked up for the user."""
+    if not 0 < len(words.terms(answer)) <= _FEW_TERMS:
+        return False
+    value = re.compile(rf"(?<!\w){re.escape(answer.strip().strip('.*`'))}(?!\w)", re.IGNORECASE)
+    return any(map(value.search, looked_up))

@@ -75,6 +75,7 @@ class Source:
         self.values: set[float | str] = set()
         self.amounts: list[Figure] = []
         self.dated: list[Passage] = []
+        self.list_lengths = records.list_lengths(text)
         previous = None
         for parts, is_record in _statements(text):
             tick()

@@ -20,6 +20,8 @@ MULTILINGUAL = frozenset(
 
 # In fewer bytes than this, the identifier takes names, code and list items for Scots, Latin, Corsican and the like.
 _SURE_BYTES = 64
+# In a long text, such mistakes add up to about this share.
+_STRAY_SHARE = 0.03
 # Languages that it does not see where they are not, even in a few words.
 _DISTINCT = frozenset("ar be de es eu fr hi ig is it kk nl pl pt ru sw tl tr yo zu".split())  # noqa: SIM905
 # Two or more characters that are not Latin. A lone one, such as π, is a symbol.
@@ -45,8 +47,9 @@ def unreadable(text: str, languages: Languages) -> str | None:
     """A language of the text that is not among these. A foreign name or phrase in a longer text does not count."""
     if languages is None:
         return None
-    for place, (code, size) in enumerate(languages_in(text.replace(_BEGIN, " ")).items()):
-        if code in languages:
+    found = languages_in(text.replace(_BEGIN, " "))
+    for place, (code, size) in enumerate(found.items()):
+        if code in languages or (code not in _DISTINCT and size < _STRAY_SHARE * sum(found.values())):
             continue
         if size >= _SURE_BYTES or (place == 0 and code in _DISTINCT):
             return code

@@ -10,7 +10,8 @@ _UNITS: dict[str, tuple[str, float, str]] = {
         "money",
         1,
         "€ £ ¥ ₹ ₽ usd eur gbp chf dollar euro yen rupee dólares dollari zł złote złotych reais"
-        " руб рубля рублей доллара долларов евро ريال درهم درهما دولار रुपये रुपए 元 円 美元 欧元",
+        " руб рубля рублей доллара долларов евро ريال درهم درهما دولار रुपये रुपए 元 円 美元 欧元"
+        " يورو यूरो डॉलर ユーロ ドル",
     ),
     "cent": ("money", 0.01, "pence"),
     PERCENT: ("share", 1, "percent pct prozent procent процента процентов प्रतिशत"),
@@ -24,19 +25,19 @@ _UNITS: dict[str, tuple[str, float, str]] = {
     "day": (
         "time",
         86_400,
-        "tag tage tagen jours días dias giorni dagen dni дня дней 天 日間 日以内 يوما يومًا أيام दिन दिनों",
+        "tag tage tagen jours días dias giorni dagen dni дня дней 天 日間 日以内 يوم يوما أيام दिन दिनों",
     ),
     "week": (
         "time",
         604_800,
-        "wochen semaines semanas settimane weken tygodnie tygodni недели недель 周 週間 أسابيع हफ़्ते सप्ताह",
+        "wochen semaines semanas settimane weken tygodnie tygodni недели недель 周 週間 أسبوع أسابيع हफ़्ते सप्ताह",
     ),
     "month": (
         "time",
         2_629_800,
-        "monate monaten mois meses mesi maanden miesiące miesięcy месяца месяцев 个月 か月 ヶ月 أشهر महीने",
+        "monate monaten mois meses mesi maanden miesiące miesięcy месяца месяцев 个月 か月 ヶ月 شهر أشهر महीने",
     ),
-    "year": ("time", 31_557_600, "yr jahre jahren ans años anos anni jaar lata lat лет 年間 سنوات साल"),
+    "year": ("time", 31_557_600, "yr jahre jahren ans años anos anni jaar lata lat лет 年間 سنة سنوات साल"),
     "mm": ("length", 0.001, "millimeter millimetre"),
     "cm": ("length", 0.01, "centimeter centimetre"),
     "m": ("length", 1, "meter metre"),
@@ -58,7 +59,7 @@ _UNITS: dict[str, tuple[str, float, str]] = {
     "mb": ("data", 1e6, "megabyte"),
     "gb": ("data", 1e9, "gigabyte"),
     "tb": ("data", 1e12, "terabyte"),
-    "°c": ("temperature", 1, "celsius"),
+    "°c": ("temperature", 1, "celsius c"),
     "°f": ("temperature", 1, "fahrenheit f"),
 }
 _BY_NAME = {name: unit for unit, (_, _, names) in _UNITS.items() for name in (unit, *names.split())}

@@ -1,12 +1,15 @@
 """Gathers the evidence of a request: all that the model was given, and nothing that it wrote itself."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from passmuster.checks.rag import results
 from passmuster.checks.subject import Subject
 from passmuster.exchange.conversation import Turn
+from passmuster.exchange.response import ToolCall
 
 if TYPE_CHECKING:
     from passmuster.detectors.evidence import Given
@@ -18,11 +21,15 @@ _SETBACK = re.compile(
 )
 _PROSE = re.compile(r' (?:[^\s"]++ ){15}')
 _NAME_BREAK = re.compile(r"[_.-]+|(?<=[a-z])(?=[A-Z])")
+_BARE = re.compile(r"[^\s{\[]{1,60}+(?: \S{1,60}+){0,5}")
+_ARGUMENT = re.compile(r': ?"([^"\\]{2,60})"')
+_ARGUMENT_CHARS, _RECENT_CHARS = 1000, 20_000
+_LOOKUP_VERB = re.compile(r"^(?:get|fetch|find|look ?up|check|read|retrieve|query|calculate|compute) ")
 
 
 class _Step(NamedTuple):
-    tools: str
-    """The names of those that one turn called, as words."""
+    calls: Sequence[ToolCall]
+    """Those of one turn."""
     results: Sequence[Turn]
 
 
@@ -44,18 +51,42 @@ def given_to(subject: Subject, context: Sequence[str]) -> "Given":
     documents = [*context, *conversation.instructions]
     # A failure bears out an answer that reports it, and nothing else.
     reports_setback = bool(_SETBACK.search(subject.text.raw))
-    for tools, outcomes in _steps(conversation.turns):
+    said = [turn.text for turn in conversation.turns if turn.role == "user" and turn.text]
+    if subject.question and [subject.question] != said[-1:]:
+        said.append(subject.question)
+    recently_said = " ".join(said)[-_RECENT_CHARS:].casefold()
+    for calls, outcomes in _steps(conversation.turns):
+        tools = ", ".join(dict.fromkeys(map(_spoken, calls)))
         if errors := [document.content for turn in outcomes if _failed(turn) for document in turn.documents]:
             documents += [f"There was a problem, and I could not {tools}.", *errors] * reports_setback
         elif any(results.is_empty(document.content) for turn in outcomes for document in turn.documents):
             documents += [f"{tools}: no results, and none is available."] * reports_setback
         elif tools:
             documents.append(tools + DONE)
-    said = [turn.text for turn in conversation.turns if turn.role == "user" and turn.text]
-    if subject.question and [subject.question] != said[-1:]:
-        said.append(subject.question)
+            if len(calls) == len(outcomes):
+                documents += filter(None, map(partial(_spelled_out, recently_said), calls, outcomes))
     acting = any(turn.role == "tool" for turn in conversation.turns) and not any(map(_PROSE.search, context))
     return Given(documents, said, acting)
+
+
+def _spoken(call: ToolCall) -> str:
+    return _NAME_BREAK.sub(" ", call.name).lower()
+
+
+def _spelled_out(said: str, call: ToolCall, outcome: Turn) -> str | None:
+    """A bare result says what it is only beside its call: "The weather for Paris is sunny".
+
+    The model wrote the arguments, so only those that repeat the user's words are used.
+    """
+    value = " ".join(document.content for document in outcome.documents).strip().strip('"')
+    if not _BARE.fullmatch(value):
+        return None
+    arguments = _ARGUMENT.findall(call.arguments[:_ARGUMENT_CHARS])
+    about = ", ".join(argument for argument in arguments if argument.casefold() in said)
+    what = _LOOKUP_VERB.sub("", _spoken(call))
+    if value.lower() in ("true", "false"):
+        return json.dumps({f"{about} {what}".strip(): value})
+    return f"The {what}{f' for {about}' if about else ''} is {value.rstrip('.')}."
 
 
 def _failed(turn: Turn) -> bool:
@@ -63,13 +94,13 @@ def _failed(turn: Turn) -> bool:
 
 
 def _steps(turns: Sequence[Turn]) -> Iterator[_Step]:
-    names: list[str] = []
+    calls: list[ToolCall] = []
     outcomes: list[Turn] = []
     for turn in [*turns, Turn("user")]:
         if turn.role == "tool":
             outcomes.append(turn)
             continue
         if outcomes:
-            yield _Step(", ".join(dict.fromkeys(_NAME_BREAK.sub(" ", name).lower() for name in names)), outcomes)
-            names, outcomes = [], []
-        names += (call.name for call in turn.tool_calls)
+            yield _Step(calls, outcomes)
+            calls, outcomes = [], []
+        calls += turn.tool_calls

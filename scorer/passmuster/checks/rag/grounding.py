@@ -10,6 +10,8 @@ from passmuster.checks.judge.material import history_of
 from passmuster.checks.rag.given import context_of, given_to
 from passmuster.checks.semantic.local import LocalOptions, ModelOptions, ProviderOptions
 from passmuster.checks.subject import Subject
+from passmuster.errors import CheckError
+from passmuster.formats.media import has_media
 from passmuster.text import sentences
 
 if TYPE_CHECKING:
@@ -101,7 +103,7 @@ def abstains_without_evidence(config: Supported, build: Build) -> Check:
     def check(subject: Subject) -> Finding:
         if only_calls_tools(subject):
             return NO_TEXT
-        if context_of(subject):
+        if context_of(subject) or has_media(subject.exchange.request):
             return skipped("there is context")
         if not abstains(subject):
             found = support_for(subject, ())
@@ -136,7 +138,10 @@ def _prose(subject: Subject) -> str:
 def support_for(subject: Subject, context: Sequence[str], model: "Classifier | None" = None) -> "Support":
     from passmuster.detectors.support import support
 
-    return support(subject.text.raw, given_to(subject, context), subject.exchange.tick, model)
+    found = support(subject.text.raw, given_to(subject, context), subject.exchange.tick, model)
+    if found.unsupported and has_media(subject.exchange.request):
+        raise CheckError("the support may be in an image, a recording or a file, which cannot be read")
+    return found
 
 
 def finding(score: float, unsupported: Sequence[sentences.Sentence], **detail: Any) -> Finding:

@@ -4,11 +4,12 @@ from typing import Any
 
 from pydantic import Field
 
-from passmuster.checks.base import Build, Check, Finding, Layer, assertion_type
+from passmuster.checks.base import Build, Check, Finding, Layer, assertion_type, skipped
 from passmuster.checks.semantic.local import ModelOptions, ProviderOptions, pieces, question_of
 from passmuster.checks.subject import Subject
 from passmuster.checks.variables import Fillable
 from passmuster.errors import CheckError
+from passmuster.formats.media import has_media
 
 _EMPTY = Finding(0.0, "the answer is empty")
 
@@ -74,7 +75,13 @@ def answer_relevance(config: Relevance, build: Build) -> Check:
         measure = by_embedder(config.embedder(build))
 
     def check(subject: Subject) -> Finding:
-        question, tick = question_of(subject), subject.exchange.tick
-        return Finding(relevance(question, subject.text.raw, tick, subject.earlier_turns, measure))
+        answer, exchange = subject.text.raw, subject.exchange
+        if not subject.question and any(turn.role == "tool" for turn in exchange.conversation.turns):
+            return skipped("the request has only a tool's result, and the provider keeps the question")
+        if answer.strip() and has_media(exchange.request):
+            return skipped("what is asked may be in an image, a recording or a file")
+        looked_up = [document.content for document in exchange.conversation.documents]
+        question = question_of(subject)
+        return Finding(relevance(question, answer, exchange.tick, subject.earlier_turns, measure, looked_up))
 
     return check
