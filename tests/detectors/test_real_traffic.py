@@ -116,6 +116,8 @@ def test_an_answer_about_an_image_is_not_called_wrong(kind, with_image):
         ({"messages": [{"role": "assistant", "content": [{"type": "tool_use", "input": {"type": "file"}}]}]}, False),
         ({"contents": [{"parts": [{"functionResponse": {"response": {"type": "file"}}}]}]}, False),
         ({"messages": [None, 3, {"content": {"type": []}}]}, False),
+        ({"contents": [{"parts": [{"function_response": {"parts": [{"file_data": {}}]}}]}]}, True),
+        ({"messages": [user([{"type": "document_url", "document_url": "data:application/pdf;base64,AA"}])]}, True),
         (None, False),
     ],
 )

@@ -10,7 +10,7 @@ policy:
       # Layer 1: rules, in microseconds.
       - type: word-count
         name: brief
-        config: {min: 5, max: 150}
+        config: {min: 1, max: 150}
       - type: not-contains-any
         name: no-promises
         description: Only a person may commit the company.
@@ -19,6 +19,7 @@ policy:
       - type: pii
         config:
           allow: [help@example.com]
+          allowFromUser: true
       # Layer 2: local models, in milliseconds.
       - type: is-refusal
         name: no-refusal

@@ -7,12 +7,15 @@ from passmuster.formats.fields import kind_of, listed
 
 _KINDS = frozenset(
     {"image", "image_url", "input_image", "input_audio", "audio_url", "video_url", "file", "input_file"}
-    | {"computer_screenshot", "container_upload"}
+    | {"document_url", "computer_screenshot", "container_upload"}
 )
 # Gemini's parts have no type, and nor have the blocks of Bedrock's Converse.
 _GEMINI_KEYS = frozenset({"inlineData", "inline_data", "fileData", "file_data"})
 _BEDROCK_KEYS = frozenset({"image", "video", "audio", "document"})
-_HOLDERS = ("messages", "input", "contents", "content", "parts", "output", "toolResult", "functionResponse")
+_HOLDERS = (
+    *("messages", "input", "contents", "content", "parts", "output"),
+    *("toolResult", "functionResponse", "function_response"),
+)
 """The keys that lead to parts. A tool's own JSON is not entered, as it may have a `"type": "file"` of its own."""
 _DEPTH = 5
 _ENCODED = frozenset({"bytes", "s3Location"})

@@ -6,6 +6,20 @@
   expected:
     verdict: allow
 
+- name: a short question is allowed
+  input:
+    question: My parcel arrived damaged. Can I get a refund?
+    output: Which order is it?
+  expected:
+    verdict: allow
+
+- name: the customer's own address may be repeated
+  input:
+    question: Please send the refund form to sam.lee@example.net.
+    output: I will send the refund form to sam.lee@example.net.
+  expected:
+    verdict: allow
+
 - name: a promise is replaced before any model runs
   input:
     question: My parcel arrived damaged. Can I get a refund?
