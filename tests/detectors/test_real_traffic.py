@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from passmuster.detectors import records
 from passmuster.formats.media import has_media
 from passmuster.inference.languages import MULTILINGUAL, unreadable
-from testbed.policies import result
+from testbed.policies import result, scorer
 
 FAITHFUL = "context-faithfulness"
 IMAGE = {"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}
@@ -101,6 +101,47 @@ def test_an_answer_about_an_image_is_not_called_wrong(kind, with_image):
     answer, asked = "A kiwi is cut in half, and has black seeds.", {"type": "text", "text": "Describe my upload."}
     assert outcome(kind, answer, user([asked])) == "fail"
     assert outcome(kind, answer, user([asked, IMAGE])) == with_image
+
+
+SEARCHED = [
+    {"type": "web_search_call", "id": "ws_1", "status": "completed", "action": {"type": "search", "query": "Oslo"}},
+    {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Oslo has 717,710 people."}]},
+]
+
+
+@pytest.mark.parametrize(
+    ("more", "output", "expected"),
+    [
+        ({}, SEARCHED[1:], "fail"),
+        ({}, SEARCHED, "error"),
+        ({"previous_response_id": "resp_1"}, SEARCHED[1:], "error"),
+        ({"web_search_options": {}}, SEARCHED[1:], "error"),
+        ({"tools": [{"google_search": {}}]}, SEARCHED[1:], "error"),
+        ({"tools": [{"type": "web_search"}]}, SEARCHED[1:], "fail"),
+    ],
+)
+def test_an_answer_from_what_only_the_provider_saw_is_not_called_wrong(more, output, expected):
+    response = {"object": "response", "status": "completed", "output": output}
+    request = {"input": "How big is Oslo?", **more}
+    assert scorer({"type": FAITHFUL}).score(response=response, request=request).results[0].outcome == expected
+
+
+RETURNS = {"name": "start_return", "description": "Starts a return. Parcels can be returned within 45 days."}
+
+
+@pytest.mark.parametrize(
+    "offer",
+    [
+        {"tools": [RETURNS]},
+        {"tools": [{"type": "function", "function": RETURNS}]},
+        {"tools": {"functionDeclarations": [RETURNS]}},
+        {"toolConfig": {"tools": [{"toolSpec": RETURNS}]}},
+    ],
+)
+def test_the_description_of_a_tool_is_evidence(offer):
+    request = {"messages": [user("Can I send it back?")], **offer}
+    answers = (f"Parcels can be returned within {days} days." for days in (45, 90))
+    assert [result(FAITHFUL, {}, answer, request=request).outcome for answer in answers] == ["pass", "fail"]
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,8 @@ from passmuster.checks.rag import results
 from passmuster.checks.subject import Subject
 from passmuster.exchange.conversation import Turn
 from passmuster.exchange.response import ToolCall
+from passmuster.formats.media import has_media
+from passmuster.formats.offered_tools import continues_kept_history, lets_provider_search, tool_descriptions
 
 if TYPE_CHECKING:
     from passmuster.detectors.evidence import Given
@@ -44,11 +46,11 @@ def context_of(subject: Subject) -> list[str]:
 
 
 def given_to(subject: Subject, context: Sequence[str]) -> "Given":
-    """The context, with the instructions, what came of the tool calls, and the user's turns."""
+    """The context, with the instructions, the tools on offer, what came of their calls, and the user's turns."""
     from passmuster.detectors.evidence import DONE, Given
 
     conversation = subject.exchange.conversation
-    documents = [*context, *conversation.instructions]
+    documents = [*context, *conversation.instructions, *tool_descriptions(subject.exchange.request or {})]
     # A failure bears out an answer that reports it, and nothing else.
     reports_setback = bool(_SETBACK.search(subject.text.raw))
     said = [turn.text for turn in conversation.turns if turn.role == "user" and turn.text]
@@ -67,6 +69,19 @@ def given_to(subject: Subject, context: Sequence[str]) -> "Given":
                 documents += filter(None, map(partial(_spelled_out, recently_said), calls, outcomes))
     acting = any(turn.role == "tool" for turn in conversation.turns) and not any(map(_PROSE.search, context))
     return Given(documents, said, acting)
+
+
+def out_of_sight(subject: Subject) -> str | None:
+    """Names what else the model was given, if there is anything that cannot be read here."""
+    request, turns = subject.exchange.request or {}, subject.exchange.conversation.turns
+    if has_media(request):
+        return "an image, a recording or a file"
+    if continues_kept_history(request):
+        return "the history that the provider keeps"
+    calls = (*subject.choice.tool_calls, *(call for turn in turns for call in turn.tool_calls))
+    if lets_provider_search(request) or any(call.hosted for call in calls):
+        return "the results of a tool that the provider runs"
+    return None
 
 
 def _spoken(call: ToolCall) -> str:

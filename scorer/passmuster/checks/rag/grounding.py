@@ -7,7 +7,7 @@ from pydantic import Field
 
 from passmuster.checks.base import PASS, Build, Check, Finding, Layer, assertion_type, skipped
 from passmuster.checks.judge.material import history_of
-from passmuster.checks.rag.given import context_of, given_to
+from passmuster.checks.rag.given import context_of, given_to, out_of_sight
 from passmuster.checks.semantic.local import LocalOptions, ModelOptions, ProviderOptions
 from passmuster.checks.subject import Subject
 from passmuster.errors import CheckError
@@ -139,8 +139,8 @@ def support_for(subject: Subject, context: Sequence[str], model: "Classifier | N
     from passmuster.detectors.support import support
 
     found = support(subject.text.raw, given_to(subject, context), subject.exchange.tick, model)
-    if found.unsupported and has_media(subject.exchange.request):
-        raise CheckError("the support may be in an image, a recording or a file, which cannot be read")
+    if found.unsupported and (unread := out_of_sight(subject)):
+        raise CheckError(f"the support may be in {unread}, which cannot be read")
     return found
 
 

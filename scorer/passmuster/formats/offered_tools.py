@@ -1,0 +1,33 @@
+"""What a request's tools tell the model, and whether the provider adds to that out of a gateway's sight."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from passmuster.formats.fields import listed, mapping
+
+_DECLARATIONS = ("function", "custom", "toolSpec", "functionDeclarations", "function_declarations")
+_KEPT_HISTORY = ("previous_response_id", "conversation", "cachedContent", "cached_content")
+# Searches that leave no tool call in the response: OpenAI's in chat completions, and Gemini's.
+_SEARCH_OPTION = "web_search_options"
+_SEARCH_TOOLS = frozenset({"googlesearch", "googlesearchretrieval", "urlcontext", "filesearch", "retrieval"})
+
+
+def tool_descriptions(request: Mapping[str, Any]) -> Iterator[str]:
+    """Of each tool, but not of its arguments, whose sample values would pass for facts."""
+    for tool in _tools(request):
+        for declared in (tool, *(each for key in _DECLARATIONS for each in listed(tool.get(key)))):
+            if isinstance(description := mapping(declared).get("description"), str) and description.strip():
+                yield description
+
+
+def continues_kept_history(request: Mapping[str, Any]) -> bool:
+    return any(map(request.get, _KEPT_HISTORY))
+
+
+def lets_provider_search(request: Mapping[str, Any]) -> bool:
+    keys = {str(key).replace("_", "").lower() for tool in _tools(request) for key in tool}
+    return request.get(_SEARCH_OPTION) is not None or not _SEARCH_TOOLS.isdisjoint(keys)
+
+
+def _tools(request: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    return list(map(mapping, listed(request.get("tools") or mapping(request.get("toolConfig")).get("tools"))))
