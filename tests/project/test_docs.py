@@ -14,19 +14,6 @@ from testbed.provider import MockProvider
 from testbed.tools import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.md")])
-# Sections that performance.md does not have yet.
-AWAITED = {
-    f"{folder}performance.md#{anchor}"
-    for folder in ("", "docs/")
-    for anchor in (
-        "a-paced-stream",
-        "by-check-format-and-interface",
-        "through-envoy",
-        "under-load",
-        "in-a-cluster",
-        "the-workbench",
-    )
-}
 
 
 def prose(page):
@@ -45,7 +32,7 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         if not target.exists() or (anchor and anchor not in anchors(target)):
             broken.append(f"{path}#{anchor}")
-    assert set(broken) - AWAITED == set()
+    assert broken == []
 
 
 def test_the_readme_lists_every_page():
