@@ -59,7 +59,7 @@ def assert_prints(session):
     assert doctest.OutputChecker().check_output(expected, got, doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE), got
 
 
-@pytest.mark.parametrize("page", ["checks", "streaming", "verdicts"])
+@pytest.mark.parametrize("page", ["checks", "detectors", "streaming", "verdicts"])
 def test_the_first_command_of_a_page_prints_what_it_shows(page):
     assert_prints(blocks(f"docs/{page}.md", "console")[0])
 
