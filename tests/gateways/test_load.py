@@ -1,5 +1,6 @@
 """What open streams hold of a scorer's memory, and when they let go of it."""
 
+import asyncio
 import gzip
 import json
 import signal
@@ -39,14 +40,14 @@ class Exchanging:
         config = {"request_body_mode": DUPLEX, "response_body_mode": DUPLEX}
         return await self.processor.answer(pb.ProcessingRequest(protocol_config=config, **message))
 
-    async def ask(self, text, compress=False, **more):
+    async def ask(self, text, compress=False, answer_headers=None, **more):
         body = json.dumps({"model": "m", "messages": [{"role": "user", "content": text}], **more}).encode()
         coding = {"content-encoding": "gzip"} if compress else {}
         await self.send(request_headers=headers({":method": "POST", ":path": bodies.PATHS["chat"], **coding}))
         replies = await self.send(
             request_body={"body": gzip.compress(body) if compress else body, "end_of_stream": True}
         )
-        await self.send(response_headers=headers({":status": "200"}))
+        await self.send(response_headers=headers({":status": "200", **(answer_headers or {})}))
         return b"".join(reply.request_body.response.body_mutation.streamed_response.body for reply in replies)
 
 
@@ -86,6 +87,19 @@ async def test_a_stream_that_was_refused_or_passed_unscored_holds_nothing_while_
     await stream.send(response_body={"body": EVENTS[-8]})
 
     assert (service.load.bytes.used, service.metrics.refused["overloaded",]) == (0, 1)
+
+
+async def test_an_audited_response_is_scored_at_its_last_byte_as_the_client_may_then_hang_up():
+    service, body = Gateway(BAN, mode="audit").service, json.dumps(bodies.body("chat", "black walnut")).encode()
+    scored, call = asyncio.Queue(), Exchanging(service)
+    service.observers.append(lambda _, decision: scored.put_nowait(decision.audit_verdict))
+    await call.ask("Hello", answer_headers={"content-length": str(len(body))})
+    replies = [reply for piece in (body[:9], body[9:]) for reply in await call.send(response_body={"body": piece})]
+
+    assert await asyncio.wait_for(scored.get(), 20) == "block"
+    replies += await call.send(response_body={"end_of_stream": True})
+    pieces = [reply.response_body.response.body_mutation.streamed_response for reply in replies]
+    assert (b"".join(piece.body for piece in pieces), pieces[-1].end_of_stream, scored.empty()) == (body, True, True)
 
 
 async def test_a_small_audited_request_loses_our_key_though_the_scorer_is_full():

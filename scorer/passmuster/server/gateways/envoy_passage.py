@@ -1,6 +1,7 @@
 """One request's way through Envoy: what the request side and the response side of ext_proc both work on."""
 
 import logging
+import math
 from collections.abc import Sequence
 
 from cachetools.func import ttl_cache
@@ -48,6 +49,8 @@ class Passage:
         self.checked: ProxiedCall | None = None
         """None for a request that passes untouched."""
         self.response_headers: Sequence[pb.Header] | None = None
+        self.unsent: float = math.inf
+        """The bytes of the response that are still to come, if its headers give a length."""
         self.relay: Relay | None = None
         self.owed: Side | None = None
         """Whose headers Envoy still awaits the reply to."""

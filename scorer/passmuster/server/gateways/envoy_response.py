@@ -29,6 +29,8 @@ def on_headers(passage: Passage, message: pb.HttpHeaders) -> Replies:
         raise passage.unenforceable()
     answers = [wire.go_on("response_headers")]
     if passage.checked:
+        if (length := headers.get("content-length", "")).isdecimal():
+            passage.unsent = float(length)
         passage.relay = Relay(
             passage.checked, passage.hold, encoding=coding_in(headers), failed=failed, enforce=not passage.observing
         )
@@ -46,7 +48,9 @@ async def on_body(passage: Passage, data: bytes, end: bool, trailers: bool = Fal
     if (relay := passage.relay) is None:
         return passage.pass_on("response", data, end)
     buffered, audited = passage.modes["response"] == BUFFERED, relay.passes
-    last = end or trailers or buffered
+    passage.unsent -= len(data)
+    # A client that knows the length may hang up at the last byte, before Envoy says that the body has ended.
+    last = end or trailers or buffered or (audited and passage.unsent == 0)
     delivery = await relay.feed(data, last=last)
     if audited and not relay.passes and not passage.observing:
         with suppress(TimeoutError, Refusal):
