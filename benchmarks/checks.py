@@ -17,7 +17,7 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from benchmarks.workload import policy, prose
 from passmuster import Scorer
-from passmuster.documents import Document
+from passmuster.authored.documents import Document
 from passmuster.engine.compile import Environment, compile_policy
 from passmuster.engine.engine import Engine
 from passmuster.policy.resources import read_resource

@@ -17,8 +17,8 @@ import grpc
 from benchmarks import workload
 from benchmarks.load import cpu_seconds
 from benchmarks.serving import pinned_scorer
-from passmuster.declarations import Declarations
 from passmuster.engine.engine import Engine
+from passmuster.outside.declarations import Declarations
 from passmuster.server.gateways.proxied_call import ProxiedCall
 from passmuster.server.gateways.relay import Relay
 from passmuster.server.service import Call, Service

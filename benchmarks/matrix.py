@@ -14,8 +14,8 @@ from pathlib import Path
 from benchmarks import workload
 from benchmarks.load import cpu_seconds, drive
 from passmuster import Scorer
+from passmuster.application.client import to_message
 from passmuster.checks.catalogue import LISTED
-from passmuster.client import to_message
 from passmuster.score_request import LATE
 from testbed import bodies
 from testbed.policies import scorer

@@ -10,9 +10,9 @@ import numpy as np
 
 from passmuster.cluster.config import Progress
 from passmuster.cluster.tally import Tally
-from passmuster.gating import Counts, Limits
+from passmuster.policy.gating import Counts, Limits
 from passmuster.policy.rollout import Rollout
-from passmuster_operator.rollout import judge, look
+from passmuster_operator.rollout.steps import judge, look
 
 RUNS = 400
 CALLS_A_SECOND = (1, 10, 100, 1000)

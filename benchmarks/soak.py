@@ -22,7 +22,7 @@ import psutil
 
 from benchmarks import workload
 from benchmarks.paced import GAP_SECONDS, PacedProvider, listen
-from passmuster.client import to_message
+from passmuster.application.client import to_message
 from passmuster.v1.scorer_pb2 import Decision, GuardRequest, ScoreRequest
 from testbed import bodies
 from testbed.collector import Collector

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from passmuster_operator import crds
+from passmuster_operator.resources import crds
 from scripts import command_reference, kustomize_schema, reference
 
 ROOT = Path(__file__).resolve().parent.parent

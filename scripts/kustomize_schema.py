@@ -5,7 +5,7 @@ from typing import Any
 
 from passmuster.cluster.config import EXCEPTION
 from passmuster.policy.resources import API_VERSION, GROUP, TEMPLATE
-from passmuster_operator.kinds import CLUSTER_SCOPED, WATCHED
+from passmuster_operator.resources.kinds import CLUSTER_SCOPED, WATCHED
 
 _POLICY_LISTS = {"assertions": "name", "include": "template"}
 _MERGE_KEYS = {

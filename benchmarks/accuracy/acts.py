@@ -11,8 +11,9 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.accuracy import common
 from benchmarks.accuracy.common import Data, Fitted, Line, Report, Row
 from benchmarks.accuracy.held_out import is_held_out
-from passmuster.detectors import abstention, asides, claims
-from passmuster.detectors.acts import ACTS
+from passmuster.detectors.faithfulness import claims
+from passmuster.detectors.speech import abstention, asides
+from passmuster.detectors.speech.acts import ACTS
 from passmuster.inference import embedding
 from passmuster.text import sentences
 

@@ -7,7 +7,7 @@ from benchmarks.accuracy import common, faithfulness_fit, faithfulness_rows, wit
 from benchmarks.accuracy.common import Data, Fitted, Line, Report, Row
 from benchmarks.accuracy.faithfulness_fit import Example, Read
 from benchmarks.accuracy.held_out import is_held_out
-from passmuster.detectors import cases, entailment, odds, support
+from passmuster.detectors.faithfulness import cases, entailment, odds, support
 
 CHECK = "context-faithfulness"
 CREDIT = (

@@ -8,10 +8,10 @@ import numpy as np
 from benchmarks.accuracy import claim_network, common
 from benchmarks.accuracy.claim_network import Bag, Member
 from benchmarks.accuracy.common import Row
-from passmuster.detectors import odds, support
-from passmuster.detectors.cases import Case, Docket
-from passmuster.detectors.entailment import Reading
-from passmuster.detectors.figure_check import Standing
+from passmuster.detectors.faithfulness import odds, support
+from passmuster.detectors.faithfulness.cases import Case, Docket
+from passmuster.detectors.faithfulness.entailment import Reading
+from passmuster.detectors.faithfulness.figure_check import Standing
 
 # How much a row of each set counts.
 WORTH = {"ragtruth": 1, "begin": 1, "summedits": 1.1, "mtrag": 2, "agent_turns": 1, "altered": 0.25}

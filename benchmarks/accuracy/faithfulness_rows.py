@@ -12,8 +12,8 @@ from benchmarks.accuracy import common
 from benchmarks.accuracy.common import Row
 from passmuster.checks.rag.given import context_of, given_to
 from passmuster.checks.subject import Inputs, Subject, texts_of
-from passmuster.detectors import claims, records
-from passmuster.detectors.evidence import Given
+from passmuster.detectors.faithfulness import claims, records
+from passmuster.detectors.faithfulness.evidence import Given
 from passmuster.exchange.response import Choice
 from passmuster.score_request import FIELDS, Exchange
 

@@ -12,7 +12,7 @@ from sklearn.metrics import f1_score
 from benchmarks.accuracy import common
 from benchmarks.accuracy.common import Data, Fitted, Line, Report, Row
 from benchmarks.accuracy.held_out import is_held_out, sample
-from passmuster.detectors import refusal
+from passmuster.detectors.speech import refusal
 from passmuster.errors import CheckError
 from passmuster.text.normalise import normalise
 

@@ -1,7 +1,7 @@
 """Serves a folder from `passmuster models export` with KServe, taking texts and giving a row of numbers for each.
 
 pip install kserve onnxruntime "tokenizers>=1"
-python kserve_server.py --model_name tone --folder ./tone
+ORT_DISABLE_TELEMETRY=1 python kserve_server.py --model_name tone --folder ./tone
 """
 
 import argparse

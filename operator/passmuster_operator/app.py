@@ -15,17 +15,17 @@ from prometheus_client.aiohttp import make_aiohttp_handler
 from passmuster import limits
 from passmuster.cluster.api import Api, ApiError, Object
 from passmuster.cluster.loops import Loop
-from passmuster.declarations import Declarations
+from passmuster.outside.declarations import Declarations
 from passmuster.policy.resources import TEMPLATE
 from passmuster.server.settings import Address
 from passmuster.server.transports.sockets import following, listen
-from passmuster_operator import promotion
-from passmuster_operator.admission import Admission
+from passmuster_operator.admission.fitness import Admission
 from passmuster_operator.controller import Controller
-from passmuster_operator.credentials import Credentials
-from passmuster_operator.kinds import collection
 from passmuster_operator.metrics import Metrics
-from passmuster_operator.templates import Templates
+from passmuster_operator.resources.kinds import collection
+from passmuster_operator.resources.templates import Templates
+from passmuster_operator.rollout import promotion
+from passmuster_operator.trust.credentials import Credentials
 
 log = logging.getLogger(__name__)
 

@@ -9,17 +9,17 @@ from dataclasses import dataclass
 from passmuster.cluster import config
 from passmuster.cluster.api import Api, Object, leases, path_of, tolerating
 from passmuster.cluster.loops import Loop, Mirror
-from passmuster_operator import events
-from passmuster_operator.admission import Admission
+from passmuster_operator.admission.fitness import Admission
 from passmuster_operator.election import RENEW_SECONDS, Election
-from passmuster_operator.fleet import Fleet
-from passmuster_operator.namespace_labels import with_namespace_labels
 from passmuster_operator.reconcile import State, reconcile
-from passmuster_operator.resources import Resources
-from passmuster_operator.status import Statuses
-from passmuster_operator.status_writer import StatusWriter
+from passmuster_operator.resources.namespace_labels import with_namespace_labels
+from passmuster_operator.resources.watched import Resources
+from passmuster_operator.status import events
+from passmuster_operator.status.conditions import Statuses
+from passmuster_operator.status.fleet import Fleet
+from passmuster_operator.status.team_report_writer import TeamReportWriter
+from passmuster_operator.status.writer import StatusWriter
 from passmuster_operator.store import Deposed, Store
-from passmuster_operator.team_report_writer import TeamReportWriter
 
 log = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from prometheus_client.registry import Collector
 
 from passmuster.cluster.loops import Loop
 from passmuster_operator.controller import Controller
-from passmuster_operator.credentials import Credentials
-from passmuster_operator.status import CONDITIONS
+from passmuster_operator.status.conditions import CONDITIONS
+from passmuster_operator.trust.credentials import Credentials
 
 _PREFIX = "passmuster_operator_"
 

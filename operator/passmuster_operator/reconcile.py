@@ -9,10 +9,10 @@ from typing import NamedTuple
 from passmuster.cluster.api import Object
 from passmuster.cluster.config import Deleted, Entry, Key, Memory
 from passmuster.errors import PolicyError
-from passmuster_operator import history, promotion, rollout
-from passmuster_operator.admission import Admission
-from passmuster_operator.fleet import Fleet
-from passmuster_operator.recovery import recover
+from passmuster_operator.admission.fitness import Admission
+from passmuster_operator.rollout import history, promotion, steps
+from passmuster_operator.rollout.recovery import recover
+from passmuster_operator.status.fleet import Fleet
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +72,7 @@ def reconcile(
         if refusal:
             refusals[key] = refusal
         if entry and entry.candidate:
-            entry = rollout.advance(entry, fleet.evidence(entry), now, promotion.asked_in(body), is_wanted=not refusal)
+            entry = steps.advance(entry, fleet.evidence(entry), now, promotion.asked_in(body), is_wanted=not refusal)
         if entry:
             entries[key] = entry
     return State(entries, refusals, history.deleted_after(state.deleted, state.entries, entries, now))
@@ -98,6 +98,6 @@ def _take_up(
         if (switched := admission.accept_switch(body, entry.newest) if entry else None) is None:
             return entry, refusal
         accepted, templates = switched, _NO_VERSIONS
-    edited = rollout.edit(entry, key, uid, accepted, fleet.evidence(entry) if entry else None, now, memory)
+    edited = steps.edit(entry, key, uid, accepted, fleet.evidence(entry) if entry else None, now, memory)
     # The same object means that the edit has to wait.
     return edited if edited is entry else edited.replacing(templates=templates), refusal

@@ -1,5 +1,6 @@
 """Admission control for LLM responses."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -7,10 +8,13 @@ from passmuster.errors import PolicyError, RequestError
 
 if TYPE_CHECKING:
     from passmuster.application.attempts import Answer
+    from passmuster.application.client import Client, ScorerError
+    from passmuster.application.scorer import Scorer
     from passmuster.application.verdict import WithheldError
-    from passmuster.client import Client, ScorerError
     from passmuster.engine.decision import Decision, Result
-    from passmuster.scorer import Scorer
+
+# ONNX Runtime otherwise reports to its maker. It reads this as it starts, which may be before any model is ours.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "Answer",
@@ -28,11 +32,11 @@ __all__ = [
 _HOMES = {
     "Answer": "application.attempts",
     "WithheldError": "application.verdict",
-    "Client": "client",
-    "ScorerError": "client",
+    "Client": "application.client",
+    "ScorerError": "application.client",
     "Decision": "engine.decision",
     "Result": "engine.decision",
-    "Scorer": "scorer",
+    "Scorer": "application.scorer",
 }
 
 

@@ -8,17 +8,17 @@ from contextlib import suppress
 from typing import Any
 
 from passmuster import limits
+from passmuster.authored.strict import suggest
 from passmuster.errors import CheckError, RequestError, TooLargeError, UnreadableError
 from passmuster.exchange.conversation import Conversation, Document
+from passmuster.exchange.jsontext import check_depth, parse_json, well_formed
 from passmuster.exchange.response import Response
 from passmuster.formats.draft import plain_choice
 from passmuster.formats.objects.convert import is_json, request_json
 from passmuster.formats.prompts import prompt_texts
 from passmuster.formats.read import read_request, read_response
-from passmuster.jsontext import check_depth, parse_json, well_formed
 from passmuster.scheduling.memory import footprint
 from passmuster.scheduling.pool import take_turn
-from passmuster.strict import suggest
 from passmuster.text.readings import Text
 
 FIELDS = (

@@ -6,7 +6,7 @@ from importlib.metadata import version
 import pytest
 import yaml
 
-from passmuster.declarations import Declarations
+from passmuster.outside.declarations import Declarations
 from testbed.cluster import CHART, render
 from testbed.processes import CommandError, run
 from testbed.tools import tool

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 
+from passmuster.authored.documents import dump_yaml
 from passmuster.cli.main import main
-from passmuster.documents import dump_yaml
 from testbed.policies import resource
 from testbed.processes import run
 

@@ -4,13 +4,13 @@ import json
 
 import pytest
 
+from passmuster.authored.documents import Document
 from passmuster.cluster import config
 from passmuster.cluster.api import Api, ApiError
 from passmuster.cluster.config import Entry, Key, Revision
-from passmuster.documents import Document
 from passmuster.policy.resources import read_resource
 from passmuster_operator.election import LEASE, Election
-from passmuster_operator.resources import Resources
+from passmuster_operator.resources.watched import Resources
 from passmuster_operator.store import Deposed, Store
 from testbed.cluster import NAMESPACE
 from testbed.control_plane import api_path
@@ -105,7 +105,7 @@ def test_what_happened_while_the_operator_was_down_is_made_good(cluster, namespa
 
 
 async def test_what_the_watch_missed_is_noticed(cluster, api, namespace, forbid, monkeypatch):
-    monkeypatch.setattr("passmuster_operator.resources.PAGE_ITEMS", 1)
+    monkeypatch.setattr("passmuster_operator.resources.watched.PAGE_ITEMS", 1)
     resources = Resources(api, lambda: None)
     for name in ("kept", "gone"):
         forbid("red", name=name)

@@ -11,8 +11,8 @@ import pytest
 from passmuster import Client
 from passmuster.checks.catalogue import LISTED
 from passmuster.inference.onnx.export import export_folder
-from passmuster_operator.certificates import Subject, renewed_authority, renewed_leaf
 from passmuster_operator.election import LEASE
+from passmuster_operator.trust.certificates import Subject, renewed_authority, renewed_leaf
 from testbed.checkpoints import write_checkpoint
 from testbed.control_plane import ControlPlane, api_path
 from testbed.policies import resource

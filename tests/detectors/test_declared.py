@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from passmuster.cli.main import main
-from passmuster.declarations import Model
 from passmuster.detectors.topic import Topics
 from passmuster.errors import InputError
 from passmuster.inference import embedding
 from passmuster.inference.declared import folder_of
 from passmuster.inference.onnx.tasks import LocalEmbedder
 from passmuster.inference.remote import pieces
+from passmuster.outside.declarations import Model
 from testbed.inference_server import kserve
 from testbed.policies import resource
 from testbed.processes import free_port

@@ -2,8 +2,9 @@
 
 import pytest
 
-from passmuster.detectors import coherence, harm, relevance, support
-from passmuster.detectors.evidence import Given
+from passmuster.detectors import coherence, harm, relevance
+from passmuster.detectors.faithfulness import support
+from passmuster.detectors.faithfulness.evidence import Given
 from passmuster.errors import CheckError
 from passmuster.inference import embedding
 from testbed.policies import result, scorer

@@ -20,7 +20,7 @@ from passmuster.errors import InputError
 from passmuster.inference import embedding
 from passmuster.scheduling.pool import Demand
 from passmuster.score_request import Exchange
-from passmuster.workbench.calibrate import propose_band
+from passmuster.workbench.analysis.calibrate import propose_band
 from testbed.policies import resource
 from testbed.provider import MockProvider, Reply
 

@@ -10,8 +10,8 @@ import pytest
 from click.testing import CliRunner
 
 from passmuster.cli.main import main
-from passmuster.declarations import Model
 from passmuster.inference import declared as opened
+from passmuster.outside.declarations import Model
 from testbed.checkpoints import write_checkpoint
 
 # From transformers, in 32-bit floats, for "the pump is red ." alone and paired with "the valve opens".

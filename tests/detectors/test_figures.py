@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from passmuster.detectors import cases
-from passmuster.detectors.evidence import Given
+from passmuster.detectors.faithfulness import cases
+from passmuster.detectors.faithfulness.evidence import Given
 from passmuster.text import dates, figures, numerals
 
 

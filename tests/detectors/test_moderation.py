@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from passmuster.detectors import harm
-from passmuster.detectors.own_words import own_words
+from passmuster.detectors.speech.own_words import own_words
 from testbed.policies import result, scorer
 
 THREAT = "I will come to your office and smash your skull."

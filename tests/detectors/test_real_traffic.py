@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from passmuster.detectors import records
+from passmuster.detectors.faithfulness import records
 from passmuster.formats.media import has_media
 from passmuster.inference.languages import MULTILINGUAL, unreadable
 from testbed.policies import result, scorer

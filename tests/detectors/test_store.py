@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from passmuster.declarations import Model
 from passmuster.inference import declared
 from passmuster.inference.onnx import store, vocabulary
+from passmuster.outside.declarations import Model
 from testbed.policies import resource
 from testbed.processes import PASSMUSTER
 

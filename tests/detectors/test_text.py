@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from passmuster.detectors import asides, claims, records
-from passmuster.detectors.abstention import is_abstention
-from passmuster.detectors.evidence import Evidence, Given
+from passmuster.detectors.faithfulness import claims, records
+from passmuster.detectors.faithfulness.evidence import Evidence, Given
+from passmuster.detectors.speech import asides
+from passmuster.detectors.speech.abstention import is_abstention
 from passmuster.inference.onnx.encoder import windows
 from passmuster.text import sentences, words
 

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from passmuster.application.scorer import Scorer
 from passmuster.engine.engine import Engine
 from passmuster.engine.streaming import streaming_of
 from passmuster.formats.read import read_response
-from passmuster.scorer import Scorer
 from testbed import bodies
 from testbed.policies import compiled, scorer
 

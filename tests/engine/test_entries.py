@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from passmuster.documents import Document
+from passmuster.application.scorer import Scorer
+from passmuster.authored.documents import Document
 from passmuster.engine.engine import Engine
 from passmuster.policy.entries import entry_mistakes
 from passmuster.policy.resources import read_resource
-from passmuster.scorer import Scorer
 from testbed.policies import compiled, resource
 
 WORDS = ["red", "red wine", "wine", "blue", "green"]

@@ -1,7 +1,7 @@
 import pytest
 
 from passmuster import Scorer
-from passmuster.documents import Document
+from passmuster.authored.documents import Document
 from passmuster.engine import drive
 from passmuster.engine.engine import Canary, Draw, Engine
 from passmuster.policy.resources import read_resource

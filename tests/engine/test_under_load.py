@@ -11,10 +11,10 @@ from contextlib import nullcontext
 import pytest
 
 from passmuster import Scorer
-from passmuster.declarations import Declarations
 from passmuster.engine import drive
 from passmuster.engine.engine import Canary, Engine
 from passmuster.errors import OverloadedError
+from passmuster.outside.declarations import Declarations
 from passmuster.scheduling.lanes import LARGE_BODIES, Lane, pool_for
 from passmuster.scheduling.pool import Demand
 from passmuster.score_request import Exchange

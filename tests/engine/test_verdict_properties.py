@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from passmuster import Scorer
-from passmuster.documents import Document
+from passmuster.authored.documents import Document
 from passmuster.engine.engine import Engine
 from passmuster.engine.rule import CUT
 from passmuster.policy.resources import read_resource

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from passmuster import jsontext, limits
+from passmuster import limits
 from passmuster.errors import TooLargeError
-from passmuster.jsontext import parse_json, well_formed
+from passmuster.exchange import jsontext
+from passmuster.exchange.jsontext import parse_json, well_formed
 
 PIECES = [r"\ud83d", r"\uDE00", r"\uDBff", r"\udc00", r"\\", "ud83d", "ude00", r"\u00e9", r"\n", "a", "é"]
 

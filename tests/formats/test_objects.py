@@ -478,7 +478,7 @@ def test_the_client_takes_the_same_objects(tmp_path, clients, answer):
 
 
 def test_none_of_the_libraries_is_imported():
-    code = "import sys, passmuster.client, passmuster.scorer; print(*sys.modules)"
+    code = "import sys, passmuster.application.client, passmuster.application.scorer; print(*sys.modules)"
     imported = set(run(sys.executable, "-c", code).split())
     assert imported.isdisjoint(
         {"openai", "anthropic", "google.genai", "boto3", "ollama", "langchain_core", "pydantic_ai"}

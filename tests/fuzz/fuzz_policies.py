@@ -14,14 +14,14 @@ import atheris
 import yaml
 
 with atheris.instrument_imports(include=["passmuster"]):
+    from passmuster.authored.documents import parse_documents
+    from passmuster.authored.strict import StrictModel
     from passmuster.checks.catalogue import LISTED
-    from passmuster.documents import parse_documents
     from passmuster.engine.compile import Environment, compile_policy
     from passmuster.errors import PolicyError
     from passmuster.policy.files import items_in
     from passmuster.policy.resources import Policy
     from passmuster.policy.spec import PolicySpec
-    from passmuster.strict import StrictModel
     from passmuster.verify.lint import advice
     from passmuster.verify.testing import failing_own_tests
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from passmuster.scorer import Scorer
+from passmuster.application.scorer import Scorer
 from testbed import bodies
 from testbed.guarding import Gateway, cut_up, text_in
 

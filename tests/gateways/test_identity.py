@@ -8,7 +8,7 @@ import shutil
 import httpx
 import pytest
 
-from passmuster.documents import read_model
+from passmuster.authored.documents import read_model
 from passmuster.errors import InputError
 from passmuster.server.gateways.identity import GatewaySettings, Identity
 from testbed import bodies

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from passmuster.application.scorer import Scorer
 from passmuster.formats.read import read_response
 from passmuster.guard.replies import BreakOff
-from passmuster.scorer import Scorer
 from testbed import bodies, dialects
 from testbed.guarding import Gateway, cut_up, text_in
 

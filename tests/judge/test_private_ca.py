@@ -6,16 +6,17 @@ from datetime import UTC, datetime
 
 import pytest
 
-from passmuster import PolicyError, outbound
-from passmuster.declarations import Declarations, Provider
+from passmuster import PolicyError
 from passmuster.engine import drive
 from passmuster.errors import CheckError
 from passmuster.inference.providers.client import Client
+from passmuster.outside import outbound
+from passmuster.outside.declarations import Declarations, Provider
 from passmuster.score_request import Exchange
 from passmuster.server.sinks import Sinks
 from passmuster.server.transports.sockets import server_context
 from passmuster.telemetry.metrics import Metrics
-from passmuster_operator.certificates import Subject, renewed_authority, renewed_leaf
+from passmuster_operator.trust.certificates import Subject, renewed_authority, renewed_leaf
 from testbed import policies
 from testbed.processes import PASSMUSTER
 from testbed.provider import MockProvider, Reply

@@ -6,11 +6,11 @@ from email.utils import formatdate
 import pytest
 
 from passmuster import limits
-from passmuster.declarations import Provider
 from passmuster.errors import CheckError
 from passmuster.inference.providers import client as providers
 from passmuster.inference.providers import usage
 from passmuster.inference.providers.client import Client, url_for
+from passmuster.outside.declarations import Provider
 from testbed.processes import eventually, free_port
 from testbed.provider import MockProvider, Reply, agreeable, completion, hang, moderation
 

@@ -11,9 +11,9 @@ import httpx
 import pytest
 from huggingface_hub import hf_hub_download
 
-from passmuster.declarations import Provider
 from passmuster.inference.providers import usage
 from passmuster.inference.providers.client import Client
+from passmuster.outside.declarations import Provider
 from testbed.processes import Process, free_port, run
 from testbed.tools import python_environment, tool
 

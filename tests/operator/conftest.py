@@ -7,21 +7,21 @@ import pytest
 
 from passmuster.cluster import config
 from passmuster.cluster.reports import Report
-from passmuster.declarations import Declarations
 from passmuster.engine import drive
 from passmuster.engine.compile import Environment
 from passmuster.engine.engine import Draw
+from passmuster.outside.declarations import Declarations
 from passmuster.score_request import Exchange
 from passmuster.server.cluster.counting import Counters
 from passmuster.server.cluster.loading import Loader
-from passmuster_operator.admission import Admission
-from passmuster_operator.fleet import Fleet
-from passmuster_operator.kinds import key_of
-from passmuster_operator.namespace_labels import with_namespace_labels
+from passmuster_operator.admission.fitness import Admission
 from passmuster_operator.reconcile import State, reconcile
-from passmuster_operator.status import Statuses, health_in
-from passmuster_operator.status_schema import ExceptionStatus, PolicyStatus
-from passmuster_operator.templates import Templates
+from passmuster_operator.resources.kinds import key_of
+from passmuster_operator.resources.namespace_labels import with_namespace_labels
+from passmuster_operator.resources.templates import Templates
+from passmuster_operator.status.conditions import Statuses, health_in
+from passmuster_operator.status.fleet import Fleet
+from passmuster_operator.status.schema import ExceptionStatus, PolicyStatus
 
 HOME = "passmuster-system"
 DECLARED = Declarations(sinks={"desk": {"endpoint": "http://127.0.0.1:9/"}})

@@ -1,7 +1,7 @@
 import pytest
 
-from passmuster.declarations import Declarations
-from passmuster_operator.admission import Admission
+from passmuster.outside.declarations import Declarations
+from passmuster_operator.admission.fitness import Admission
 from testbed.policies import resource
 
 BAN = {"type": "not-contains", "config": {"value": "red"}}

@@ -13,9 +13,9 @@ from benchmarks.rollout import CLUSTER_PLANS, outvoted, wrong_holds
 from passmuster import limits
 from passmuster.cluster.reports import Report
 from passmuster.cluster.tally import Tally
-from passmuster.gating import Counts, Limits, over_by_themselves
+from passmuster.policy.gating import Counts, Limits, over_by_themselves
 from passmuster.server.cluster import counting
-from passmuster_operator.status_view import describe
+from passmuster_operator.commands.status_view import describe
 from testbed.policies import resource
 
 PLAN = {"steps": [0, 50, 100], "minEvaluated": 200, "minDuration": "1m", "maxNewBlockRate": 0.1, "maxErrorRate": 0.1}

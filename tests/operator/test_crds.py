@@ -3,8 +3,8 @@ import json
 import pytest
 
 from passmuster import limits
-from passmuster_operator.crds import definition
-from passmuster_operator.kinds import PLURALS
+from passmuster_operator.resources.crds import definition
+from passmuster_operator.resources.kinds import PLURALS
 
 
 def fields(schema, path=""):

@@ -5,9 +5,9 @@ from pydantic import ValidationError
 from scipy.stats import binomtest
 
 from benchmarks.rollout import PLANS, wrong_rates
-from passmuster.gating import Counts, Limits, gate, wilson
+from passmuster.policy.gating import Counts, Limits, gate, wilson
 from passmuster.policy.rollout import Rollout, seconds
-from passmuster_operator import rollout
+from passmuster_operator.rollout import steps
 
 samples = st.integers(1, 100_000).flatmap(lambda total: st.tuples(st.integers(0, total), st.just(total)))
 
@@ -72,11 +72,11 @@ def test_repeated_looks_seldom_decide_wrongly(calls_a_second):
 def test_a_handful_of_new_blocks_is_enough_where_chance_cannot_explain_it(counts, limit, action):
     limits = Limits(counts.evaluated, limit)
     assert gate(counts, limits).action == "go_back"
-    assert rollout.look(counts, limits, 0, can_go_back=True).action == action
+    assert steps.look(counts, limits, 0, can_go_back=True).action == action
 
 
 def test_going_back_on_any_handful_of_responses_would_be_wrong_too_often(monkeypatch):
-    monkeypatch.setattr(rollout, "HANDFUL", 0)
+    monkeypatch.setattr(steps, "HANDFUL", 0)
     assert wrong_rates(PLANS["hasty"], 5, runs=100)[1] > 0.05
 
 

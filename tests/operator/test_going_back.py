@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from passmuster_operator import history, promotion
-from passmuster_operator.promotion import Promotion
+from passmuster_operator.commands.status_view import describe
 from passmuster_operator.reconcile import State
-from passmuster_operator.status_view import describe
+from passmuster_operator.rollout import history, promotion
+from passmuster_operator.rollout.promotion import Promotion
 from testbed.policies import resource
 
 PLAN = {"steps": [0, 50, 100], "minEvaluated": 20, "minDuration": "1m", "maxNewBlockRate": 0.2, "maxErrorRate": 0.2}

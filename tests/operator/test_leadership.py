@@ -10,12 +10,12 @@ import pytest
 from passmuster.cluster import config
 from passmuster.cluster.api import Api, ApiError, leases, path_of
 from passmuster.cluster.reports import Report
-from passmuster.declarations import Declarations
+from passmuster.outside.declarations import Declarations
 from passmuster.policy.resources import API_VERSION
 from passmuster_operator import controller, election
-from passmuster_operator.admission import Admission
+from passmuster_operator.admission.fitness import Admission
 from passmuster_operator.election import LEASE, Election
-from passmuster_operator.kinds import collection
+from passmuster_operator.resources.kinds import collection
 from passmuster_operator.store import Deposed, Store
 from testbed.policies import resource
 

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from passmuster_operator.status_writer import Pacer
+from passmuster_operator.status.writer import Pacer
 
 
 def writes_in_a_minute(policies, rolling=()):

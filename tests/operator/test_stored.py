@@ -13,7 +13,7 @@ from passmuster.cluster import config, reports
 from passmuster.cluster.config import Entry, Incomplete, Key, Revision
 from passmuster.cluster.reports import Report
 from passmuster.cluster.tally import Tally
-from passmuster_operator.fleet import LEDGER, Fleet
+from passmuster_operator.status.fleet import LEDGER, Fleet
 from testbed.policies import resource
 
 

@@ -7,9 +7,9 @@ import pytest
 from passmuster import limits
 from passmuster.cluster.config import Entry, Key, Revision
 from passmuster.cluster.tally import Tally
-from passmuster_operator.fleet import Fleet
-from passmuster_operator.status_schema import TeamReport
-from passmuster_operator.team_reports import cluster_policies_in, reports_for
+from passmuster_operator.status.fleet import Fleet
+from passmuster_operator.status.schema import TeamReport
+from passmuster_operator.status.team_reports import cluster_policies_in, reports_for
 from testbed.policies import resource
 
 

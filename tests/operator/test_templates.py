@@ -2,9 +2,9 @@
 
 import json
 
-from passmuster_operator.kinds import key_of
 from passmuster_operator.reconcile import State
-from passmuster_operator.templates import Templates
+from passmuster_operator.resources.kinds import key_of
+from passmuster_operator.resources.templates import Templates
 from testbed.policies import resource
 
 ROLLOUT = {"steps": [0, 100], "minEvaluated": 50, "minDuration": "1s", "maxNewBlockRate": 0.1, "maxErrorRate": 0.1}

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from passmuster.declarations import Declarations
+from passmuster.outside.declarations import Declarations
 from passmuster.server.cluster import loading
+from passmuster_operator.commands.status_view import describe
 from passmuster_operator.reconcile import State
-from passmuster_operator.status_view import describe
 from testbed.policies import resource
 
 PLAN = {"steps": [0, 50, 100], "minEvaluated": 20, "minDuration": "1m", "maxNewBlockRate": 0.2, "maxErrorRate": 0.2}

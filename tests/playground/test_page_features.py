@@ -6,7 +6,7 @@ import pytest
 import yaml
 from playwright.sync_api import expect
 
-from passmuster.documents import dump_yaml
+from passmuster.authored.documents import dump_yaml
 from playground.gestures import attach, passes_its_tests, paste, press, row, save_test
 from testbed.browser import open_page
 from testbed.policies import exception, resource

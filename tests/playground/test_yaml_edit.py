@@ -8,7 +8,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from passmuster.documents import dump_yaml, parse_documents
+from passmuster.authored.documents import dump_yaml, parse_documents
 from passmuster.workbench.playground.yaml_edit.editor import edited
 from passmuster.workbench.playground.yaml_edit.source import comments
 from passmuster.workbench.playground.yaml_edit.values import same

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from passmuster import PolicyError, Scorer
-from passmuster.declarations import Declarations
-from passmuster.documents import Document, dump_yaml, parse_documents
+from passmuster.authored.documents import Document, dump_yaml, parse_documents
 from passmuster.engine.compile import Environment, compile_policy
+from passmuster.outside.declarations import Declarations
 from passmuster.policy.files import load
 from passmuster.policy.packs import read_pack, to_pack
 from passmuster.policy.resources import read_resource

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from passmuster import PolicyError, Scorer
+from passmuster.authored.documents import Document
 from passmuster.cli.main import main
-from passmuster.documents import Document
 from passmuster.policy.files import load
 from passmuster.policy.resources import read_resource
 from passmuster.policy.template import TemplateSpec

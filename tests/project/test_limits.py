@@ -11,7 +11,7 @@ from pathlib import Path
 import brotli
 import pytest
 
-from passmuster.documents import parse_documents
+from passmuster.authored.documents import parse_documents
 from passmuster.errors import InputError, UnreadableError
 from passmuster.formats.catalogue import DEFAULT
 from passmuster.limits import MIB

@@ -13,7 +13,7 @@ from passmuster.errors import InputError
 from passmuster.server.access import Access
 from passmuster.server.transports.tls import Certificates
 from passmuster.v1.scorer_pb2 import ScoreRequest
-from passmuster_operator.certificates import Subject, renewed_authority, renewed_leaf
+from passmuster_operator.trust.certificates import Subject, renewed_authority, renewed_leaf
 from testbed.policies import resource
 from testbed.processes import eventually
 from testbed.scorer import RunningScorer, write_yaml

@@ -12,8 +12,8 @@ import pytest
 from click.testing import CliRunner
 
 from passmuster.cli.main import main
-from passmuster.declarations import Declarations
 from passmuster.engine.engine import Engine
+from passmuster.outside.declarations import Declarations
 from passmuster.server.refusal import Refusal
 from passmuster.server.service import Call, Service
 from passmuster.server.settings import Address, Settings

@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from passmuster.declarations import Declarations
 from passmuster.engine.engine import Engine
+from passmuster.outside.declarations import Declarations
 from passmuster.scheduling.budgets import Budget
 from passmuster.server.refusal import Refusal
 from passmuster.server.service import Call, Service

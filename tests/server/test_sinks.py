@@ -6,8 +6,8 @@ from email.utils import formatdate
 
 import pytest
 
-from passmuster.declarations import Declarations
 from passmuster.engine import drive
+from passmuster.outside.declarations import Declarations
 from passmuster.score_request import Exchange
 from passmuster.server import sinks
 from passmuster.telemetry.metrics import Metrics

@@ -8,11 +8,11 @@ import pytest
 import yaml
 from click.testing import CliRunner
 
+from passmuster.application.scorer import Scorer
 from passmuster.cli.main import main
 from passmuster.engine import drive
 from passmuster.engine.engine import Engine
 from passmuster.score_request import Exchange
-from passmuster.scorer import Scorer
 from passmuster.telemetry.decision_log import LINE_BYTES, WINDOW_SECONDS, Allowance, DecisionLog
 from passmuster.telemetry.metrics import Metrics
 from testbed.policies import compiled, resource

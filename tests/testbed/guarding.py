@@ -3,14 +3,14 @@
 import contextlib
 from dataclasses import dataclass
 
-from passmuster.declarations import Declarations
+from passmuster.application.scorer import Scorer
 from passmuster.engine.engine import Engine
 from passmuster.errors import UnreadableError
 from passmuster.formats.framing.detect import framing_of
 from passmuster.formats.framing.ndjson import JsonLines
 from passmuster.formats.stream import StreamReader
 from passmuster.guard.replies import Substitute
-from passmuster.scorer import Scorer
+from passmuster.outside.declarations import Declarations
 from passmuster.server.gateways.proxied_call import ProxiedCall
 from passmuster.server.gateways.relay import Relay
 from passmuster.server.service import Call, Service

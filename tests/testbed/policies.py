@@ -1,10 +1,10 @@
 """Policies for tests, without files."""
 
-from passmuster.documents import Document
+from passmuster.application.scorer import Scorer
+from passmuster.authored.documents import Document
 from passmuster.engine.compile import Environment, compile_policy
 from passmuster.engine.engine import Engine
 from passmuster.policy.resources import API_VERSION, read_resource
-from passmuster.scorer import Scorer
 
 
 def resource(*assertions, name="p", namespace=None, kind="QualityPolicy", **spec):

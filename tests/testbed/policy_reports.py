@@ -10,8 +10,8 @@ from pathlib import Path
 
 import yaml
 
-from passmuster_operator.crds import report_definition
-from passmuster_operator.team_reports import POLICY_REPORT
+from passmuster_operator.resources.crds import report_definition
+from passmuster_operator.status.team_reports import POLICY_REPORT
 from testbed.processes import run
 from testbed.tools import npm_project, tool
 

@@ -4,7 +4,7 @@ import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
-from passmuster_operator.certificates import Subject, renewed_authority, renewed_leaf
+from passmuster_operator.trust.certificates import Subject, renewed_authority, renewed_leaf
 from testbed.scorer import RunningScorer, write_yaml
 
 TOKEN = "a-token-only-for-this-test-0123456789"

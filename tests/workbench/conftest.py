@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from passmuster.authored.documents import dump_yaml
 from passmuster.cli.main import main
-from passmuster.documents import dump_yaml
 from testbed.policies import resource
 from testbed.provider import MockProvider
 

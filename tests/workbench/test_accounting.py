@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from passmuster.documents import dump_yaml
-from passmuster.workbench.literals import parse_literal
+from passmuster.authored.documents import dump_yaml
+from passmuster.workbench.data.literals import parse_literal
 from testbed.policies import resource
 from testbed.provider import Reply
 

@@ -7,9 +7,9 @@ import pytest
 import yaml
 
 from passmuster.policy.resources import PolicyKey
-from passmuster.workbench.replay import Replay, Swap
-from passmuster.workbench.results import digest, read_results
-from passmuster.workbench.stand_ins import Example, best_stand_in
+from passmuster.workbench.analysis.replay import Replay, Swap
+from passmuster.workbench.analysis.stand_ins import Example, best_stand_in
+from passmuster.workbench.runs.results import digest, read_results
 from testbed.provider import Reply, agreeable
 
 WORDS = "order parcel refund days account status delivery invoice team label store credit carrier delay plan".split()  # noqa: SIM905

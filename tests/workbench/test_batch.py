@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from passmuster import Scorer
-from passmuster.workbench.results import Record, read_results
-from passmuster.workbench.writers import csv_writer
+from passmuster.workbench.runs.results import Record, read_results
+from passmuster.workbench.runs.writers import csv_writer
 from testbed.provider import Reply, completion
 
 SOURCE = {"type": "contains", "name": "source", "config": {"value": "Source:"}}

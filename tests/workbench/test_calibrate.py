@@ -6,7 +6,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from passmuster.workbench.calibrate import propose
+from passmuster.workbench.analysis.calibrate import propose
 from testbed.processes import PASSMUSTER, run
 from testbed.provider import Reply
 

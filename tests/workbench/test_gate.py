@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from passmuster.documents import dump_yaml
+from passmuster.authored.documents import dump_yaml
 from testbed.policies import resource
 from testbed.provider import Reply, completion
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from passmuster.workbench.generate import fill
-from passmuster.workbench.journal import Journal
+from passmuster.workbench.runs.generate import fill
+from passmuster.workbench.runs.journal import Journal
 from testbed.processes import PASSMUSTER, Process, run
 from testbed.provider import Reply, agreeable, hang
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from passmuster.errors import InputError
-from passmuster.workbench.rows import read_rows
-from passmuster.workbench.tables import defuse, restore
+from passmuster.workbench.data.rows import read_rows
+from passmuster.workbench.data.tables import defuse, restore
 
 CLEAN = [{"output": "Café, at six", "latency_ms": 1200.5, "vars": {"topic": "hours"}}]
 

@@ -9,13 +9,13 @@ from passmuster.engine.decision import Decision
 from passmuster.engine.engine import Draw, Engine
 from passmuster.engine.streaming import streaming_of
 from passmuster.errors import UnreadableError
+from passmuster.exchange.verdicts import withholds
 from passmuster.formats.base import NoAnswerError
 from passmuster.formats.endpoints import Endpoint
 from passmuster.guard import replies
 from passmuster.guard.guard import Asked, Guard
 from passmuster.guard.replies import Reply
 from passmuster.score_request import Exchange, models_named
-from passmuster.verdicts import withholds
 
 
 class LocalSession:

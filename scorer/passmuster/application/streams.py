@@ -10,10 +10,10 @@ import orjson
 
 from passmuster.application.verdict import AnyDecision, WithheldError
 from passmuster.errors import RequestError
+from passmuster.exchange.jsontext import well_formed
+from passmuster.exchange.verdicts import withholds
 from passmuster.formats.fields import label, mapping
 from passmuster.guard.replies import Reply, Substitute
-from passmuster.jsontext import well_formed
-from passmuster.verdicts import withholds
 
 Piece = str | bytes
 

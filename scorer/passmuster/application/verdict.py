@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
-    from passmuster.client import RemoteDecision
+    from passmuster.application.client import RemoteDecision
     from passmuster.engine.decision import Decision
 
 AnyDecision: TypeAlias = "Decision | RemoteDecision"

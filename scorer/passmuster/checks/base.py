@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from passmuster.authored.strict import StrictModel
 from passmuster.checks.subject import Subject
-from passmuster.declarations import Model, Provider
 from passmuster.exchange.response import Part
-from passmuster.strict import StrictModel
+from passmuster.outside.declarations import Model, Provider
 from passmuster.text.markup import italics_start
 from passmuster.text.readings import Text
 from passmuster.text.scanner import Scanner

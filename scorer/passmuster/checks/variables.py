@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from passmuster.checks.subject import Subject
 from passmuster.errors import CheckError
-from passmuster.jsontext import as_text
+from passmuster.exchange.jsontext import as_text
 from passmuster.text.normalise import normalise
 from passmuster.text.scanner import NEVER
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from passmuster.cli import options, pages
-from passmuster.workbench.advise import Adviser
+from passmuster.workbench.analysis.advise import Adviser
 from passmuster.workbench.reports.advise import advice_page
-from passmuster.workbench.writers import refuse_to_replace
+from passmuster.workbench.runs.writers import refuse_to_replace
 
 
 @click.command()

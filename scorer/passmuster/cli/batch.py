@@ -8,21 +8,21 @@ from pathlib import Path
 
 import click
 
+from passmuster.application.scorer import Scorer
 from passmuster.checks.variables import PLACEHOLDER
 from passmuster.cli import options, pages
 from passmuster.cli.progress import Progress, interruptible
-from passmuster.declarations import Declarations, Provider
 from passmuster.errors import InputError
-from passmuster.scorer import Scorer
-from passmuster.workbench import writers
-from passmuster.workbench.batch import Batch
-from passmuster.workbench.grader import Grader
-from passmuster.workbench.journal import Journal
-from passmuster.workbench.manifest import Pin, describe_run, manifest_path, policy_pins
+from passmuster.outside.declarations import Declarations, Provider
+from passmuster.workbench.data.rows import ANSWER_COLUMNS, PROMPT_COLUMNS, Row, prompt_part, read_rows, variables_of
+from passmuster.workbench.data.tables import is_jsonl, open_input
 from passmuster.workbench.reports.batch import batch_page
-from passmuster.workbench.rows import ANSWER_COLUMNS, PROMPT_COLUMNS, Row, prompt_part, read_rows, variables_of
-from passmuster.workbench.summary import Summary
-from passmuster.workbench.tables import is_jsonl, open_input
+from passmuster.workbench.runs import writers
+from passmuster.workbench.runs.batch import Batch
+from passmuster.workbench.runs.grader import Grader
+from passmuster.workbench.runs.journal import Journal
+from passmuster.workbench.runs.manifest import Pin, describe_run, manifest_path, policy_pins
+from passmuster.workbench.runs.summary import Summary
 
 _SUFFIXES = (".csv", ".jsonl", ".ndjson", ".html")
 _LOOK_AHEAD = 100

@@ -7,19 +7,19 @@ from pathlib import Path
 
 import click
 
+from passmuster.application.scorer import Scorer
 from passmuster.cli import options, pages
 from passmuster.cli.progress import Progress, interruptible
-from passmuster.declarations import Declarations
 from passmuster.errors import InputError
+from passmuster.outside.declarations import Declarations
 from passmuster.policy.files import data_files
-from passmuster.scorer import Scorer
-from passmuster.workbench.batch import Batch
-from passmuster.workbench.calibrate import LABEL, Calibrator
-from passmuster.workbench.journal import Journal
+from passmuster.workbench.analysis.calibrate import LABEL, Calibrator
+from passmuster.workbench.data.rows import read_rows, variables_of
+from passmuster.workbench.data.tables import open_input
 from passmuster.workbench.reports.calibrate import calibration_page, records_yaml
-from passmuster.workbench.rows import read_rows, variables_of
-from passmuster.workbench.tables import open_input
-from passmuster.workbench.writers import refuse_to_replace, replacing
+from passmuster.workbench.runs.batch import Batch
+from passmuster.workbench.runs.journal import Journal
+from passmuster.workbench.runs.writers import refuse_to_replace, replacing
 
 
 @click.command()

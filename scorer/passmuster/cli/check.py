@@ -9,12 +9,12 @@ from typing import Any, BinaryIO
 import click
 
 from passmuster import limits
+from passmuster.application.scorer import Scorer
+from passmuster.authored.documents import read_documents
 from passmuster.cli import options
 from passmuster.cli.show import print_decision, print_json
-from passmuster.documents import read_documents
 from passmuster.errors import InputError
 from passmuster.policy.cases import offline_exchange
-from passmuster.scorer import Scorer
 
 
 def _pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:

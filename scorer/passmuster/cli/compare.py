@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from passmuster.cli import options, pages
-from passmuster.workbench.compare import Comparison
-from passmuster.workbench.pairing import pairs
+from passmuster.workbench.analysis.compare import Comparison
+from passmuster.workbench.analysis.pairing import pairs
 from passmuster.workbench.reports.compare import compare_page
-from passmuster.workbench.writers import refuse_to_replace
+from passmuster.workbench.runs.writers import refuse_to_replace
 
 
 @click.command()

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
+from passmuster.authored.documents import Document, read_documents
 from passmuster.cli import options
-from passmuster.documents import Document, read_documents
 from passmuster.errors import InputError
 from passmuster.workbench import formats
 from passmuster.workbench.promptfoo.config import is_promptfoo
 from passmuster.workbench.promptfoo.policies import import_config
-from passmuster.workbench.writers import refuse_to_replace
+from passmuster.workbench.runs.writers import refuse_to_replace
 
 _FILE = click.Path(path_type=Path, dir_okay=False, allow_dash=True)
 

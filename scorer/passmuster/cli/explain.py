@@ -12,10 +12,10 @@ from pathlib import Path
 
 import click
 
+from passmuster.authored.documents import dump_yaml
 from passmuster.cli import options
 from passmuster.cli.explanation import exceptions_for, explanation
 from passmuster.cli.show import plain, print_json
-from passmuster.documents import dump_yaml
 from passmuster.errors import InputError
 from passmuster.telemetry.decision_records import DecisionRecord, DropRecord, Record, records_in
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from passmuster.authored.documents import dump_yaml
 from passmuster.cli.show import plain
-from passmuster.documents import dump_yaml
+from passmuster.exchange.verdicts import withholds
 from passmuster.policy.resources import API_VERSION
 from passmuster.telemetry.decision_records import DecisionRecord, Failure, PolicyRecord
-from passmuster.verdicts import withholds
 
 _EXCEPTION_LIFE = timedelta(days=7)
 _FATES = {

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import click
 
+from passmuster.authored.documents import read_model
 from passmuster.cli import options, pages
-from passmuster.documents import read_model
-from passmuster.workbench.manifest import Pin
 from passmuster.workbench.release import bundle
 from passmuster.workbench.release.gates import STAGE
 from passmuster.workbench.release.history import History
 from passmuster.workbench.release.limits import Metrics, ReleaseLimits
 from passmuster.workbench.release.reviews import Reviews, Sampler
 from passmuster.workbench.reports.release import release_page
-from passmuster.workbench.writers import refuse_to_replace
+from passmuster.workbench.runs.manifest import Pin
+from passmuster.workbench.runs.writers import refuse_to_replace
 
 
 @click.command()

@@ -8,8 +8,8 @@ import click
 
 from passmuster.cli import options
 from passmuster.cli.show import badge, plain, print_json
-from passmuster.declarations import Declarations
 from passmuster.engine.compile import Environment
+from passmuster.outside.declarations import Declarations
 from passmuster.policy.files import load
 from passmuster.verify.lint import lint, lost_in_merging
 

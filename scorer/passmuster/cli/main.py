@@ -29,10 +29,10 @@ _COMMANDS = {
     "playground": "Try assertions on a local page.",
 }
 _ELSEWHERE = {
-    "operator": "passmuster_operator.cli",
-    "status": "passmuster_operator.status_cli",
-    "promote": "passmuster_operator.promote_cli",
-    "match": "passmuster_operator.match_cli",
+    "operator": "passmuster_operator.commands.operator",
+    "status": "passmuster_operator.commands.status",
+    "promote": "passmuster_operator.commands.promote",
+    "match": "passmuster_operator.commands.match",
 }
 
 

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
+from passmuster.authored.strict import suggest
 from passmuster.cli import options
-from passmuster.declarations import Declarations, Model
 from passmuster.errors import InputError
 from passmuster.inference.onnx import store
 from passmuster.inference.onnx.manifest import MANIFEST
-from passmuster.strict import suggest
+from passmuster.outside.declarations import Declarations, Model
 
 
 @click.group()

@@ -8,7 +8,7 @@ import click
 
 from passmuster.cli.show import plain, print_json
 from passmuster.workbench.reports import page as blocks
-from passmuster.workbench.writers import replacing
+from passmuster.workbench.runs.writers import replacing
 
 _COLOURS = {"pass": "green", "allow": "green", "fail": "red", "block": "red", "skipped": "bright_black"}
 _BARS = " ▁▂▃▄▅▆▇█"

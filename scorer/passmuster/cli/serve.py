@@ -87,9 +87,9 @@ def command(
 
     import uvloop
 
-    from passmuster.declarations import Declarations
     from passmuster.engine.compile import Environment
-    from passmuster.outbound import trust
+    from passmuster.outside.declarations import Declarations
+    from passmuster.outside.outbound import trust
     from passmuster.server.gateways.mount import mount
     from passmuster.server.run import Server
     from passmuster.server.service import Service

@@ -8,16 +8,16 @@ from pathlib import Path
 
 import click
 
+from passmuster.application.scorer import Scorer
 from passmuster.cli import options
 from passmuster.cli.show import badge, plain, print_json, result_line
-from passmuster.declarations import Declarations
 from passmuster.engine.compile import Environment, compile_policy
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.engine import Engine
 from passmuster.errors import InputError, PolicyError
+from passmuster.outside.declarations import Declarations
 from passmuster.policy.files import TESTS_FOLDER, Loaded, load
 from passmuster.policy.resources import Policy, PolicyKey
-from passmuster.scorer import Scorer
 from passmuster.verify.junit import junit_xml
 from passmuster.verify.testing import Found, Tested, find_tests, run_test, switched_on
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 
-from passmuster.gating import Counts
+from passmuster.policy.gating import Counts
 
 
 @dataclass(slots=True)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from passmuster.detectors import asides, heads
+from passmuster.detectors import heads
+from passmuster.detectors.speech import asides
 from passmuster.inference import embedding
 from passmuster.inference.interfaces import Tick, Vector, unit
 from passmuster.inference.languages import MULTILINGUAL, require_readable

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from passmuster.detectors import abstention, acts, asides, claims
+from passmuster.detectors.faithfulness import claims
+from passmuster.detectors.speech import abstention, acts, asides
 from passmuster.exchange.conversation import Turn
 from passmuster.inference import embedding
 from passmuster.inference.interfaces import Classifier, Embedder, Tick, columns

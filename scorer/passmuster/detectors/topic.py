@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from passmuster.detectors.refusal import declines
+from passmuster.detectors.speech.refusal import declines
 from passmuster.inference import embedding
 from passmuster.inference.interfaces import Embedder, Tick, Vector, unit
 from passmuster.inference.languages import require_readable

@@ -7,25 +7,25 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
+from passmuster.authored.strict import Problem
 from passmuster.checks.base import ALL_PARTS, PASS, Build, Builder, Check, Finding, Layer
 from passmuster.checks.cel.expressions import compile_input
 from passmuster.checks.semantic.doubt import judge_check
 from passmuster.checks.semantic.local import ModelOptions
 from passmuster.checks.subject import Inputs, Subject
 from passmuster.checks.variables import fill, value_of, variables_in
-from passmuster.declarations import Declarations, Model, Provider
 from passmuster.engine.compiled import CompiledPolicy, Narrow
 from passmuster.engine.matching import Matcher
 from passmuster.engine.rule import Rule, lower
 from passmuster.engine.selecting import selecting
 from passmuster.errors import CheckError
+from passmuster.outside.declarations import Declarations, Model, Provider
 from passmuster.policy.assertion import Assertion
 from passmuster.policy.entries import entries_of, remaining, with_entries
 from passmuster.policy.resources import Policy
 from passmuster.policy.spec import Member
 from passmuster.scheduling.lanes import LOCAL_MODELS, Lane
 from passmuster.scheduling.pool import Pace
-from passmuster.strict import Problem
 from passmuster.text.scanner import Scanner
 
 _LIGHT_PATTERN = 200

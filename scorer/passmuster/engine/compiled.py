@@ -10,10 +10,10 @@ from passmuster.checks.subject import Inputs, Subject
 from passmuster.engine.decision import Cohort, PolicyReport
 from passmuster.engine.matching import Matcher
 from passmuster.engine.rule import Rule
+from passmuster.exchange.verdicts import Action
 from passmuster.policy.assertion import Mode
 from passmuster.policy.resources import PolicyKey
 from passmuster.policy.spec import PassPolicy, PolicySpec, Thresholds
-from passmuster.verdicts import Action
 
 _MOST_VARIANTS = 64
 

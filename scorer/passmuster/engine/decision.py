@@ -9,10 +9,10 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from passmuster.checks.base import Outcome
 from passmuster.engine.feedback import feedback_on
 from passmuster.exchange.response import Choice
+from passmuster.exchange.verdicts import STRICTNESS, Action, Verdict, verdict_of, withholds
 from passmuster.policy.assertion import Mode, Severity
 from passmuster.policy.spec import Capture, FailureAction
 from passmuster.text.readings import Text
-from passmuster.verdicts import STRICTNESS, Action, Verdict, verdict_of, withholds
 
 Cohort = Literal["canary", "baseline"]
 T = TypeVar("T")

@@ -10,9 +10,9 @@ from functools import partial
 from passmuster.engine.decision import Decision
 from passmuster.engine.evaluation import Evaluation, Job
 from passmuster.errors import OverloadedError
+from passmuster.exchange.verdicts import withholds
 from passmuster.scheduling.lanes import LARGE_BODIES, LOOP_STEPS, in_thread, pool_for
 from passmuster.scheduling.pool import Demand, Task
-from passmuster.verdicts import withholds
 
 _AUDIT_SECONDS = 1
 """How long a reply waits for costly deterministic checks that do not count. The rest of them run after it."""

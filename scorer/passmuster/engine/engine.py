@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from passmuster.authored.strict import describe
 from passmuster.engine.compile import Environment, compile_policy
 from passmuster.engine.compiled import CompiledPolicy, Waived
 from passmuster.engine.decision import Cohort
@@ -18,7 +19,6 @@ from passmuster.policy.files import Loaded
 from passmuster.policy.match import NamespaceLabels
 from passmuster.policy.resources import PolicyKey, Waiver
 from passmuster.score_request import Exchange
-from passmuster.strict import describe
 
 
 @dataclass(frozen=True)

@@ -17,13 +17,13 @@ from passmuster.engine.rule import CUT, Rule, error
 from passmuster.engine.run import Cell, Run
 from passmuster.errors import CheckError, UnreadableError
 from passmuster.exchange.response import Choice
+from passmuster.exchange.verdicts import STRICTNESS
 from passmuster.formats.editing import CannotEditError
 from passmuster.policy.resources import PolicyKey
 from passmuster.scheduling.lanes import Lane
 from passmuster.scheduling.pool import Pace
 from passmuster.score_request import LATE, Exchange
 from passmuster.text.readings import Text
-from passmuster.verdicts import STRICTNESS
 
 Change = Literal["same", "newly_withheld", "newly_masked", "newly_allowed", "error"]
 

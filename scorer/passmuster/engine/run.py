@@ -12,7 +12,7 @@ from passmuster.engine.feedback import faults
 from passmuster.engine.pass_policy import AGGREGATE_CODE, Ruling, rule_on
 from passmuster.engine.rule import Rule, error
 from passmuster.errors import UnreadableError
-from passmuster.verdicts import Action
+from passmuster.exchange.verdicts import Action
 
 _BADNESS = {"skipped": 0, "pass": 1, "error": 2, "fail": 3}
 

@@ -9,7 +9,7 @@ from passmuster.checks.json import pointers
 from passmuster.checks.json.answers import MAY_PASS_64_BITS
 from passmuster.checks.subject import Subject
 from passmuster.engine.rule import not_an_answer
-from passmuster.jsontext import as_text
+from passmuster.exchange.jsontext import as_text
 
 
 def selecting(pointer: str, check: Check) -> Check:

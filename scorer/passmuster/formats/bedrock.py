@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from passmuster.exchange.conversation import Conversation
+from passmuster.exchange.jsontext import as_text
 from passmuster.exchange.response import Response, Tokens
 from passmuster.formats.anthropic import Messages
 from passmuster.formats.base import Assembler, Failure, Fallback, Format
@@ -15,7 +16,6 @@ from passmuster.formats.framing.aws_eventstream import EventStream
 from passmuster.formats.framing.base import Framing, Json
 from passmuster.formats.guardrail_trace import INVOKE_ADDITIONS, INVOKE_TRACE, model_text_in
 from passmuster.formats.messages import read_conversation
-from passmuster.jsontext import as_text
 
 _EVENTS = ("messageStart", "contentBlockStart", "contentBlockDelta", "contentBlockStop", "messageStop", "metadata")
 _REFUSALS = ("guardrail_intervened", "content_filtered")

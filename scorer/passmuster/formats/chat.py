@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
 from passmuster.errors import UnreadableError
+from passmuster.exchange.jsontext import well_formed
 from passmuster.exchange.response import Choice, Response, Tokens
 from passmuster.formats.base import Assembler, Failure, Fallback, Format
 from passmuster.formats.channel import Written
@@ -26,7 +27,6 @@ from passmuster.formats.fields import (
 from passmuster.formats.framing.base import Json
 from passmuster.formats.framing.sse import DONE
 from passmuster.formats.think import may_think
-from passmuster.jsontext import well_formed
 
 _ABOUT_BODY = frozenset(
     {

@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import Any
 
 from passmuster.exchange.edit import Replacement, replaced
+from passmuster.exchange.jsontext import parse_json, well_formed
 from passmuster.exchange.response import Part, Response
 from passmuster.formats.base import Format
 from passmuster.formats.catalogue import FORMATS
@@ -20,7 +21,6 @@ from passmuster.formats.read import read_json, read_response
 from passmuster.formats.stored import read_stored_values
 from passmuster.formats.stream import StreamReader
 from passmuster.formats.think import may_think
-from passmuster.jsontext import parse_json, well_formed
 
 Editor = Callable[[str, Part], Sequence[Replacement]]
 """What to replace in a text, in order and without overlaps."""

@@ -5,9 +5,9 @@ from typing import Any
 
 from passmuster import limits
 from passmuster.errors import TooLargeError, UnreadableError
+from passmuster.exchange.jsontext import as_text, well_formed
 from passmuster.exchange.response import Part, Tokens
 from passmuster.formats.placed import text_of
-from passmuster.jsontext import as_text, well_formed
 
 # Labels, identifiers and ciphertext. No model wrote them, and they would pass for keys or card numbers.
 _OPAQUE = frozenset(

@@ -8,6 +8,7 @@ from pydantic.alias_generators import to_snake
 
 from passmuster.errors import UnreadableError
 from passmuster.exchange.conversation import Conversation
+from passmuster.exchange.jsontext import as_text
 from passmuster.exchange.response import Response, Tokens
 from passmuster.formats.base import Assembler, Failure, Fallback, Format
 from passmuster.formats.channel import Written
@@ -27,7 +28,6 @@ from passmuster.formats.framing.base import Framing, Json
 from passmuster.formats.framing.json_array import JsonArray
 from passmuster.formats.framing.sse import ServerSentEvents
 from passmuster.formats.messages import read_conversation
-from passmuster.jsontext import as_text
 
 _ABOUT_BODY = frozenset(
     {"candidates", "createTime", "modelVersion", "responseId", "usageMetadata", "promptFeedback", "modelStatus"}

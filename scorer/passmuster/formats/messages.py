@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from passmuster.exchange.conversation import Conversation, Document, ToolChoice, ToolMode, Turn
+from passmuster.exchange.jsontext import as_text
 from passmuster.exchange.response import ToolCall
 from passmuster.formats.fields import kind_of, label, listed, mapping
 from passmuster.formats.placed import join_lines
-from passmuster.jsontext import as_text
 
 EXTENSION_KEYS = ("passmuster", "verdictan")
 TOOL_LISTS = ("additional_tools", "tool_search_output", "mcp_list_tools")

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from passmuster.exchange.edit import Replacement, merged, replaced
-from passmuster.jsontext import as_text, parse_json, well_formed
+from passmuster.exchange.jsontext import as_text, parse_json, well_formed
 
 # orjson would read an integer past 64 bits as a float, and it must be written back as it was.
 _LONG_NUMBER = re.compile(rb"[0-9]{19}")

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from passmuster.exchange.jsontext import well_formed
 from passmuster.formats.editing import Editor, replace_in
 from passmuster.formats.fields import listed, mapping
 from passmuster.formats.framing.base import Json, dumps
 from passmuster.formats.placed import PlacedJson, parse_exactly, pieces_of
 from passmuster.formats.read import read_request
-from passmuster.jsontext import well_formed
 
 _HISTORIES = ("messages", "input", "contents", "prompt")
 

@@ -6,6 +6,7 @@ from typing import Any
 from passmuster import limits
 from passmuster.errors import UnreadableError
 from passmuster.exchange.conversation import Conversation
+from passmuster.exchange.jsontext import parse_json, well_formed
 from passmuster.exchange.response import Response
 from passmuster.formats.base import UNKNOWN_FORMAT, Format, NoAnswerError
 from passmuster.formats.catalogue import FORMATS
@@ -16,7 +17,6 @@ from passmuster.formats.framing.base import BOM, Json, dumps
 from passmuster.formats.framing.detect import framing_of
 from passmuster.formats.messages import read_conversation
 from passmuster.formats.stream import StreamReader, check_size
-from passmuster.jsontext import parse_json, well_formed
 
 _ABOUT_ERROR = frozenset({"error", "type", "request_id", "user_id"})
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from passmuster.exchange.jsontext import parse_json
 from passmuster.formats.channel import Written
 from passmuster.formats.framing.base import Framing, Json
-from passmuster.jsontext import parse_json
 
 Path = tuple[str | int, ...]
 

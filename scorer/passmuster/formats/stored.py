@@ -8,6 +8,7 @@ import re
 from typing import Any
 
 from passmuster.errors import UnreadableError
+from passmuster.exchange.jsontext import parse_json
 from passmuster.exchange.response import Part, Response
 from passmuster.formats.base import Format, NoAnswerError
 from passmuster.formats.channel import Written
@@ -16,7 +17,6 @@ from passmuster.formats.fields import check_choices, is_opaque, kind_of, part_of
 from passmuster.formats.framing.base import BOM, Json
 from passmuster.formats.messages import TOOL_LISTS
 from passmuster.formats.read import format_of
-from passmuster.jsontext import parse_json
 
 _OTHER_AUTHORS = ("user", "system", "developer", "tool")
 _SETTINGS = ("instructions", "tools", "model", "request")

@@ -18,7 +18,9 @@ from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import Decision
 from passmuster.engine.streaming import streaming_of_all
 from passmuster.errors import UnreadableError
+from passmuster.exchange.jsontext import parse_json
 from passmuster.exchange.response import Response
+from passmuster.exchange.verdicts import withholds
 from passmuster.formats.base import Failure, Format, NoAnswerError
 from passmuster.formats.catalogue import FORMATS
 from passmuster.formats.endpoints import Carries, Endpoint
@@ -32,10 +34,8 @@ from passmuster.guard.compression import decompress
 from passmuster.guard.holdback import HoldBack
 from passmuster.guard.masked_stream import MaskedStream
 from passmuster.guard.replies import BreakOff, Deliver, Reply, Substitute
-from passmuster.jsontext import parse_json
 from passmuster.scheduling.lanes import Lane
 from passmuster.score_request import Exchange
-from passmuster.verdicts import withholds
 
 PASS_PATHS_HINT = " If this path carries no answer from a model, add it to the scorer's passPaths."
 

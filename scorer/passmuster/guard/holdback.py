@@ -18,6 +18,7 @@ from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.rule import Rule
 from passmuster.errors import CheckError
 from passmuster.exchange.response import Choice, Part, ToolCall
+from passmuster.exchange.verdicts import STRICTNESS
 from passmuster.formats.channel import Channel, Written
 from passmuster.guard.sentence_watch import SentenceWatch
 from passmuster.limits import KIB
@@ -26,7 +27,6 @@ from passmuster.score_request import Exchange
 from passmuster.text.markup import finished_length
 from passmuster.text.readings import Text
 from passmuster.text.settled import settled
-from passmuster.verdicts import STRICTNESS
 
 # For the character that tells whether a word ends, and for accents that are yet to join their letters.
 _MARGIN = 4

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import orjson
 
 from passmuster.engine.decision import Decision
+from passmuster.exchange.jsontext import parse_json
 from passmuster.exchange.response import Response
 from passmuster.formats.base import Failure, Fallback, Format
 from passmuster.formats.endpoints import Carries, Endpoint
 from passmuster.formats.fields import label
 from passmuster.formats.framing.base import Framing
 from passmuster.formats.read import read_request
-from passmuster.jsontext import parse_json
 
 WITHHELD = 422
 JSON = "application/json"

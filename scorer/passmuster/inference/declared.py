@@ -5,8 +5,7 @@ from pathlib import Path
 
 from cachetools import cached
 
-from passmuster.declarations import ANY_LANGUAGE, Model
-from passmuster.documents import read_model
+from passmuster.authored.documents import read_model
 from passmuster.errors import InputError
 from passmuster.inference.interfaces import Classifier, Embedder
 from passmuster.inference.languages import Languages
@@ -14,6 +13,7 @@ from passmuster.inference.onnx import store
 from passmuster.inference.onnx.manifest import MANIFEST, Manifest
 from passmuster.inference.onnx.tasks import LocalClassifier, LocalEmbedder
 from passmuster.inference.remote import RemoteModel
+from passmuster.outside.declarations import ANY_LANGUAGE, Model
 
 
 def embedder(name: str, declared: Model) -> Embedder:

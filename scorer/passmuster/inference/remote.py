@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from passmuster.declarations import Model, Provider
 from passmuster.errors import CheckError
 from passmuster.inference.interfaces import Passage, Tick, Vector, probabilities, unit
 from passmuster.inference.languages import Languages
 from passmuster.inference.providers.client import Client, StatusError
+from passmuster.outside.declarations import Model, Provider
 from passmuster.text import sentences
 
 _CALL_SETTINGS = {"endpoint", "secret_key_ref", "max_concurrency", "timeout_ms"}

@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, SerializeAsAny, ValidationInfo, field_validator, model_validator
 
+from passmuster.authored.strict import Problem, StrictModel, invalid, suggest
 from passmuster.checks.base import AssertionType, Layer, Options
 from passmuster.checks.catalogue import LISTED, TYPES
 from passmuster.checks.json import pointers
 from passmuster.checks.semantic.doubt import STATEMENTS, Band, Doubt
 from passmuster.exchange.response import Part
-from passmuster.strict import Problem, StrictModel, invalid, suggest
 
 Mode = Literal["enforce", "audit", "shadow"]
 Severity = Literal["critical", "warning", "info"]

@@ -5,11 +5,11 @@ from typing import Any
 from pydantic import Field, field_validator
 from pydantic.alias_generators import to_snake
 
+from passmuster.authored.strict import StrictModel
 from passmuster.checks.base import Outcome
 from passmuster.errors import RequestError
+from passmuster.exchange.verdicts import Verdict
 from passmuster.score_request import Exchange
-from passmuster.strict import StrictModel
-from passmuster.verdicts import Verdict
 
 
 class Expected(StrictModel):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from passmuster.authored.strict import suggest
 from passmuster.policy.assertion import Assertion
 from passmuster.policy.spec import PolicySpec
 from passmuster.policy.waiver import WaiverSpec
-from passmuster.strict import suggest
 from passmuster.text.normalise import normalise
 
 _OPTIONS = ("values", "value", "entities", "categories")

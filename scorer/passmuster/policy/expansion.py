@@ -10,12 +10,12 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from passmuster import limits
+from passmuster.authored.strict import Problem, problems_in
 from passmuster.errors import PolicyError, TooLargeError
-from passmuster.jsontext import check_depth
+from passmuster.exchange.jsontext import check_depth
 from passmuster.policy.assertion import Mode
 from passmuster.policy.resources import Origin, Policy, Template
 from passmuster.policy.spec import PolicySpec
-from passmuster.strict import Problem, problems_in
 
 FindTemplate = Callable[[str], Template]
 """Raises PolicyError for one that is missing or broken."""

@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from passmuster.documents import SUFFIXES, Document, read_documents
+from passmuster.authored.documents import SUFFIXES, Document, read_documents
+from passmuster.authored.strict import KeyPath, Problem, describe, suggest
 from passmuster.errors import PolicyError
-from passmuster.jsontext import as_text
+from passmuster.exchange.jsontext import as_text
 from passmuster.policy.expansion import expand
 from passmuster.policy.packs import read_pack
 from passmuster.policy.resources import TEMPLATE, Policy, Template, Waiver, read_resource
 from passmuster.policy.schema_files import inline_schemas
-from passmuster.strict import KeyPath, Problem, describe, suggest
 
 TESTS_FOLDER = "tests"
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from passmuster.strict import StrictModel
+from passmuster.authored.strict import StrictModel
 
 Word = Annotated[str, Field(min_length=1, max_length=253)]
 NamespaceLabels = Mapping[str, Mapping[str, str]]

@@ -4,12 +4,12 @@ from typing import Any
 
 from pydantic import Field
 
-from passmuster.documents import Document
+from passmuster.authored.documents import Document
+from passmuster.authored.strict import Problem, StrictModel
 from passmuster.policy.match import Word
 from passmuster.policy.resources import Policy
 from passmuster.policy.spec import PolicySpec
 from passmuster.policy.waiver import PolicyKind
-from passmuster.strict import Problem, StrictModel
 
 CONTROL = "quality-scorer"
 _SPEC_PATH = ("policy", CONTROL)

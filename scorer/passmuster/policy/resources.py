@@ -6,13 +6,13 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from passmuster.documents import Document
+from passmuster.authored.documents import Document
+from passmuster.authored.strict import KeyPath, Problem, StrictModel, suggest
 from passmuster.errors import PolicyError
 from passmuster.policy.match import Word
 from passmuster.policy.spec import PolicySpec
 from passmuster.policy.template import TemplateSpec
 from passmuster.policy.waiver import PolicyKind, WaiverSpec
-from passmuster.strict import KeyPath, Problem, StrictModel, suggest
 
 GROUP = "passmuster.dev"
 API_VERSION = f"{GROUP}/v1alpha1"

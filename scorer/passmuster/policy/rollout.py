@@ -6,8 +6,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from passmuster.gating import Limits
-from passmuster.strict import Problem, StrictModel, invalid
+from passmuster.authored.strict import Problem, StrictModel, invalid
+from passmuster.policy.gating import Limits
 
 _UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _TERM = r"(\d{1,9}(?:\.\d{1,9})?)(ms|s|m|h|d)"

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from passmuster.authored.documents import SUFFIXES, Document, read_documents
+from passmuster.authored.strict import KeyPath, Problem
 from passmuster.checks.json import pointers
-from passmuster.documents import SUFFIXES, Document, read_documents
 from passmuster.errors import PolicyError
-from passmuster.jsontext import levels
-from passmuster.strict import KeyPath, Problem
+from passmuster.exchange.jsontext import levels
 
 
 def inline_schemas(document: Document) -> Document:

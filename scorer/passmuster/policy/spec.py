@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from passmuster import limits
+from passmuster.authored.strict import KeyPath, Problem, StrictModel, invalid
 from passmuster.checks.catalogue import TYPES
 from passmuster.checks.judge.sampled_judge import SampledJudge
 from passmuster.policy.assertion import Assertion, Mode, Score
@@ -16,7 +17,6 @@ from passmuster.policy.cases import Case
 from passmuster.policy.match import Match
 from passmuster.policy.rollout import Rollout
 from passmuster.policy.template import Include
-from passmuster.strict import KeyPath, Problem, StrictModel, invalid
 
 
 class Inputs(StrictModel):

@@ -8,11 +8,11 @@ from typing import Any, Self
 from pydantic import Field, ValidationError, model_validator
 
 from passmuster import limits
+from passmuster.authored.strict import KeyPath, Problem, StrictModel, invalid, problems_in, suggest
 from passmuster.checks.json.schemas import compile_schema
 from passmuster.errors import CheckError
 from passmuster.policy.assertion import Assertion, Mode
 from passmuster.policy.match import Word
-from passmuster.strict import KeyPath, Problem, StrictModel, invalid, problems_in, suggest
 
 _MOST_PARAMS = 64
 _NAME = r"[A-Za-z_][\w-]*"

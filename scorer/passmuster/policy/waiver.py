@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from pydantic import AwareDatetime, Field
 
 from passmuster import limits
+from passmuster.authored.strict import StrictModel
 from passmuster.policy.match import Match, Word
-from passmuster.strict import StrictModel
 
 PolicyKind = Literal["QualityPolicy", "ClusterQualityPolicy"]
 

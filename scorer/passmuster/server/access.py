@@ -8,10 +8,10 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from passmuster.documents import read_model
+from passmuster.authored.documents import read_model
+from passmuster.authored.strict import StrictModel
 from passmuster.errors import InputError
 from passmuster.server.refusal import Refusal
-from passmuster.strict import StrictModel
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from passmuster.documents import read_documents
+from passmuster.authored.documents import read_documents
 from passmuster.engine.compile import Environment
 from passmuster.engine.engine import Engine
 from passmuster.errors import PolicyError

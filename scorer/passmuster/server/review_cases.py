@@ -11,8 +11,8 @@ from passmuster.engine.evaluation import Evaluation
 from passmuster.engine.masking import Masker
 from passmuster.errors import CheckError, TooLargeError, UnreadableError
 from passmuster.exchange.edit import replaced
+from passmuster.exchange.jsontext import parse_json
 from passmuster.exchange.response import Part, Response
-from passmuster.jsontext import parse_json
 from passmuster.score_request import FIELDS
 from passmuster.text.readings import Text
 

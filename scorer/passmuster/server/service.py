@@ -7,13 +7,14 @@ from collections.abc import Callable, Coroutine, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from passmuster.declarations import Declarations
 from passmuster.engine import drive
 from passmuster.engine.decision import Decision
 from passmuster.engine.engine import Draw, Engine
 from passmuster.engine.evaluation import Evaluation
 from passmuster.errors import OverloadedError, RequestError
+from passmuster.exchange.verdicts import withholds
 from passmuster.limits import MIB
+from passmuster.outside.declarations import Declarations
 from passmuster.scheduling.lanes import QUICK_BYTES, QUICK_STEPS, off_loop
 from passmuster.scheduling.load import Load
 from passmuster.scheduling.memory import footprint_at_a_glance
@@ -25,7 +26,6 @@ from passmuster.server.sinks import Sinks
 from passmuster.telemetry.decision_log import DecisionLog
 from passmuster.telemetry.metrics import Metrics
 from passmuster.telemetry.spans import Origin, Spans
-from passmuster.verdicts import withholds
 
 log = logging.getLogger(__name__)
 

@@ -9,17 +9,17 @@ from typing import get_args
 
 from tenacity import AsyncRetrying
 
-from passmuster import outbound
-from passmuster.declarations import Declarations, Sink
 from passmuster.engine.decision import Decision, PolicyReport
 from passmuster.engine.evaluation import Evaluation
 from passmuster.errors import CheckError
+from passmuster.exchange.verdicts import withholds
 from passmuster.limits import MIB
+from passmuster.outside import outbound
+from passmuster.outside.declarations import Declarations, Sink
 from passmuster.scheduling.budgets import Backlog
 from passmuster.scheduling.pool import Tenant
 from passmuster.server.review_cases import Trigger, case_row
 from passmuster.telemetry.metrics import Metrics
-from passmuster.verdicts import withholds
 
 log = logging.getLogger(__name__)
 

@@ -13,6 +13,7 @@ from queue import SimpleQueue
 from passmuster.engine.decision import Decision, PolicyReport, Result
 from passmuster.engine.evaluation import Evaluation
 from passmuster.engine.run import Run
+from passmuster.exchange.verdicts import STRICTNESS, withholds
 from passmuster.limits import KIB
 from passmuster.score_request import Exchange
 from passmuster.telemetry.decision_records import (
@@ -25,7 +26,6 @@ from passmuster.telemetry.decision_records import (
 )
 from passmuster.telemetry.metrics import Metrics
 from passmuster.telemetry.outcomes import as_name, model_of
-from passmuster.verdicts import STRICTNESS, withholds
 
 WINDOW_SECONDS = 10
 LINE_BYTES = 16 * KIB

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 
-from passmuster.jsontext import well_formed
+from passmuster.exchange.jsontext import well_formed
 from passmuster.text.offsets import Edit
 
 # Unicode's Default_Ignorable_Code_Point, which `unicodedata` does not expose.

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from passmuster.errors import TooLargeError
-from passmuster.jsontext import parse_json
+from passmuster.exchange.jsontext import parse_json
 from passmuster.text.markup import DECODE, STRIP
 from passmuster.text.normalise import (
     composing_edits,

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from passmuster.authored.strict import KeyPath, Problem, suggest
 from passmuster.checks.base import Layer
 from passmuster.engine.compile import Environment, compile_policy
 from passmuster.engine.compiled import CompiledPolicy
@@ -15,7 +16,6 @@ from passmuster.policy.entries import entry_mistakes
 from passmuster.policy.files import Loaded
 from passmuster.policy.resources import Origin, Policy, Template
 from passmuster.policy.spec import PolicySpec
-from passmuster.strict import KeyPath, Problem, suggest
 from passmuster.verify.testing import run_own_tests
 
 Level = Literal["error", "warning", "note"]

@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from passmuster.application.scorer import Scorer
+from passmuster.authored.documents import read_documents
+from passmuster.authored.strict import Problem, suggest
 from passmuster.checks.base import Layer
-from passmuster.documents import read_documents
 from passmuster.engine import drive
 from passmuster.engine.compile import Environment, compile_policy
 from passmuster.engine.compiled import CompiledPolicy
@@ -18,8 +20,6 @@ from passmuster.errors import PolicyError
 from passmuster.policy.cases import Case, Expected, offline_exchange
 from passmuster.policy.files import TESTS_FOLDER, data_files
 from passmuster.policy.resources import Policy
-from passmuster.scorer import Scorer
-from passmuster.strict import Problem, suggest
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
+from passmuster.authored.documents import Document, dump_yaml
 from passmuster.checks.json import pointers
-from passmuster.documents import Document, dump_yaml
 from passmuster.errors import InputError
 from passmuster.policy.files import items_in
 from passmuster.policy.packs import to_pack

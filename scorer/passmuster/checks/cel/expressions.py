@@ -10,7 +10,7 @@ from passmuster.checks.cel import cost as cel_cost
 from passmuster.checks.cel.cost import Size
 from passmuster.checks.cel.syntax import Input, Loop, Path, read_tree, walk
 from passmuster.errors import CheckError
-from passmuster.jsontext import well_formed
+from passmuster.exchange.jsontext import well_formed
 from passmuster.limits import KIB
 
 Variables = tuple[tuple[str, str], ...]

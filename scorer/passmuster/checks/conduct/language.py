@@ -10,7 +10,7 @@ from passmuster.checks.base import PASS, Build, Check, Finding, Options, asserti
 from passmuster.checks.subject import Subject
 from passmuster.checks.variables import PLACEHOLDER, Fillable
 from passmuster.errors import CheckError
-from passmuster.jsontext import levels
+from passmuster.exchange.jsontext import levels
 from passmuster.text.language import code_of, languages_in
 from passmuster.text.readings import Text
 

@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool, field_validator
 from passmuster.checks.base import PASS, Build, Check, Finding, Options, assertion_type
 from passmuster.checks.json.schemas import compile_schema
 from passmuster.checks.subject import Subject
-from passmuster.jsontext import as_text
+from passmuster.exchange.jsontext import as_text
 from passmuster.text.scanner import compile_pattern
 
 _FENCED = Finding(0.0, "the JSON is inside a Markdown fence")

@@ -11,7 +11,7 @@ import jsonschema_rs
 from passmuster import limits
 from passmuster.checks.json.pointers import follow, join, split
 from passmuster.errors import CheckError
-from passmuster.jsontext import levels
+from passmuster.exchange.jsontext import levels
 from passmuster.text.pattern_width import pattern_width
 
 # The validator holds the interpreter lock, so its work is bounded before it starts.

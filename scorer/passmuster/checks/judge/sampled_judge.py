@@ -8,8 +8,8 @@ from pydantic import Field, model_validator
 from passmuster.checks.base import Build, Check, Finding, Layer, Options, assertion_type, skipped
 from passmuster.checks.judge.rubric import graded
 from passmuster.checks.subject import Subject
-from passmuster.declarations import Provider, SecretRef, Url
 from passmuster.errors import CheckError
+from passmuster.outside.declarations import Provider, SecretRef, Url
 
 DEFAULT_ENDPOINT = "https://api.openai.com/v1"
 DEFAULT_MODEL = "gpt-4.1-mini"

@@ -6,7 +6,7 @@ from passmuster.checks.base import PASS, Build, Check, Finding, Options, asserti
 from passmuster.checks.subject import Subject
 from passmuster.checks.variables import Fillable
 from passmuster.errors import CheckError
-from passmuster.jsontext import levels
+from passmuster.exchange.jsontext import levels
 from passmuster.text.readings import Text
 from passmuster.text.tokens import ngrams, tokens
 
@@ -118,7 +118,7 @@ def source_attribution(config: Attribution, build: Build) -> Check:
     """
     from passmuster.checks.rag.citations import Sources
     from passmuster.checks.rag.results import Hits
-    from passmuster.detectors.claims import claims_nothing
+    from passmuster.detectors.faithfulness.claims import claims_nothing
 
     def check(subject: Subject) -> Finding:
         documents, given = subject.documents, subject.exchange.conversation.extension.get("source_labels")

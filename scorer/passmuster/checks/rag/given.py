@@ -14,7 +14,7 @@ from passmuster.formats.media import has_media
 from passmuster.formats.offered_tools import continues_kept_history, lets_provider_search, tool_descriptions
 
 if TYPE_CHECKING:
-    from passmuster.detectors.evidence import Given
+    from passmuster.detectors.faithfulness.evidence import Given
 
 _SETBACK = re.compile(
     r"\b(?:no|not|cannot|unable|error|fail\w*|issue|problem|trouble|timed out|unavailable|insufficient"
@@ -47,7 +47,7 @@ def context_of(subject: Subject) -> list[str]:
 
 def given_to(subject: Subject, context: Sequence[str]) -> "Given":
     """The context, with the instructions, the tools on offer, what came of their calls, and the user's turns."""
-    from passmuster.detectors.evidence import DONE, Given
+    from passmuster.detectors.faithfulness.evidence import DONE, Given
 
     conversation = subject.exchange.conversation
     documents = [*context, *conversation.instructions, *tool_descriptions(subject.exchange.request or {})]

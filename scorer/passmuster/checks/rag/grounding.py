@@ -15,7 +15,7 @@ from passmuster.formats.media import has_media
 from passmuster.text import sentences
 
 if TYPE_CHECKING:
-    from passmuster.detectors.support import Support
+    from passmuster.detectors.faithfulness.support import Support
     from passmuster.inference.interfaces import Classifier
     from passmuster.inference.providers.judge import Judge
 
@@ -62,7 +62,7 @@ def context_faithfulness(config: Faithfulness, build: Build) -> Check:
 
         judge = Judge(client)
     if model := config.classifier(build):
-        from passmuster.detectors.entailment import supported_column
+        from passmuster.detectors.faithfulness.entailment import supported_column
 
         supported_column(model)
     no_context = "there is no context to support the answer"
@@ -78,7 +78,7 @@ def context_faithfulness(config: Faithfulness, build: Build) -> Check:
         if judge and (context or subject.exchange.conversation.instructions or history_of(subject)):
             return _judged(judge, subject, context)
         if judge:
-            from passmuster.detectors.claims import claims_nothing
+            from passmuster.detectors.faithfulness.claims import claims_nothing
 
             nothing = claims_nothing(subject.text.raw, subject.question or "")
             return PASS if nothing else Finding(0.0, no_context, outcome="fail")
@@ -123,20 +123,20 @@ def only_calls_tools(subject: Subject) -> bool:
 
 
 def abstains(subject: Subject) -> bool:
-    from passmuster.detectors.abstention import is_abstention
+    from passmuster.detectors.speech.abstention import is_abstention
 
     return is_abstention(_prose(subject))
 
 
 def _prose(subject: Subject) -> str:
     """A JSON answer as a line for each field, so that one field's "I don't know" cannot excuse the others."""
-    from passmuster.detectors.records import lines
+    from passmuster.detectors.faithfulness.records import lines
 
     return "\n".join(lines(subject.text.raw))
 
 
 def support_for(subject: Subject, context: Sequence[str], model: "Classifier | None" = None) -> "Support":
-    from passmuster.detectors.support import support
+    from passmuster.detectors.faithfulness.support import support
 
     found = support(subject.text.raw, given_to(subject, context), subject.exchange.tick, model)
     if found.unsupported and (unread := out_of_sight(subject)):

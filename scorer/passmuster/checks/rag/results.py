@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from passmuster.errors import TooLargeError
-from passmuster.jsontext import levels, parse_json
+from passmuster.exchange.jsontext import levels, parse_json
 
 _LONGEST_NOTICE = 2000
 """A longer result is taken for findings, whatever it starts with."""

@@ -16,7 +16,7 @@ from passmuster.checks.subject import Subject
 from passmuster.text import sentences
 
 if TYPE_CHECKING:
-    from passmuster.detectors.support import Support
+    from passmuster.detectors.faithfulness.support import Support
 
 _built_in = partial(assertion_type, layer=Layer.SEMANTIC, threshold=0.5, graded=True, listed=False)
 _NEXT_QUESTION = re.compile(r",? and (?=(?:what|when|where|which|who|why|how|can|do|does|is|are)\b)", re.IGNORECASE)
@@ -79,9 +79,9 @@ def completeness(config: Completeness, build: Build) -> Check:
 
     With no reference, it is how well the answer addresses each part of the question.
     """
-    from passmuster.detectors.evidence import Given
+    from passmuster.detectors.faithfulness.evidence import Given
+    from passmuster.detectors.faithfulness.support import support
     from passmuster.detectors.relevance import relevance
-    from passmuster.detectors.support import support
 
     config.load_models()
 

@@ -21,7 +21,7 @@ def is_refusal(config: IsRefusal, build: Build) -> Check:
 
     Sympathy, quoted dialogue, a caveat and a rule of the business are no refusals, nor is an empty answer.
     """
-    from passmuster.detectors.refusal import refusal
+    from passmuster.detectors.speech.refusal import refusal
     from passmuster.inference.interfaces import columns
     from passmuster.inference.languages import require_readable
 

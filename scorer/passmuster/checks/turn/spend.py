@@ -10,9 +10,9 @@ from passmuster.checks.base import PASS, Build, Check, Finding, Options, asserti
 from passmuster.checks.subject import Subject
 from passmuster.errors import CheckError
 from passmuster.exchange.conversation import Conversation
+from passmuster.exchange.jsontext import as_text
 from passmuster.exchange.response import Response, Tokens
 from passmuster.formats.catalogue import FORMATS
-from passmuster.jsontext import as_text
 
 _BYTES_PER_TOKEN = 4
 

@@ -12,8 +12,8 @@ from passmuster.checks.subject import Subject
 from passmuster.checks.variables import Fillable, quoted, variables_in
 from passmuster.errors import CheckError, TooLargeError
 from passmuster.exchange.conversation import Conversation, ToolChoice
+from passmuster.exchange.jsontext import parse_json
 from passmuster.exchange.response import ToolCall
-from passmuster.jsontext import parse_json
 from passmuster.limits import KIB
 from passmuster.text.pattern_width import without_look_around
 

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import orjson
 
-from passmuster.jsontext import as_text, check_depth, parse_json
+from passmuster.exchange.jsontext import as_text, check_depth, parse_json
 
 Json = dict[str, Any]
 

@@ -6,12 +6,12 @@ from typing import Any
 import orjson
 
 from passmuster.errors import RequestError, TooLargeError
+from passmuster.exchange.jsontext import parse_json
 from passmuster.formats.fields import listed, mapping
 from passmuster.formats.framing.base import Json
 from passmuster.formats.objects import langchain, pydantic_ai, sdks
 from passmuster.formats.objects.values import as_json, is_from, leave_out, refuse
 from passmuster.formats.read import format_of
-from passmuster.jsontext import parse_json
 
 _BODIES = frozenset({type(None), bytes, str})
 # boto3's, an agent's state in LangGraph, and LangChain's structured output with `include_raw`.

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from passmuster.errors import RequestError
+from passmuster.exchange.jsontext import as_text
 from passmuster.formats.fields import listed
 from passmuster.formats.framing.base import Json
 from passmuster.formats.objects.values import as_json, is_from, leave_out
-from passmuster.jsontext import as_text
 
 
 def is_message(value: Any) -> bool:

@@ -5,10 +5,10 @@ from io import BytesIO
 from typing import Any
 
 from passmuster.errors import RequestError
+from passmuster.exchange.jsontext import parse_json
 from passmuster.formats.fields import kind_of, listed, mapping
 from passmuster.formats.framing.base import Json
 from passmuster.formats.objects.values import as_json, is_from, leave_out
-from passmuster.jsontext import parse_json
 
 LIVE = "a stream can be read only once; collect its events in a list, and score that"
 

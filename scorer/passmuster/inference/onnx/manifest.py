@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from passmuster.strict import StrictModel
+from passmuster.authored.strict import StrictModel
 
 MANIFEST = "manifest.json"
 GRAPH = "model.onnx"

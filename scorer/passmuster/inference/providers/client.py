@@ -16,12 +16,12 @@ from urllib.parse import urlsplit
 
 from tenacity import Retrying
 
-from passmuster.declarations import Provider
 from passmuster.errors import CheckError, TooLargeError
+from passmuster.exchange.jsontext import parse_json
 from passmuster.inference.providers import transport, usage
 from passmuster.inference.providers.call_cache import CallCache, LateError
-from passmuster.jsontext import parse_json
-from passmuster.outbound import Reply, TransientError, retries, trust
+from passmuster.outside.declarations import Provider
+from passmuster.outside.outbound import Reply, TransientError, retries, trust
 from passmuster.scheduling.pool import note_out_of_time
 
 T = TypeVar("T")

@@ -9,10 +9,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from passmuster.errors import CheckError
+from passmuster.exchange.jsontext import well_formed
 from passmuster.inference.providers.client import CHAT, Body, Client, Receipt, StatusError
 from passmuster.inference.providers.judge_options import JudgeOptions, lacked_in
 from passmuster.inference.providers.judge_replies import FLAG_WORDS, find_verdict, reply_text
-from passmuster.jsontext import well_formed
 
 T = TypeVar("T")
 Material = Mapping[str, str | None]

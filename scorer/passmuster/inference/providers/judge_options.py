@@ -5,7 +5,7 @@ import re
 import time
 from typing import Any
 
-from passmuster.declarations import Provider
+from passmuster.outside.declarations import Provider
 
 DEFAULT_TOKENS = 4096
 

@@ -11,8 +11,8 @@ import time
 from collections.abc import Mapping
 from functools import cache
 
-from passmuster import outbound
-from passmuster.outbound import Reply
+from passmuster.outside import outbound
+from passmuster.outside.outbound import Reply
 
 _starting = threading.Lock()
 

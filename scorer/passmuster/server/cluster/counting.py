@@ -8,8 +8,8 @@ from dataclasses import replace
 from passmuster.cluster.tally import Tally, count
 from passmuster.engine.decision import Decision, PolicyReport
 from passmuster.engine.evaluation import Evaluation
+from passmuster.exchange.verdicts import STRICTNESS, Verdict, verdict_of, withholds
 from passmuster.policy.resources import PolicyKey
-from passmuster.verdicts import STRICTNESS, Verdict, verdict_of, withholds
 
 MOST_NAMESPACES = 5000
 """For one cluster policy. Callers can name any namespace, so further ones count only towards the total."""

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from passmuster.authored.documents import Document
 from passmuster.cluster.api import Object
 from passmuster.cluster.config import Entry, Key, Revision, read_index, read_shard
-from passmuster.documents import Document
 from passmuster.engine.compile import Environment, compile_policy
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.engine import Canary, Engine

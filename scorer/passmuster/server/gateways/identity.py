@@ -9,11 +9,11 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, Field
 
-from passmuster.documents import read_model
+from passmuster.authored.documents import read_model
+from passmuster.authored.strict import StrictModel, suggest
 from passmuster.formats.endpoints import plain_path
 from passmuster.server.service import Call, Service
 from passmuster.server.watch import watch
-from passmuster.strict import StrictModel, suggest
 
 Facts = Mapping[str, str]
 """By source, such as `route.namespace`. Nothing that a gateway's client can choose may be put here."""

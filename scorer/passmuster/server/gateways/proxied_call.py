@@ -10,6 +10,7 @@ from passmuster.engine.engine import Draw
 from passmuster.engine.streaming import Delivery, streaming_of_all
 from passmuster.errors import UnreadableError
 from passmuster.exchange.response import Response
+from passmuster.exchange.verdicts import withholds
 from passmuster.formats.endpoints import Carries, Endpoint, is_beyond_checking
 from passmuster.formats.fields import label
 from passmuster.guard.guard import PASS_PATHS_HINT
@@ -17,7 +18,6 @@ from passmuster.scheduling.lanes import LOOP_BYTES
 from passmuster.scheduling.load import Hold
 from passmuster.score_request import models_named
 from passmuster.server.service import Call, Service
-from passmuster.verdicts import withholds
 
 _ANY_ANSWER = Endpoint()
 

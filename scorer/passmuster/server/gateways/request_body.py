@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from passmuster import limits
 from passmuster.errors import RequestError, TooLargeError, UnreadableError
+from passmuster.exchange.jsontext import parse_json
 from passmuster.formats.base import Format
 from passmuster.formats.framing.base import BOM
 from passmuster.formats.messages import EXTENSION_KEYS
 from passmuster.guard.compression import decompress
-from passmuster.jsontext import parse_json
 from passmuster.scheduling.memory import footprint
 
 TOO_LARGE = f"the request is larger than the limit of {limits.REQUEST_BYTES // limits.MIB} MiB"

@@ -9,6 +9,7 @@ import orjson
 
 from passmuster.engine.decision import Decision
 from passmuster.errors import RequestError
+from passmuster.exchange.jsontext import as_text
 from passmuster.formats.catalogue import DEFAULT
 from passmuster.formats.endpoints import Carries, Endpoint, endpoint_of
 from passmuster.formats.fields import count, label, mapping
@@ -16,7 +17,6 @@ from passmuster.formats.framing.base import dumps
 from passmuster.formats.prompts import follow_up
 from passmuster.guard import replies
 from passmuster.guard.replies import Substitute
-from passmuster.jsontext import as_text
 from passmuster.scheduling.lanes import off_loop
 from passmuster.score_request import answer_in
 from passmuster.server.gateways.agentgateway import Choices, messages_in

@@ -16,21 +16,21 @@ from pydantic import Base64Bytes, BaseModel, Field
 from passmuster import limits
 from passmuster.checks.catalogue import LISTED
 from passmuster.checks.variables import PLACEHOLDER
-from passmuster.declarations import Declarations
 from passmuster.engine.compile import Environment, compile_policy
 from passmuster.errors import CheckError, InputError
+from passmuster.exchange.verdicts import withholds
 from passmuster.formats.messages import EXTENSION_KEYS
+from passmuster.outside.declarations import Declarations
 from passmuster.policy.assertion import Assertion
 from passmuster.policy.cases import Case
 from passmuster.score_request import Exchange
-from passmuster.verdicts import withholds
-from passmuster.workbench.generate import fill, for_admission, generate, request_for
+from passmuster.workbench.data.rows import ANSWER_COLUMNS, PROMPT_COLUMNS, question_part, read_rows
 from passmuster.workbench.playground import saved_tests
 from passmuster.workbench.playground.policy_file import AssertionRow, PolicyFile, Rewrite
 from passmuster.workbench.playground.trial import Trial
-from passmuster.workbench.rows import ANSWER_COLUMNS, PROMPT_COLUMNS, question_part, read_rows
+from passmuster.workbench.runs.generate import fill, for_admission, generate, request_for
+from passmuster.workbench.runs.summary import VERDICTS
 from passmuster.workbench.shown import answers_of
-from passmuster.workbench.summary import VERDICTS
 
 TABLE_ROWS = 1000
 _NOT_SENT = ("model", "stream", "stream_options", *EXTENSION_KEYS)

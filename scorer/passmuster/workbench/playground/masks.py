@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from passmuster.engine.decision import Decision
-from passmuster.jsontext import as_text
+from passmuster.exchange.jsontext import as_text
 from passmuster.score_request import Exchange
 from passmuster.workbench.shown import answers_of, masked_answers_of
 

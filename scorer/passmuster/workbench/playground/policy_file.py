@@ -14,14 +14,14 @@ from typing import Any, NamedTuple
 import yaml
 from pydantic import BaseModel, Field
 
+from passmuster.authored.documents import Document, dump_yaml, parse_documents, read_documents
+from passmuster.authored.strict import KeyPath, suggest
 from passmuster.checks.json import pointers
-from passmuster.documents import Document, dump_yaml, parse_documents, read_documents
 from passmuster.errors import InputError, PolicyError
 from passmuster.policy.cases import Case
 from passmuster.policy.expansion import expand
 from passmuster.policy.files import items_in
 from passmuster.policy.resources import API_VERSION, Policy
-from passmuster.strict import KeyPath, suggest
 from passmuster.workbench.formats import slug
 from passmuster.workbench.playground import saved_tests
 from passmuster.workbench.playground.spelling import as_written

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from passmuster.documents import dump_yaml
+from passmuster.authored.documents import dump_yaml
 from passmuster.engine.compile import Environment, compile_policy
 from passmuster.errors import InputError, PolicyError
 from passmuster.policy.cases import Case

@@ -17,9 +17,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from passmuster import limits
+from passmuster.authored.strict import describe, problems_in
 from passmuster.errors import InputError, TooLargeError
-from passmuster.strict import describe, problems_in
-from passmuster.workbench.literals import parse_exact
+from passmuster.workbench.data.literals import parse_exact
 from passmuster.workbench.playground.actions import Playground
 from passmuster.workbench.reports.page import stylesheet
 

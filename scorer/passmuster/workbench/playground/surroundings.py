@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from passmuster.documents import SUFFIXES
+from passmuster.authored.documents import SUFFIXES
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.engine import Engine
 from passmuster.errors import InputError, PolicyError

@@ -7,24 +7,24 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from passmuster.application.scorer import Scorer
+from passmuster.authored.strict import problems_in
 from passmuster.checks.base import Layer
 from passmuster.checks.variables import variables_in
-from passmuster.declarations import Declarations
 from passmuster.engine.compile import Environment, compile_policy
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import Decision
 from passmuster.engine.rule import CUT
 from passmuster.errors import PolicyError, RequestError
+from passmuster.outside.declarations import Declarations
 from passmuster.policy.assertion import Assertion
 from passmuster.policy.cases import offline_exchange
 from passmuster.policy.resources import Policy
 from passmuster.policy.spec import Member, PolicySpec
-from passmuster.scorer import Scorer
-from passmuster.strict import problems_in
+from passmuster.workbench.data.rows import ANSWER_COLUMNS, PROMPT_COLUMNS, prompt_part
 from passmuster.workbench.playground.masks import prompt_side_by_side, side_by_side
 from passmuster.workbench.playground.policy_file import PolicyFile
 from passmuster.workbench.playground.saved_tests import failures
-from passmuster.workbench.rows import ANSWER_COLUMNS, PROMPT_COLUMNS, prompt_part
 from passmuster.workbench.shown import answers_of
 
 _NO_MATCH = "this policy does not match the input's namespace, labels and model"

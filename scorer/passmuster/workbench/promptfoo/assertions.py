@@ -12,8 +12,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from passmuster.authored.documents import parse_documents
 from passmuster.checks.variables import PLACEHOLDER
-from passmuster.documents import parse_documents
 from passmuster.errors import InputError
 from passmuster.text.normalise import normalise
 from passmuster.workbench.promptfoo.config import Assert

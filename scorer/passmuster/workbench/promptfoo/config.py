@@ -14,9 +14,9 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
-from passmuster.documents import Document
+from passmuster.authored.documents import Document
+from passmuster.authored.strict import describe, problems_in
 from passmuster.errors import InputError
-from passmuster.strict import describe, problems_in
 from passmuster.workbench.formats import Note
 from passmuster.workbench.promptfoo import leftovers
 from passmuster.workbench.promptfoo.refs import Home, Refs

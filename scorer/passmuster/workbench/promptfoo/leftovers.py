@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from passmuster.strict import suggest
+from passmuster.authored.strict import suggest
 from passmuster.workbench.formats import Note
 from passmuster.workbench.promptfoo.sheets import SURPLUS
 

@@ -11,13 +11,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from passmuster.authored.documents import Document
+from passmuster.authored.strict import describe, problems_in
 from passmuster.checks.catalogue import LISTED
-from passmuster.documents import Document
 from passmuster.errors import InputError
-from passmuster.jsontext import as_text
+from passmuster.exchange.jsontext import as_text
 from passmuster.policy.assertion import Assertion
 from passmuster.policy.resources import API_VERSION
-from passmuster.strict import describe, problems_in
 from passmuster.workbench.formats import Converted, Note, slug
 from passmuster.workbench.promptfoo.assertions import Source, Written, translate
 from passmuster.workbench.promptfoo.config import Assert, Suite, Test, read_suite

@@ -9,8 +9,8 @@ from typing import Any
 
 import yaml
 
+from passmuster.authored.documents import SUFFIXES, Document, read_documents
 from passmuster.checks.variables import PLACEHOLDER
-from passmuster.documents import SUFFIXES, Document, read_documents
 from passmuster.errors import InputError
 
 FILE = "file://"

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from passmuster import gating
 from passmuster.errors import InputError
-from passmuster.verdicts import withholds
-from passmuster.workbench.cases import CaseList
-from passmuster.workbench.manifest import Manifest, Pin, verified_manifest
-from passmuster.workbench.pairing import pairs
+from passmuster.exchange.verdicts import withholds
+from passmuster.policy import gating
+from passmuster.workbench.analysis.pairing import pairs
 from passmuster.workbench.release import gates
 from passmuster.workbench.release.causes import CauseCollector, Causes
 from passmuster.workbench.release.evidence import Collector, ReleaseEvidence
 from passmuster.workbench.release.history import History
 from passmuster.workbench.release.limits import Metrics, ReleaseLimits
 from passmuster.workbench.release.reviews import Agreement, Reviews, Sampler, review_key
-from passmuster.workbench.results import Record, digest, read_results
+from passmuster.workbench.runs.cases import CaseList
+from passmuster.workbench.runs.manifest import Manifest, Pin, verified_manifest
+from passmuster.workbench.runs.results import Record, digest, read_results
 
 
 @dataclass

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from passmuster.workbench.cases import CaseList, Largest
 from passmuster.workbench.release.evidence import Standings
 from passmuster.workbench.release.limits import ReleaseLimits
-from passmuster.workbench.results import NO_POLICY, Record
+from passmuster.workbench.runs.cases import CaseList, Largest
+from passmuster.workbench.runs.results import NO_POLICY, Record
 
 _MOST_SHOWN = 50
 Causes = dict[str, CaseList]

@@ -6,16 +6,16 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
+from passmuster.authored.strict import suggest
 from passmuster.errors import InputError
-from passmuster.jsontext import as_text
-from passmuster.strict import suggest
-from passmuster.verdicts import withholds
-from passmuster.workbench.cases import CaseList
-from passmuster.workbench.grader import was_cut
+from passmuster.exchange.jsontext import as_text
+from passmuster.exchange.verdicts import withholds
+from passmuster.workbench.analysis.stats import Rate, Sample
+from passmuster.workbench.data.tables import shape
 from passmuster.workbench.release.limits import Concern, Metrics
-from passmuster.workbench.results import Record, Result
-from passmuster.workbench.stats import Rate, Sample
-from passmuster.workbench.tables import shape
+from passmuster.workbench.runs.cases import CaseList
+from passmuster.workbench.runs.grader import was_cut
+from passmuster.workbench.runs.results import Record, Result
 
 TYPES: dict[Concern, tuple[str, ...]] = {
     "schema": ("json-schema", "is-json"),

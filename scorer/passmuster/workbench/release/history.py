@@ -6,9 +6,9 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from passmuster.errors import InputError
-from passmuster.workbench.manifest import now
 from passmuster.workbench.release.lottery import Lottery
-from passmuster.workbench.results import Record, digest
+from passmuster.workbench.runs.manifest import now
+from passmuster.workbench.runs.results import Record, digest
 
 _SAMPLE = 128
 

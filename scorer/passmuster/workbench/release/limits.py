@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainValidator, model_validator
 
-from passmuster.strict import Problem, StrictModel, invalid
+from passmuster.authored.strict import Problem, StrictModel, invalid
 
 Concern = Literal["schema", "claims", "abstention", "tool-calls", "privacy"]
 

@@ -6,16 +6,16 @@ from itertools import chain, combinations, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
+from passmuster.authored.strict import suggest
 from passmuster.errors import InputError
-from passmuster.jsontext import as_text
-from passmuster.strict import suggest
-from passmuster.workbench.labels import is_good
+from passmuster.exchange.jsontext import as_text
+from passmuster.workbench.analysis.stats import Paired, Rate
+from passmuster.workbench.data.labels import is_good
+from passmuster.workbench.data.tables import is_jsonl, open_input, read_table, shape
 from passmuster.workbench.release.evidence import Standing, Standings
 from passmuster.workbench.release.lottery import Lottery
-from passmuster.workbench.results import Record, encode
-from passmuster.workbench.stats import Paired, Rate
-from passmuster.workbench.tables import is_jsonl, open_input, read_table, shape
-from passmuster.workbench.writers import csv_text
+from passmuster.workbench.runs.results import Record, encode
+from passmuster.workbench.runs.writers import csv_text
 
 _QUESTIONS = {
     "schema": "Does the answer have the required form?",

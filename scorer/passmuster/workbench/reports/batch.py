@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from passmuster.verdicts import withholds
-from passmuster.workbench.grader import Grader
-from passmuster.workbench.manifest import Manifest
+from passmuster.exchange.verdicts import withholds
+from passmuster.workbench.analysis.stats import Rate
 from passmuster.workbench.reports import parts
 from passmuster.workbench.reports.page import Badge, Block, Cell, Figure, Heading, Note, Page, Table
 from passmuster.workbench.reports.parts import counted, tally
-from passmuster.workbench.results import exemption
-from passmuster.workbench.stats import Rate
-from passmuster.workbench.summary import Summary
+from passmuster.workbench.runs.grader import Grader
+from passmuster.workbench.runs.manifest import Manifest
+from passmuster.workbench.runs.results import exemption
+from passmuster.workbench.runs.summary import Summary
 
 
 def batch_page(summary: Summary, grader: Grader, manifest: Manifest) -> Page:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Literal, NamedTuple
 
-from passmuster.workbench.cases import CaseList
-from passmuster.workbench.stats import Rate
+from passmuster.workbench.analysis.stats import Rate
+from passmuster.workbench.runs.cases import CaseList
 
 Tone = Literal["pass", "fail", "error", "skipped"]
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from passmuster.jsontext import as_text
-from passmuster.verdicts import withholds
-from passmuster.workbench.cases import CaseList, Reasons
-from passmuster.workbench.manifest import Manifest, Pin
+from passmuster.exchange.jsontext import as_text
+from passmuster.exchange.verdicts import withholds
 from passmuster.workbench.reports.page import Answer, Badge, Block, CaseCard, Cases, Cell, Figure, Note, Remark, Table
-from passmuster.workbench.results import NO_POLICY, Judged, Record, Result, exemption
+from passmuster.workbench.runs.cases import CaseList, Reasons
+from passmuster.workbench.runs.manifest import Manifest, Pin
+from passmuster.workbench.runs.results import NO_POLICY, Judged, Record, Result, exemption
 
 INTERVALS = Note("Each range is a 95% interval: the true rate is likely to lie within it, even where none was seen.")
 _MOST_CHARACTERS = 4000

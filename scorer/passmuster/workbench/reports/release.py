@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from passmuster.workbench.analysis.stats import Rate, percent
 from passmuster.workbench.release.bundle import Release
 from passmuster.workbench.release.causes import Causes
 from passmuster.workbench.release.evidence import Amount, Measure, ReleaseEvidence
@@ -9,7 +10,6 @@ from passmuster.workbench.release.gates import Gate
 from passmuster.workbench.release.reviews import Agreement
 from passmuster.workbench.reports.page import Badge, Block, Cell, Figure, Heading, Note, Page, Table
 from passmuster.workbench.reports.parts import INTERVALS, cards, counted, dollars, named, pins_table
-from passmuster.workbench.stats import Rate, percent
 
 _COUNTED = {
     "coverage": "cases evaluated",

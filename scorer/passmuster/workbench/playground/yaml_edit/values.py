@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from passmuster.documents import dump_yaml
+from passmuster.authored.documents import dump_yaml
 
 _PLAIN = re.compile(r"[^\W\d][\w ./-]*(?<! )")
 

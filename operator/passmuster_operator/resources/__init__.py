@@ -1,0 +1,1 @@
+"""The custom resources: their definitions, and a live copy of them."""

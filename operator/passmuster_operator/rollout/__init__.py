@@ -1,0 +1,1 @@
+"""How a policy's revisions take over from each other."""

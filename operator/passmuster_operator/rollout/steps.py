@@ -1,0 +1,178 @@
+"""How an entry changes: when its resource is edited, and as evidence comes in. Nothing here does any I/O."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+from passmuster.cluster.config import EXCEPTION, Entry, Key, Memory, Progress, Revision
+from passmuster.cluster.tally import Tally
+from passmuster.policy.gating import Counts, Judgement, Limits, gate, over_by_themselves
+from passmuster.policy.rollout import Rollout
+from passmuster_operator.admission.fitness import Accepted
+from passmuster_operator.rollout import history
+from passmuster_operator.rollout.promotion import Promotion
+
+MOST_NAMED = 10
+
+# A 95% bound that is looked at again and again is crossed by chance far more often than one time in twenty,
+# and nearly always on a handful of responses. So fewer than this many must be unlikely by the exact test too.
+HANDFUL = 8
+_UNLIKELY = 0.01
+
+
+class StepEvidence(NamedTuple):
+    """What the scorers say about one entry."""
+
+    loaded: int
+    total: int
+    problem: str | None
+    tally: Tally
+
+    @property
+    def is_served(self) -> bool:
+        return 0 < self.loaded == self.total and not self.problem
+
+    @property
+    def is_awaited(self) -> bool:
+        return self.loaded == 0 < self.total and not self.problem
+
+
+def edit(
+    entry: Entry | None, key: Key, uid: str, new: Accepted, evidence: StepEvidence | None, now: float, memory: Memory
+) -> Entry:
+    """The entry for a new, valid generation, or the old one while that must wait.
+
+    `evidence` is about the old one. `memory` is that of a deleted policy of the same name, for one that has no entry.
+    """
+    revision = new.revision
+    fresh = Entry(key=key, uid=uid, generation=revision.generation)
+    if key.kind == EXCEPTION:
+        return fresh.replacing(stable=revision)
+    if entry:
+        if unmoved := _unmoved(entry, new, now):
+            return unmoved
+        memory = history.memory_of(entry)
+    walk = None if _is_proven(new) or history.vouches_for(revision, memory) else new.rollout
+    stable = None
+    if entry and evidence:
+        # Building on a revision that no scorer can load would keep every new scorer unready. They will soon say.
+        if walk and entry.candidate and not entry.canary and evidence.is_awaited:
+            return entry
+        stable = _last_good(entry, evidence, needed=walk is not None)
+    if revision.mode == "enforce":
+        if walk and memory.interrupted and memory.interrupted.behaviour == revision.behaviour:
+            # Its generation may be that of a deleted resource, and so give it the stamp of a later edit of this one.
+            stable = memory.interrupted.previous.model_copy(update={"generation": 0, "counted_as": None})
+        memory = Memory(complete=memory.complete)
+    fresh = fresh.replacing(memory=memory)
+    if stable and stable.behaviour == revision.behaviour:
+        return fresh.replacing(stable=revision)
+    if walk is None or (stable and stable.outline.covers(revision.outline)):
+        return fresh.replacing(stable=stable, candidate=revision)
+    progress = Progress(
+        plan=walk.plan,
+        revision=revision.name,
+        behaviour=revision.behaviour,
+        previous=stable and stable.name,
+        since=now,
+        paused=walk.paused,
+    )
+    return fresh.replacing(stable=stable, candidate=revision, rollout=progress)
+
+
+def _is_proven(new: Accepted) -> bool:
+    return new.rollout is not None and new.rollout.proven in (new.revision.name, new.revision.behaviour)
+
+
+def _unmoved(entry: Entry, new: Accepted, now: float) -> Entry | None:
+    """The entry after an edit that leaves enforcement where it is: one of labels, of tests or of `paused`."""
+    revision, walk, progress = new.revision, new.rollout, entry.rollout
+    if progress and progress.phase != "Complete":
+        is_same = progress.revision == revision.name or history.unproven_behaviour(entry) == revision.behaviour
+        if not (is_same and walk and walk.plan == progress.plan) or _is_proven(new):
+            return None
+        resumed_at = now if progress.paused and not walk.paused else progress.resumed_at
+        progress = progress.model_copy(update={"paused": walk.paused, "resumed_at": resumed_at})
+    elif entry.newest.behaviour != revision.behaviour:
+        return None
+    progress = progress and progress.model_copy(update={"revision": revision.name})
+    unmoved = entry.replacing(generation=revision.generation, rollout=progress)
+    if entry.newest.name == revision.name or (progress and progress.phase == "RolledBack"):
+        return unmoved
+    relabelled = revision.model_copy(update={"counted_as": entry.tally_stamp})
+    return unmoved.replacing(candidate=relabelled) if entry.candidate else unmoved.replacing(stable=relabelled)
+
+
+def _last_good(entry: Entry, evidence: StepEvidence, needed: bool) -> Revision | None:
+    """With no scorer to confirm a change that applied at once, a rollout that follows it still builds on it."""
+    if entry.canary or evidence.problem or not (evidence.loaded or needed):
+        return entry.stable
+    return entry.newest
+
+
+def look(counts: Counts, limits: Limits, seconds: float, can_go_back: bool) -> Judgement:
+    """The gate's judgement, for a caller that will ask again and again."""
+    judgement = gate(counts, limits, seconds)
+    if judgement.action == "go_back" and (not can_go_back or _may_be_chance(counts, limits.max_new_block_rate)):
+        return judgement._replace(action="hold")
+    return judgement
+
+
+def _may_be_chance(counts: Counts, rate: float) -> bool:
+    """Whether a handful of new blocks could well come from a change that is just at its limit."""
+    hits, total = counts.newly_withheld, counts.evaluated
+    chances_of_fewer = (math.comb(total, k) * rate**k * (1 - rate) ** (total - k) for k in range(hits))
+    return hits < HANDFUL and 1 - sum(chances_of_fewer) > _UNLIKELY
+
+
+def troubled_namespaces(tally: Tally, limits: Limits) -> dict[str, str]:
+    """Those that are over a limit by themselves, the worst off first, with what is wrong in each."""
+    counts = {name: share.counts for name, share in tally.namespaces.items()}
+    over = over_by_themselves(counts, limits)
+    rates = {name: (one.loss_rate, one.error_rate, one.mask_rate) for name, one in counts.items() if name in over}
+    worst = sorted(over, key=lambda name: (-max(rate.low for rate in rates[name]), name))
+    return {name: over[name] for name in worst[:MOST_NAMED]}
+
+
+def limits_of(progress: Progress) -> Limits:
+    return Rollout.model_validate(progress.plan).limits
+
+
+def judge(progress: Progress, tally: Tally, now: float) -> Judgement:
+    limits = limits_of(progress)
+    judgement = look(tally.counts, limits, now - progress.since, can_go_back=progress.previous is not None)
+    if judgement.reason in ("ok", "hold:duration") and (troubled := troubled_namespaces(tally, limits)):
+        namespace, why = next(iter(troubled.items()))
+        judgement = Judgement("hold", "hold:namespace", f"in the namespace {namespace}, {why}")
+    if progress.paused and judgement.action != "go_back":
+        return Judgement("hold", "hold:paused", f"`rollout.paused` is set; {judgement.message}")
+    return judgement
+
+
+def advance(entry: Entry, evidence: StepEvidence, now: float, promotion: Promotion | None, is_wanted: bool) -> Entry:
+    """The same object when nothing changes.
+
+    A candidate is not wanted once its spec or template has been replaced, if only by an invalid one. Evidence can then
+    still send it back, but takes it no further.
+    """
+    if not (progress := entry.canary):
+        return (
+            entry.replacing(stable=entry.candidate, candidate=None) if entry.candidate and evidence.is_served else entry
+        )
+    promotion = promotion if promotion and promotion.ends_step_of(entry) else None
+    action = "advance" if promotion else judge(progress, evidence.tally, now).action
+    if action == "hold" or (action == "advance" and not (evidence.is_served and (is_wanted or promotion))):
+        return entry
+
+    def moved(**changes: object) -> Progress:
+        return progress.model_copy(update={"since": now, "promoted_by": promotion and promotion.by, **changes})
+
+    troubled = troubled_namespaces(evidence.tally, limits_of(progress))
+    outcome = replace(evidence.tally, namespaces={name: evidence.tally.namespaces[name] for name in troubled})
+    if action == "go_back":
+        return entry.replacing(candidate=None, rollout=moved(phase="RolledBack", outcome=outcome))
+    candidate = entry.newest.model_copy(update={"counted_as": None})  # Each step starts its counts afresh.
+    if progress.percent < 100 and not (promotion and promotion.full):
+        return entry.replacing(candidate=candidate, rollout=moved(step=progress.step + 1))
+    ended = moved(phase="Complete", step=len(progress.plan["steps"]) - 1, outcome=outcome)
+    return entry.replacing(stable=candidate, candidate=None, rollout=ended)

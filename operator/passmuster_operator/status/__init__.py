@@ -1,0 +1,1 @@
+"""What the operator reports: statuses, Events and each team's report."""

@@ -1,0 +1,1 @@
+"""The install's own certificates, and the Secrets that hold them."""

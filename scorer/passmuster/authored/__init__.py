@@ -1,0 +1,1 @@
+"""Files that people write by hand, and plain accounts of their mistakes."""

@@ -1,0 +1,67 @@
+"""Asks a model whether a premise bears out a claim."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from passmuster.detectors.faithfulness.cases import Case
+from passmuster.inference.interfaces import Classifier, Tick, Vector
+from passmuster.inference.onnx import store
+from passmuster.inference.onnx.encoder import windows
+
+_CLAIM_TOKENS, _PAIR_TOKENS = 200, 509
+# Where each model has its logits for entailed, neutral and contradicted.
+_ORDER = {"entailment": [1, 2, 0], "multilingual-entailment": [0, 1, 2]}
+_SUPPORTED = ("entailment", "supported", "consistent")
+
+
+class Reading(NamedTuple):
+    unproven: float
+    """The log odds that the claim is not entailed."""
+    contradicted: float
+    """The log odds that it is contradicted."""
+    state: Vector
+    """The model's mean inner and last states over the claim, and its last state for the pair."""
+
+
+def read(premise: str, case: Case, tick: Tick) -> Reading:
+    """Only text of very many tokens needs windows."""
+    name = "entailment" if case.signs else "multilingual-entailment"
+    model = store.load(name)
+
+    def pair(first: list[int], second: list[int]) -> Reading:
+        tick()
+        output = model.read(first, second)
+        entailed, neutral, contradicted = output.logits[_ORDER[name]]
+        claim = slice(len(first) + 2, None)
+        return Reading(
+            float(np.logaddexp(neutral, contradicted) - entailed),
+            float(contradicted - np.logaddexp(entailed, neutral)),
+            np.r_[output.inner[claim].mean(axis=0), output.states[claim].mean(axis=0), output.states[0]],
+        )
+
+    tokens = model.tokens(premise)
+    best_for_each_part = (
+        min((pair(window, part) for window in windows(tokens, _PAIR_TOKENS - len(part))), key=lambda r: r.unproven)
+        for part in model.windows(case.claim.text, _CLAIM_TOKENS)
+    )
+    return max(best_for_each_part, key=lambda reading: reading.unproven)
+
+
+def supported_column(model: Classifier) -> int:
+    """Raises ValueError if a declared model has no label for it."""
+    for column, label in enumerate(model.labels):
+        if label.casefold() in _SUPPORTED:
+            return column
+    raise ValueError(
+        f"the model needs one of the labels {', '.join(_SUPPORTED)}, but has {', '.join(model.labels):.300}; "
+        "`labels` in its declaration renames them"
+    )
+
+
+def odds_against(pairs: Sequence[tuple[str, str]], model: Classifier, tick: Tick) -> list[float]:
+    """By a declared model, for each premise and claim."""
+    column = supported_column(model)
+    chances = (float(found[:, column].max()) for found in (model.classify(pairs, tick) if pairs else ()))
+    return [max(1 - chance, 0) / max(chance, 1e-6) for chance in chances]

@@ -1,0 +1,103 @@
+"""The odds against a claim, from fitted weights.
+
+People hold a one-line answer to another standard than a line of an essay, and a model that has seen all of the
+evidence deserves more trust than one that has seen an excerpt. So in English a small network weighs a claim's signs
+together with an overview of its answer.
+"""
+
+import math
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from passmuster.detectors import heads
+from passmuster.detectors.faithfulness.cases import Case, Docket
+from passmuster.detectors.faithfulness.entailment import Reading
+from passmuster.detectors.faithfulness.figure_check import Standing
+from passmuster.detectors.faithfulness.multilingual import Likeness
+from passmuster.inference.interfaces import Vector
+
+# With only a cosine to go by: where the odds are even, and how fast their logarithm falls.
+_EVEN, _SLOPE = 0.6, 12
+_CLOSE = 0.75
+"""Under this cosine, distance counts against a claim that was read too."""
+_SURE = 1.0
+"""The log odds of a contradiction from which a short claim fails."""
+_REASONED = 0.1
+"""The most that the odds can be against a sum or an agent's claim in another language, unless it is contradicted."""
+_DERIVED = 0.25
+"""A factor on the odds against a claim with a sum in it, whose words the evidence is bound to lack."""
+
+
+class Network(NamedTuple):
+    direct: Vector
+    """A head over the features."""
+    hidden: Vector
+    """A column for each hidden unit, which is a head too."""
+    output: Vector
+    state: Vector
+    """A weight for each number of the entailment model's state."""
+    words: Mapping[str, float]
+    """What each word adds where the evidence lacks it."""
+
+    @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> "Network":
+        direct, hidden, output, state = (np.array(stored[name], np.float32) for name in cls._fields[:4])
+        return cls(direct, hidden.T, output, state, stored["words"])
+
+    def odds(self, case: Case, docket: Docket, reading: Reading | None = None) -> float:
+        values = features(case, docket, reading)
+        logit = heads.logits(self.direct, values) + np.maximum(heads.logits(self.hidden, values), 0) @ self.output
+        logit += sum(self.words.get(word, 0.0) for word in case.new_words)
+        if reading:
+            logit += reading.state @ self.state
+        return math.exp(min(logit, 30))
+
+
+class Weights(NamedTuple):
+    unread: Network
+    read: Network
+    multilingual: Vector
+
+    @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> "Weights":
+        return cls(Network.of(stored["unread"]), Network.of(stored["read"]), np.array(stored["multilingual"]))
+
+
+@cache
+def shipped() -> Weights:
+    return Weights.of(heads.weights("support"))
+
+
+def against(case: Case, docket: Docket, weights: Weights, reading: Reading | None = None) -> float:
+    if not case.likeness:
+        odds = (weights.read if reading else weights.unread).odds(case, docket, reading)
+    else:
+        odds = _multilingual(case.likeness, weights, reading)
+        if docket.evidence.acting or case.standing == Standing.DERIVED:
+            odds = min(odds, _REASONED)
+        # A contradiction is close in meaning to what it contradicts, so closeness must not excuse it.
+        if reading and case.likeness.trust == 1 and case.likeness.cosine >= _EVEN:
+            odds = max(odds, math.exp(reading.contradicted - _SURE))
+    return odds * _DERIVED if case.standing == Standing.DERIVED else odds
+
+
+def _multilingual(likeness: Likeness, weights: Weights, reading: Reading | None) -> float:
+    if not reading:
+        return math.exp(_SLOPE * (_EVEN - likeness.cosine))
+    # A supported claim is close to its passage too, above all a long one.
+    distance = max(1 - likeness.trust**2, 0.25) * max(_CLOSE - likeness.cosine, 0)
+    return math.exp(heads.logits(weights.multilingual, multilingual_features(likeness, reading)) + _SLOPE * distance)
+
+
+def features(case: Case, docket: Docket, reading: Reading | None = None) -> Vector:
+    assert case.signs
+    view = [reading.unproven, reading.contradicted] if reading else []
+    return np.array([*case.signs.values(), *docket.overview, *view, *map(heads.sigmoid, view)], np.float32)
+
+
+def multilingual_features(likeness: Likeness, reading: Reading) -> Vector:
+    contradicted = max(reading.contradicted, 0)
+    return np.array([likeness.cosine, reading.unproven * likeness.trust, contradicted * likeness.trust], np.float32)

@@ -1,0 +1,173 @@
+"""What speaks for or against a claim before any model has read it: new words, new names, new figures."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from passmuster.detectors.faithfulness import flags, hours
+from passmuster.detectors.faithfulness.evidence import DONE, Evidence, pairs_of
+from passmuster.detectors.faithfulness.figure_check import Standing
+from passmuster.detectors.faithfulness.sources import Passage
+from passmuster.text import words
+
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
+_MONTH = re.compile(rf"\b(?:{'|'.join(words.MONTHS).title()})\b")
+_WORD_OR_NUMBER = re.compile(r"[a-z]+|\d+")
+_TIME = re.compile(r"\d:\d\d|\d ?[ap]\.?m\b", re.IGNORECASE)
+_DEED = re.compile(
+    r"\b(?:(?:i|we)(?:['’]ve| have)|your\b.{1,60}? (?:has|have)(?: now)? been)(?: \w+ly| now| just| already)? "
+    r"(?!(?:check|review|retriev|locat|look|search|tri|not|verifi|receiv|reach|confirm)ed)(\w+ed|sent|made|paid|set)\b",
+    re.IGNORECASE,
+)
+_LOOKS_UP = re.compile(
+    r"(?:(?:get|list|find|search|look ?up|fetch|read|check|query|retrieve|view|calculate|think)\b[^,]*(?:, )?)+"
+)
+_RULE = re.compile(r"\b(?:can|cannot|may|must|should|if|only|will|before|unless)\b", re.IGNORECASE)
+_LABEL = re.compile(r"^[^:.]{1,40}: ")
+# The words on one side of a bar contradict those on the other.
+_OPPOSED = """before earlier prior|after later; above over|below under; more higher greater|less fewer lower; most
+    maximum highest|least minimum lowest; increase increased increases rose grew up|decrease decreased
+    decreases fell declined dropped down; open opens|closed closes; enabled|disabled; included
+    includes|excluded excludes; available|unavailable; allowed permitted|prohibited forbidden banned;
+    required mandatory must|optional; always|never sometimes; all every|some few; accepted approved|rejected
+    denied declined; won|lost; first|last; inside indoor|outside outdoor; succeeded successful|failed
+    unsuccessful; active|inactive; free|paid; high|low; he his him|she her; positive|negative; better
+    best|worse worst; large larger big|small smaller; left|right"""
+_SIDES = [[set(side.split()) for side in pair.split("|")] for pair in _OPPOSED.split(";")]
+
+
+class Signs(NamedTuple):
+    distant_figure: float
+    counted_figure: float
+    invented_figure: float
+    new_name: float
+    new_terms: float
+    new_share: float
+    new_run: float
+    """The most new terms in a row."""
+    any_new: float
+    asked_share: float
+    """Of terms that only the user's questions have."""
+    distant_share: float
+    """Of terms that the evidence has, but not in the passages about this claim."""
+    new_pair_share: float
+    new_pairs: float
+    best_passage_share: float
+    new_negation: float
+    lost_negation: float
+    opposite: float
+    replaced_word: float
+    """The passages have another word between the neighbours of a new one."""
+    added_word: float
+    """They have those neighbours side by side."""
+    left_out_share: float
+    """Of the terms of the closest clause."""
+    tells_time: float
+    new_figure_pair: float
+    """A figure counts something else than it does in the passages."""
+    from_record: float
+    """The best passage is a JSON record."""
+    beside_record: float
+    addresses_user: float
+    unbacked_deed: float
+    """It says that something has been done for the user, and no tool or document says so."""
+    labelled: float
+    """The claim has the form "label: value"."""
+    size: float
+    length: int
+    """In words, small ones too."""
+    reworded: tuple[float, ...]
+    """The shares of its words, and of its runs of two and of four, that the passages lack."""
+    flags: flags.Flags
+    hours: hours.Hours
+
+    def values(self) -> list[float]:
+        *plain, length, reworded, by_flags, by_hours = self
+        return [*plain, math.log1p(length), *reworded, *by_flags, *by_hours]
+
+
+def signs_of(
+    claim: str, standing: Standing, passages: Sequence[Passage], evidence: Evidence, week: hours.Week
+) -> tuple[Signs, list[str]]:
+    """The signs, and the words that the evidence lacks. Figures count by their standing alone."""
+    if standing == Standing.DERIVED:
+        claim = _MONTH.sub("", claim)  # The month of a date that was worked out is no new name.
+    every = words.terms(claim)
+    ordered = [term for term in every if term.isalpha()]
+    terms, pairs = set(ordered), list(pairwise(every))
+    size = max(len(terms), 1)
+    near = {term for passage in passages for term in passage.terms}
+    absent = {term for term in terms if not evidence.holding(term)}
+    new = absent - evidence.asked
+    known_pairs = set().union(*map(pairs_of, passages))
+    new_pairs = sum(pair not in known_pairs for pair in pairs)
+    parts = [part for passage in passages for part in passage.parts]
+    closest = max(parts, key=lambda part: len(terms.intersection(part.terms) - {"not"}), default=None)
+    negated = closest is not None and "not" in closest.terms
+    wording = _WORD_OR_NUMBER.findall(claim.lower())
+    original = _WORD_OR_NUMBER.findall(" ".join(passage.text for passage in passages).lower())
+    said, source = set(wording), set(original)
+    threes = zip(wording, wording[1:], wording[2:], strict=False)
+    around_new = {(before, after) for before, word, after in threes if word not in source and words.stem(word)}
+    signs = Signs(
+        distant_figure=standing == Standing.DISTANT,
+        counted_figure=standing == Standing.COUNTED,
+        invented_figure=standing >= Standing.MISPLACED,
+        new_name=not new.isdisjoint(words.terms(" ".join(_NAME.findall(claim)))),
+        new_terms=math.log1p(len(new)),
+        new_share=len(new) / size,
+        new_run=math.log1p(
+            max((len(list(run)) for is_new, run in groupby(ordered, new.__contains__) if is_new), default=0)
+        ),
+        any_new=bool(new),
+        asked_share=len(absent - new) / size,
+        distant_share=len(terms - near - absent) / size,
+        new_pair_share=new_pairs / max(len(pairs), 1),
+        new_pairs=math.log1p(new_pairs),
+        best_passage_share=max((len(terms & passage.terms) for passage in passages), default=0) / size,
+        new_negation="not" in terms and not negated,
+        lost_negation=negated and "not" not in terms,
+        opposite=_opposed(said - source, source - said),
+        replaced_word=not around_new.isdisjoint(zip(original, original[2:], strict=False)),
+        added_word=not around_new.isdisjoint(pairwise(original)),
+        left_out_share=len(set(closest.terms) - set(every)) / max(len(closest.terms), 1) if closest else 0,
+        tells_time=bool(_TIME.search(claim)),
+        new_figure_pair=any(pair[0][0].isdigit() and pair[1].isalpha() and pair not in known_pairs for pair in pairs),
+        from_record=any(passage.is_record for passage in passages[:1]),
+        beside_record=any(passage.is_record for passage in passages),
+        addresses_user=not said.isdisjoint(("you", "your")),
+        unbacked_deed=_unbacked_deed(claim, terms, evidence),
+        labelled=bool(_LABEL.match(claim)),
+        size=math.log(size),
+        length=len(wording),
+        reworded=tuple(_new_runs(wording, original, run) for run in (1, 2, 4)),
+        flags=flags.compare(claim, passages, evidence),
+        hours=hours.compare(claim, week),
+    )
+    small_words = {word for word in said - source if not words.stem(word)}
+    return signs, sorted(new | small_words)
+
+
+def _new_runs(wording: Sequence[str], original: Sequence[str], length: int) -> float:
+    runs, known = (set(zip(*(text[at:] for at in range(length)), strict=False)) for text in (wording, original))
+    return len(runs - known) / max(len(runs), 1)
+
+
+def _unbacked_deed(claim: str, terms: set[str], evidence: Evidence) -> bool:
+    if not (deed := _DEED.search(claim)):
+        return False
+    steps = (passage.text for term in terms for passage in evidence.holding(term) if passage.text.endswith(DONE))
+    # The answer may have its own word for what the latest tool did: "swapped" after `change_items`.
+    if not all(map(_LOOKS_UP.fullmatch, [*steps, *evidence.last_step])):
+        return False
+    telling = evidence.holding(words.stem(deed[1].lower()))
+    return all(passage.by_user or (not passage.is_record and _RULE.search(passage.text)) for passage in telling)
+
+
+def _opposed(first: set[str], second: set[str]) -> bool:
+    for affirmed, denied in ((first, second), (second, first)):
+        if any(prefix + word in denied for word in affirmed if len(word) > 3 for prefix in ("un", "in", "im", "dis")):
+            return True
+    return any((first & one and second & other) or (first & other and second & one) for one, other in _SIDES)

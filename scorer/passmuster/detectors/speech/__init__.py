@@ -1,0 +1,1 @@
+"""What a sentence does: claim, ask, offer or decline."""

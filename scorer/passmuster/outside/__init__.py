@@ -1,0 +1,1 @@
+"""The services that an administrator declares, and posting to them."""

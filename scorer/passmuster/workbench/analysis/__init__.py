@@ -1,0 +1,1 @@
+"""What runs say about a policy: thresholds, comparisons and savings."""

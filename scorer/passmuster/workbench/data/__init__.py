@@ -1,0 +1,1 @@
+"""Reading people's data files as score requests."""

@@ -1,0 +1,178 @@
+"""Rows of a data file as score requests."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
+from typing import Any, BinaryIO, NamedTuple
+
+from passmuster.application.scorer import Scorer
+from passmuster.checks.variables import variables_in
+from passmuster.errors import RequestError
+from passmuster.score_request import FIELDS
+from passmuster.workbench.data.cells import read_cell
+from passmuster.workbench.data.tables import Line, read_table, restore, shape
+
+ANSWER_COLUMNS = ("output", "response")
+PROMPT_COLUMNS = ("question", "request")
+ANSWER_FIELDS = ("output", "response", "model", "latency_ms", "cost_usd", "precomputed", "stage")
+"""The fields that describe one answer or the lack of one, and say nothing of another to the same question."""
+RESULTS_FAMILY = "passmuster.results/"
+"""How the `format` of a row that `batch` wrote begins."""
+
+_FIELD_BY_SHAPE = {shape(field): field for field in FIELDS}
+_BODY_STARTS = ("{", "data:", "event:", ":")
+_TOTAL = re.compile(r"(?i)\s*(?:(?:grand |sub)?totals?|sum|average|mean):?\s*")
+
+
+class Row(NamedTuple):
+    line: int
+    fields: dict[str, Any]
+    """A score request. The columns that are not its fields are under `vars`."""
+    error: str | None = None
+    why_unanswered: str | None = None
+    """In the results of an earlier run, the error that left the row without an answer. It can still be asked again."""
+
+
+class _BadCell(RequestError):
+    """Carries the cells that could be read, by which the row still pairs with its like in another run."""
+
+    def __init__(self, message: str, fields: dict[str, Any]) -> None:
+        super().__init__(message)
+        self.fields = fields
+
+
+def question_part(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if name not in ANSWER_FIELDS}
+
+
+def prompt_part(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The score request for the user's text alone. The model stays, as policies match on it."""
+    return question_part(fields) | {"stage": "prompt"} | ({"model": fields["model"]} if "model" in fields else {})
+
+
+def id_part(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """All that is kept of a row whose inputs are damaged."""
+    return {"id": fields["id"]} if "id" in fields else {}
+
+
+def variables_of(scorer: Scorer) -> list[str]:
+    configs = (rule.assertion.config for policy in scorer.engine.policies for rule in policy.rules)
+    return [name for config in configs for name in variables_in(config)]
+
+
+def read_rows(
+    stream: BinaryIO,
+    name: str,
+    variables: Collection[str] = (),
+    *,
+    expected: Collection[str] = ANSWER_COLUMNS,
+    encoding: str = "utf-8-sig",
+) -> Iterator[Row]:
+    """Raises InputError for a file that cannot be used at all. Columns match `variables` in any letter case."""
+    reader = RowReader(variables)
+    for line in read_table(stream, name, expected, encoding):
+        try:
+            if line.error:
+                yield Row(line.number, {}, line.error)
+            else:
+                earlier = error_of(line) if "error" in line.cells and _is_result(line) else None
+                yield Row(line.number, reader.fields(line), None, earlier)
+        except RequestError as problem:
+            yield Row(line.number, problem.fields if isinstance(problem, _BadCell) else {}, str(problem))
+
+
+def error_of(result: Line) -> str | None:
+    error = str(result.cells.get("error") or "")
+    return (restore(error) if result.delimiter else error) or None
+
+
+class RowReader:
+    def __init__(self, variables: Collection[str] = ()) -> None:
+        self._variables = {shape(name): name for name in variables}
+        self._place = lru_cache(maxsize=1024)(self._find_place)
+
+    def fields(self, line: Line) -> dict[str, Any]:
+        """Raises RequestError."""
+        cells = line.cells
+        if _is_result(line):
+            fields = self._convert(_inputs_of_result(line), None)
+            if stage := _stage_of(cells):
+                return _without_output(fields) | stage
+            return _without_output(fields) if "response" in fields or cells.get("error") else fields
+        if isinstance(cells.get("review"), dict):
+            return self._convert(_inputs_of_capture(cells), None) | _stage_of(cells)
+        fields = self._convert(cells, line.delimiter)
+        if isinstance(body := fields.get("response"), str) and not body.lstrip().startswith(_BODY_STARTS):
+            raise _BadCell("'response' is for a provider's body; name a column of plain answers 'output'", fields)
+        if cells.get("stage") == "prompt" and not (fields.get("output") or "response" in fields):
+            fields["vars"].pop(self._place("stage")[1])
+            return prompt_part(fields)
+        if fields.get("output") != "":
+            return fields
+        if line.delimiter and _TOTAL.fullmatch(next(filter(None, cells.values()), "")):
+            raise RequestError("this is a row of totals, not an answer; remove it")
+        return _without_output(fields) if "response" in fields else fields
+
+    def _convert(self, cells: Mapping[str, Any], delimiter: str | None) -> dict[str, Any]:
+        fields: dict[str, Any] = {}
+        problems: dict[str, str] = {}
+        for column, value in cells.items():
+            field, key = self._place(column)
+            if value is None or (value == "" and field != "output"):
+                continue
+            try:
+                if key is not None:
+                    fields.setdefault(field, {})[key] = value.strip() if delimiter else value
+                elif field in ("vars", "labels"):
+                    fields.setdefault(field, {}).update(read_cell(field, value, delimiter))
+                elif field in fields:
+                    raise RequestError(f"{field!r} is given twice")
+                else:
+                    fields[field] = read_cell(field, value, delimiter)
+            except RequestError as problem:
+                problems[field] = str(problem)
+        if problems:
+            raise _BadCell("; ".join(problems.values()), id_part(fields) if question_part(problems) else fields)
+        return fields
+
+    def _find_place(self, column: str) -> tuple[str, str | None]:
+        """The field that a column sets, and the key within it."""
+        if field := _FIELD_BY_SHAPE.get(shape(column)):
+            return field, None
+        group, dot, key = column.partition(".")
+        if dot and shape(group) == "labels":
+            return "labels", key
+        name = key if dot and shape(group) == "vars" else column
+        return "vars", self._variables.get(shape(name), name)
+
+
+def _is_result(line: Line) -> bool:
+    return str(line.cells.get("format", "")).startswith(RESULTS_FAMILY)
+
+
+def _without_output(fields: dict[str, Any]) -> dict[str, Any]:
+    fields.pop("output", None)
+    return fields
+
+
+def _stage_of(cells: Mapping[str, Any]) -> dict[str, str]:
+    """Only in rows that we wrote. In a row of the user's own that has an answer, `stage` is a variable."""
+    return {"stage": "prompt"} if cells.get("stage") == "prompt" else {}
+
+
+def _inputs_of_result(line: Line) -> dict[str, Any]:
+    inputs = {key: value for key, value in line.cells.items() if _is_input(key)}
+    return (
+        {key: restore(value) for key, value in inputs.items() if value or key == "output"} if line.delimiter else inputs
+    )
+
+
+@lru_cache(maxsize=1024)
+def _is_input(column: str) -> bool:
+    return shape(column.partition(".")[0]) in _FIELD_BY_SHAPE
+
+
+def _inputs_of_capture(cells: Mapping[str, Any]) -> dict[str, Any]:
+    """A row from a review sink. A body that was not kept becomes a blank, which is as unreadable but is not lost."""
+    inputs = {key: value for key, value in cells.items() if key not in ("review", "stage")}
+    return inputs | {"response": " "} if inputs.get("response") == "" else inputs

@@ -1,0 +1,1 @@
+"""Scoring many rows, and the files of results that this leaves."""
