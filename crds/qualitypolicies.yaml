@@ -211,10 +211,15 @@ spec:
                       description: Its weight in the aggregate. The default is 1.
                       type: number
                     required:
-                      description: A required assertion cannot be outvoted. By default, those that forbid and the JSON ones.
+                      description: A required assertion cannot be outvoted. By default, those on calls, on JSON, or that forbid.
                       type: boolean
+                    tools:
+                      description: Check each call of these tools, such as `web_*`, with its arguments in place of the answer.
+                      type: array
+                      items:
+                        type: string
                     select:
-                      description: 'A JSON Pointer: check this field of a JSON answer. An absent field fails.'
+                      description: 'A JSON Pointer: check this field of the answer or the arguments. An absent field fails.'
                       type: string
                     scope:
                       description: 'For types that forbid: the parts to read. `prompt`, the user''s text, is no default.'

@@ -1,5 +1,10 @@
-"""Each case is a policy (`assertions`, `spec`, or several `specs`), a score request and what to expect."""
+"""Each case is a policy (`assertions`, `spec`, or several `specs`), a score request and what to expect.
 
+`has` and `lacks` list texts that the edited body or the feedback must and must not hold, and `calls` names the tool
+calls that are delivered. In an `input`, `turns` and `calls` stand for a request and a response: see `testbed.turns`.
+"""
+
+import json
 from pathlib import Path
 
 import pytest
@@ -7,6 +12,7 @@ import yaml
 
 from passmuster import PolicyError, Scorer
 from testbed.policies import resource
+from testbed.turns import expanded
 
 CASES = [
     pytest.param(case, id=f"{file.stem}: {case['name']}")
@@ -28,7 +34,15 @@ def test_case(case, tmp_path):
         assert expect["invalid"] in str(refusal.value).removeprefix(str(tmp_path))
         return
 
-    decision = Scorer.from_path(tmp_path).score(**case["input"]).to_dict()
+    fields = expanded(case["input"])
+    decision = Scorer.from_path(tmp_path).score(**fields).to_dict()
+    given = [decision.get(name) for name in ("response", "request", "replacement", "feedback")]
+    given = json.dumps(given, ensure_ascii=False)
+    assert [text for text in expect.pop("has", []) if text not in given] == []
+    assert [text for text in expect.pop("lacks", []) if text in given] == []
+    if "calls" in expect:
+        message = (decision.get("response") or fields["response"])["choices"][0]["message"]
+        decision["calls"] = [call["function"]["name"] for call in message.get("tool_calls") or []]
     outcomes = {result["name"]: result["outcome"] for result in decision["results"]}
     assert expect.pop("outcomes", {}).items() <= outcomes.items()
     assert {field: decision[field] for field in expect} == expect

@@ -21,8 +21,11 @@ from passmuster.text.scanner import Scanner
 from passmuster.text.unfinished import ends_a_sentence
 
 Outcome = Literal["pass", "fail", "error", "skipped"]
-Kind = Literal["answer", "forbids", "always"]
-"""`answer` is skipped on a turn that calls tools; `forbids` reads all the text in scope; `always` runs anyway."""
+Kind = Literal["answer", "forbids", "always", "call"]
+"""`answer` is skipped on a turn that calls tools; `forbids` reads all the text in scope; `always` runs anyway.
+
+`call` runs once for each tool call, with `subject.call`, as any type does whose assertion has `tools`.
+"""
 
 ALL_PARTS: tuple[Part, ...] = ("answer", "tool_calls", "reasoning")
 
@@ -67,6 +70,21 @@ class Finding:
     """
     estimate: float | None = None
     """For a type that scores only 0 or 1: how likely it holds a pass to be right. `doubt` reads it."""
+    calls: Sequence["CallFinding"] = ()
+    """The engine sets it where it has run the check on each tool call."""
+
+
+class CallFinding(NamedTuple):
+    position: int
+    """In the choice's `tool_calls`."""
+    tool: str
+    """Its name as it may be exported."""
+    outcome: Outcome
+    finding: Finding
+
+    @property
+    def message(self) -> str:
+        return f"the call of {self.tool}: {self.finding.message}"
 
 
 PASS = Finding(1.0)
@@ -188,7 +206,7 @@ def assertion_type(
     def register(build: Builder[C]) -> Builder[C]:
         if name in REGISTRY:
             raise RuntimeError(f"the assertion type {name!r} is declared twice")
-        doc, must_pass = inspect.getdoc(build) or "", required or kind == "forbids"
+        doc, must_pass = inspect.getdoc(build) or "", required or kind in ("forbids", "call")
         REGISTRY[name] = AssertionType(
             name, config, build, doc, layer, kind, threshold, must_pass, scope, graded, listed, finds_spans
         )

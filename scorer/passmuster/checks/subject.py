@@ -1,14 +1,20 @@
 """What a check is shown: one choice of a response, with the request behind it."""
 
-from collections.abc import Collection, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, cast
 
 from passmuster.errors import CheckError, RequestError
 from passmuster.exchange.conversation import Document, Turn
-from passmuster.exchange.response import Choice, Response
+from passmuster.exchange.response import Choice, Response, ToolCall
 from passmuster.score_request import Exchange, read_documents
 from passmuster.text.readings import Text
+
+UNSEEN_HISTORY = "the provider keeps a part of the conversation, which could change the result"
+"""The message of a CheckError."""
+
+_PLAIN_NAME = re.compile(r"[A-Za-z_.:-]{1,64}\d{0,2}[A-Za-z_.:-]{0,32}")
 
 
 class Input(Protocol):
@@ -27,8 +33,18 @@ class Inputs:
     answer_tools: frozenset[str] = frozenset()
 
 
+class CallText(Text):
+    """The arguments or the name of one of the choice's tool calls."""
+
+    __slots__ = ("position",)
+
+    def __init__(self, raw: str, position: int) -> None:
+        super().__init__(raw, "tool_calls")
+        self.position = position
+
+
 class Subject:
-    __slots__ = ("_taken", "choice", "exchange", "inputs", "lead_in", "prompt", "selected", "text", "texts")
+    __slots__ = ("_taken", "choice", "exchange", "inputs", "lead_in", "position", "prompt", "selected", "text", "texts")
 
     def __init__(self, exchange: Exchange, choice: Choice, texts: Sequence[Text], inputs: Inputs) -> None:
         self.exchange = exchange
@@ -37,7 +53,9 @@ class Subject:
         self.texts = texts
         """Everything in scope that the client would get. Checks that forbid read these."""
         self.text = texts[0]
-        """The answer, or the field that `select` names."""
+        """The answer, or the arguments of `call`, or the field of either that `select` names."""
+        self.position: int | None = None
+        """That of `call` in the choice."""
         self.prompt: Sequence[Text] = ()
         """The user's texts, where a response is judged by a policy that reads them. No narrower view has them."""
         self.lead_in = ""
@@ -52,6 +70,16 @@ class Subject:
         response = self.exchange.read()
         assert isinstance(response, Response), "no check runs on an unreadable response"
         return response
+
+    @property
+    def call(self) -> ToolCall | None:
+        """The tool call that is being judged, under a rule on calls."""
+        return None if self.position is None else self.choice.tool_calls[self.position]
+
+    @property
+    def earlier_calls(self) -> Sequence[ToolCall]:
+        """Those before `call` in the same turn. They have no results yet."""
+        return self.choice.tool_calls[: self.position or 0]
 
     @property
     def question(self) -> str | None:
@@ -105,6 +133,31 @@ class Subject:
         other.choice = replace(self.choice, answer=answer.raw, answers_by_tool=True)
         return other
 
+    def calls(self, wanted: Callable[[ToolCall], bool]) -> Iterator["Subject"]:
+        """A view of each such call among `texts`, with its arguments as the answer."""
+        seen = set()
+        for text in self.texts:
+            # A call's arguments come before its name.
+            if isinstance(text, CallText) and text.position not in seen:
+                seen.add(text.position)
+                if wanted(call := self.choice.tool_calls[text.position]):
+                    # Some providers send blank text for a tool that takes no arguments.
+                    view = self.showing([text if call.custom or text.raw.strip() else Text("{}", "tool_calls")])
+                    view.choice = replace(self.choice, answer=view.text.raw, answers_by_tool=True, interim=False)
+                    view.position = text.position
+                    yield view
+
+    def only_call(self, position: int) -> "Subject":
+        return self.showing([text for text in self.texts if isinstance(text, CallText) and text.position == position])
+
+    def name_of(self, call: ToolCall) -> str:
+        """For messages, which are exported. The model wrote the name, so one that it made up could hold anything."""
+        conversation = self.exchange.conversation
+        if call.name in conversation.tools or call.name in (self.response.tools or ()):
+            return call.name[:128]
+        could_be_offered = call.hosted or call.toolset or conversation.has_unlisted_tools or not conversation.tools
+        return call.name if could_be_offered and _PLAIN_NAME.fullmatch(call.name) else "an unknown tool"
+
     def within(self, scope: Collection[str]) -> "Subject":
         narrowed = self.showing(self.texts)
         narrowed.lead_in = self.lead_in
@@ -122,7 +175,7 @@ class Subject:
 
     def showing(self, texts: Sequence[Text]) -> "Subject":
         other = Subject(self.exchange, self.choice, texts, self.inputs)
-        other._taken = self._taken
+        other._taken, other.position = self._taken, self.position
         return other
 
 
@@ -131,8 +184,8 @@ def texts_of(choice: Choice) -> list[Text]:
     texts = [Text(choice.answer)]
     for aside in choice.asides:
         texts.append(Text(aside))
-    for call in choice.tool_calls:
-        texts += (Text(call.arguments, "tool_calls"), Text(call.name, "tool_calls"))
+    for position, call in enumerate(choice.tool_calls):
+        texts += (CallText(call.arguments, position), CallText(call.name, position))
     for thought in choice.reasoning:
         texts.append(Text(thought, "reasoning"))
     return texts

@@ -14,6 +14,7 @@ from passmuster.checks.semantic.doubt import judge_check
 from passmuster.checks.semantic.local import ModelOptions
 from passmuster.checks.subject import Inputs, Subject
 from passmuster.checks.variables import fill, value_of, variables_in
+from passmuster.engine.calls import choosing, on_each_call
 from passmuster.engine.compiled import CompiledPolicy, Narrow
 from passmuster.engine.matching import Matcher
 from passmuster.engine.rule import Rule, lower
@@ -177,7 +178,11 @@ def _check(assertion: Assertion, build: Build, builder: Builder[Any]) -> Check:
     else:
         check = builder(assertion.config, build)
     if assertion.select is not None:
-        return selecting(assertion.select, check)
+        check = selecting(assertion.select, check)
+    if assertion.on_calls:
+        return on_each_call(check, choosing(assertion.tools), assertion.pass_mark)
+    if assertion.select is not None:
+        return check
     scope = frozenset(assertion.parts)
     return check if scope >= set(ALL_PARTS) else lambda subject: check(subject.within(scope))
 

@@ -1,10 +1,8 @@
 """Whether a request fits a `match` block, and if not, why."""
 
-import fnmatch
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from passmuster.policy.match import NAME_LABEL, Match, NamespaceLabels, Requirement, Selector
+from passmuster.policy.match import NAME_LABEL, Match, NamespaceLabels, Requirement, Selector, globs
 
 Models = Sequence[str] | None
 """None stands for a model that is not known yet, and so may be any."""
@@ -15,11 +13,11 @@ class Matcher:
         self._match = match
         self._labels = tuple(match.selector.match_labels.items())
         self._requirements = match.selector.match_expressions
-        self._namespaces = _globs(match.namespaces)
-        self._excluded = _globs(match.exclude_namespaces)
+        self._namespaces = globs(match.namespaces)
+        self._excluded = globs(match.exclude_namespaces)
         self._namespace_requirements = _requirements(match.namespace_selector)
         self._chooses_namespaces = match.chooses_namespaces
-        self._models = _globs(match.models)
+        self._models = globs(match.models)
         self.reads_models = self._models is not None
 
     def fits(
@@ -65,10 +63,6 @@ class Matcher:
         if self._models and not any(map(self._models.match, models)):
             given = f"the model is {_listed(models)}" if models else "no model is named"
             yield f"`models` covers only {_listed(match.models or ())}, and {given}"
-
-
-def _globs(globs: Sequence[str] | None) -> re.Pattern[str] | None:
-    return re.compile("|".join(map(fnmatch.translate, globs))) if globs else None
 
 
 def _requirements(selector: Selector) -> list[Requirement]:

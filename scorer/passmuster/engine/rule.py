@@ -7,7 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from passmuster.checks.base import PASS, Check, Finding, Layer, Outcome, skipped
+from passmuster.checks.semantic.doubt import combined
 from passmuster.checks.subject import Subject
+from passmuster.engine.calls import NO_CALL, choosing, summed_up
 from passmuster.engine.decision import Result
 from passmuster.errors import CheckError
 from passmuster.exchange.response import Choice
@@ -72,6 +74,7 @@ class Rule:
     """Otherwise it runs after the reply."""
     immediate: bool = field(init=False)
     """It is deterministic, and runs before the reply whether it counts or not."""
+    on_calls: bool = field(init=False)
     reads_prose: bool = field(init=False)
     reads_prompt: bool = field(init=False)
     reads_response: bool = field(init=False)
@@ -85,7 +88,8 @@ class Rule:
     def __post_init__(self) -> None:
         assertion = self.assertion
         self.layer, self.threshold = assertion.layer, assertion.pass_mark
-        required = assertion.declared.required if assertion.required is None else assertion.required
+        self.on_calls = assertion.on_calls
+        required = assertion.declared.required or self.on_calls if assertion.required is None else assertion.required
         self.reads_prompt = "prompt" in assertion.parts
         self.reads_response = set(assertion.parts) != {"prompt"}
         # A prompt is judged before there is an answer whose checks could outvote it.
@@ -103,13 +107,15 @@ class Rule:
 
     def skip_for(self, choice: Choice) -> Finding | None:
         """Checks on the answer wait for one. Where not even a turn has ended, only those that forbid apply."""
+        if self.on_calls:
+            return None if any(map(choosing(self.assertion.tools), choice.tool_calls)) else NO_CALL
         if choice.interim and not choice.finish_reason and self.assertion.declared.kind != "forbids":
             return NO_ANSWER
         return not_an_answer(choice) if self.reads_prose else None
 
     def run(self, subject: Subject) -> Finding:
         choice = subject.choice
-        if (choice.tool_calls or choice.interim) and (skip := self.skip_for(choice)):
+        if (choice.tool_calls or choice.interim) and not self.on_calls and (skip := self.skip_for(choice)):
             return skip
         if self.reads_prompt and subject.exchange.stage == "response":
             if subject.prompt and not (self.masks and self.enforcing):
@@ -132,7 +138,24 @@ class Rule:
         return replace(finding, score=min(max(finding.score, 0.0), 1.0))
 
     def is_in_doubt(self, finding: Finding | None) -> bool:
-        return bool(finding and self.appeal and (band := self.assertion.band) and band.holds(finding))
+        if not (finding and self.appeal and (band := self.assertion.band)):
+            return False
+        return any(band.holds(call.finding) for call in finding.calls) if finding.calls else band.holds(finding)
+
+    def on_appeal(self, found: Finding, subject: Subject) -> Finding:
+        """The judge's ruling on what this rule has found. Of several calls, it sees only those in doubt."""
+        if not (self.appeal and self.is_in_doubt(found)):
+            return found
+        if not found.calls:
+            return combined(found, self.appeal.run(subject))
+        calls = []
+        for call in found.calls:
+            if self.is_in_doubt(call.finding):
+                ruling = self.appeal.run(subject.only_call(call.position))
+                ruling = ruling.calls[0].finding if ruling.calls else ruling
+                call = call._replace(outcome=self.outcome(ruling), finding=combined(call.finding, ruling))
+            calls.append(call)
+        return summed_up(calls)
 
     def outcome(self, finding: Finding) -> Outcome:
         return finding.outcome or ("pass" if finding.score >= self.threshold else "fail")

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from passmuster.checks.base import PASS, Finding, skipped
-from passmuster.checks.semantic.doubt import combined
 from passmuster.checks.subject import Subject
+from passmuster.engine.calls import BADNESS
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import PolicyReport, Result
 from passmuster.engine.feedback import faults
@@ -13,8 +13,6 @@ from passmuster.engine.pass_policy import AGGREGATE_CODE, Ruling, rule_on
 from passmuster.engine.rule import Rule, error
 from passmuster.errors import UnreadableError
 from passmuster.exchange.verdicts import Action
-
-_BADNESS = {"skipped": 0, "pass": 1, "error": 2, "fail": 3}
 
 Cell = tuple[int, int]
 """A choice and a rule, by position."""
@@ -71,7 +69,7 @@ class Run:
         if rule.appeal is None:
             return rule.run(subject)
         found = self._detected[choice, index] = self._detected.get((choice, index)) or rule.run(subject)
-        return combined(found, rule.appeal.run(subject)) if on_appeal and rule.is_in_doubt(found) else found
+        return rule.on_appeal(found, subject) if on_appeal else found
 
     def again(self, masked: Sequence[Subject]) -> "Run":
         """The same policy on the masked response, as far as this run has come."""
@@ -207,5 +205,5 @@ def _unmaskable(finding: Finding, why: str) -> Finding:
 
 
 def _worst(rule: Rule, findings: Sequence[Finding]) -> int:
-    badness = [(_BADNESS[rule.outcome(finding)], -finding.score) for finding in findings]
+    badness = [(BADNESS[rule.outcome(finding)], -finding.score) for finding in findings]
     return badness.index(max(badness))

@@ -1,4 +1,4 @@
-"""`select`: a check on one field of a JSON answer."""
+"""`select`: a check on one field of a JSON answer, or of the arguments of a call."""
 
 import json
 from dataclasses import replace
@@ -15,6 +15,7 @@ from passmuster.exchange.jsontext import as_text
 def selecting(pointer: str, check: Check) -> Check:
     steps = pointers.split(pointer)
     absent = Finding(0.0, f"the answer has no JSON field {pointer}", outcome="fail")
+    not_given = Finding(0.0, f"it has no argument {pointer}", outcome="fail")
 
     def on_field(subject: Subject) -> Finding:
         parsed = subject.text.json()
@@ -23,7 +24,7 @@ def selecting(pointer: str, check: Check) -> Check:
                 raise LookupError(pointer)
             value = pointers.follow(parsed.value, steps)
         except LookupError:
-            return not_an_answer(subject.choice) or absent
+            return not_given if subject.call else not_an_answer(subject.choice) or absent
         written = value
         if isinstance(value, float):
             # A float has lost its spelling, and an integer past 64 bits its last digits.

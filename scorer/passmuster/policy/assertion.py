@@ -11,10 +11,13 @@ from passmuster.checks.catalogue import LISTED, TYPES
 from passmuster.checks.json import pointers
 from passmuster.checks.semantic.doubt import STATEMENTS, Band, Doubt
 from passmuster.exchange.response import Part
+from passmuster.policy.match import Word
 
 Mode = Literal["enforce", "audit", "shadow"]
 Severity = Literal["critical", "warning", "info"]
 Score = Annotated[float, Field(ge=0, le=1)]
+
+_ABOUT_THE_TURN = ("tool-calls", "finish-reason", "latency", "cost")
 
 
 def _pointer(value: str) -> str:
@@ -59,10 +62,16 @@ class Assertion(StrictModel):
     weight: float = Field(1, ge=0, le=10, description="Its weight in the aggregate.")
     required: bool | None = Field(
         None,
-        description="A required assertion cannot be outvoted. By default, those that forbid and the JSON ones.",
+        description="A required assertion cannot be outvoted. By default, those on calls, on JSON, or that forbid.",
+    )
+    tools: list[Word] | None = Field(
+        None,
+        min_length=1,
+        max_length=256,
+        description="Check each call of these tools, such as `web_*`, with its arguments in place of the answer.",
     )
     select: Annotated[str, AfterValidator(_pointer)] | None = Field(
-        None, description="A JSON Pointer: check this field of a JSON answer. An absent field fails."
+        None, description="A JSON Pointer: check this field of the answer or the arguments. An absent field fails."
     )
     scope: list[Part] | None = Field(
         None,
@@ -116,7 +125,11 @@ class Assertion(StrictModel):
     def _consistent(self) -> Self:
         if self.scope and self.declared.kind != "forbids":
             raise invalid(Problem(("scope",), f"`{self.type}` reads the answer only; remove `scope`"))
-        if self.scope and self.select is not None and "answer" not in self.scope:
+        if self.tools and self.type in _ABOUT_THE_TURN:
+            raise invalid(Problem(("tools",), f"`{self.type}` judges the whole turn, not one call; remove `tools`"))
+        if self.tools and not set(self.parts) <= {"tool_calls", "tool_results"}:
+            raise invalid(Problem(("scope",), "`tools` leaves only what those tools get or give; remove `scope`"))
+        if self.scope and self.select is not None and "answer" not in self.scope and not self.on_calls:
             raise invalid(Problem(("select",), "names a field of the answer, which `scope` leaves out"))
         if self.select is not None and "prompt" in self.parts:
             raise invalid(Problem(("select",), "names a field of the answer; give the prompt an assertion of its own"))
@@ -156,7 +169,12 @@ class Assertion(StrictModel):
 
     @property
     def parts(self) -> Sequence[Part]:
-        return self.scope or self.declared.scope
+        return self.scope or (("tool_calls",) if self.on_calls else self.declared.scope)
+
+    @property
+    def on_calls(self) -> bool:
+        """It is run once for each tool call."""
+        return self.declared.kind == "call" or bool(self.tools and (not self.scope or "tool_calls" in self.scope))
 
     @property
     def pass_mark(self) -> float:

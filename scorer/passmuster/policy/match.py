@@ -1,6 +1,8 @@
 """Which traffic a policy or an exception applies to."""
 
-from collections.abc import Mapping
+import fnmatch
+import re
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -16,6 +18,10 @@ NAME_LABEL = "kubernetes.io/metadata.name"
 
 # A match is tested on every call, so one tenant's long lists would slow them all.
 _MOST = 256
+
+
+def globs(patterns: Sequence[str] | None) -> re.Pattern[str] | None:
+    return re.compile("|".join(map(fnmatch.translate, patterns))) if patterns else None
 
 
 class Requirement(StrictModel):

@@ -23,8 +23,13 @@ def material_of(subject: Subject) -> "Material":
         "question": subject.question,
         "context": "\n\n".join(documents),
         "reference": subject.exchange.reference,
-        "response": subject.text.raw,
+        "response": response_of(subject),
     }
+
+
+def response_of(subject: Subject) -> str:
+    text = subject.text.raw
+    return f"(calls {subject.call.name} with {text})" if subject.call else text
 
 
 def history_of(subject: Subject) -> str:

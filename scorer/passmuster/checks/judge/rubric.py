@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from passmuster.checks.base import Build, Check, Finding, Layer, Options, assertion_type
-from passmuster.checks.judge.material import history_of, material_of
+from passmuster.checks.judge.material import history_of, material_of, response_of
 from passmuster.checks.rag.grounding import SUPPORT_MODELS
 from passmuster.checks.semantic.local import ProviderOptions
 from passmuster.checks.subject import Subject
@@ -161,7 +161,7 @@ def llm_match(config: ReferenceMatch, build: Build) -> Check:
             "history": history_of(subject),
             "question": subject.question,
             "reference": reference,
-            "response": subject.text.raw,
+            "response": response_of(subject),
         }
         (same, reason), receipt = judge.matches(material, subject.exchange.deadline)
         message = "" if same else "does not mean the same as the reference"
