@@ -26,6 +26,20 @@ class Turn:
     """What the user attached, or what the tool returned. None of them is blank."""
     failed: bool = False
     """The request marks this tool's result as an error."""
+    call: ToolCall | None = None
+    """The call that this result answers, if the request holds it."""
+
+
+@dataclass(slots=True)
+class Step:
+    """An earlier call, with what came of it."""
+
+    call: ToolCall
+    turn: int
+    """How many turns came before it."""
+    result: str | None = None
+    """None if the request holds no result."""
+    failed: bool = False
 
 
 class ToolChoice(NamedTuple):
@@ -55,6 +69,10 @@ class Conversation:
     """Those beside the turns, such as the ones under our extension key."""
     extension: Mapping[str, Any] = field(default_factory=dict)
     """The body's `passmuster` (or `verdictan`) object. The client wrote it, so it is not trusted."""
+    steps: Sequence[Step] = field(default=(), compare=False)
+    """Every earlier call, in order. Those that the provider ran itself are here, and not in `turns`."""
+    is_partial: bool = False
+    """The model has seen earlier turns that the request lacks, since the provider keeps them."""
 
     @property
     def question(self) -> str | None:

@@ -215,10 +215,11 @@ def _blocks(content: Any) -> Iterator[Json]:
             elif kind == "citationsContent":
                 yield from _blocks(fields.get("content"))
             elif kind == "toolUse":
-                yield {**fields, "type": "tool_use"}
+                yield {**fields, "type": "tool_use", "id": fields.get("toolUseId")}
             elif kind == "toolResult":
                 result = list(_blocks(fields.get("content")))
-                yield {"type": "tool_result", "content": result, "is_error": fields.get("status") == "error"}
+                about = {"tool_use_id": fields.get("toolUseId"), "is_error": fields.get("status") == "error"}
+                yield {"type": "tool_result", "content": result, **about}
             elif kind == "searchResult":
                 yield {**fields, "type": "search_result"}
             elif kind == "document":

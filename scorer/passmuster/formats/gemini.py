@@ -265,13 +265,14 @@ def _blocks(content: Any) -> Iterator[Json]:
     """The parts of a turn, as Anthropic's blocks."""
     for part in listed(content.get("parts") if isinstance(content, dict) else content):
         if call := mapping(_field(part, "functionCall")):
-            yield {"type": "tool_use", "name": call.get("name"), "input": call.get("args")}
+            yield {"type": "tool_use", "id": call.get("id"), "name": call.get("name"), "input": call.get("args")}
         elif result := mapping(_field(part, "functionResponse")):
             response = mapping(result.get("response"))
             lone = next(iter(response.values())) if len(response) == 1 else None
             # A result must be an object, so a text is put under some key.
             text = lone if isinstance(lone, str) else as_text(response or None)
-            yield {"type": "tool_result", "content": text, "is_error": bool(response.get("error"))}
+            answers = {"tool_use_id": result.get("id"), "name": result.get("name")}
+            yield {"type": "tool_result", "content": text, "is_error": bool(response.get("error")), **answers}
         elif not mapping(part).get("thought"):
             yield {"type": "text", "text": part.get("text") if isinstance(part, dict) else part}
 

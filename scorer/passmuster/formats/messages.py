@@ -1,12 +1,18 @@
 """Requests that list messages with a role and content. Applications mix their dialects, so one reader takes all."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
-from passmuster.exchange.conversation import Conversation, Document, ToolChoice, ToolMode, Turn
+import orjson
+
+from passmuster.exchange.conversation import Conversation, Document, Step, ToolChoice, ToolMode, Turn
 from passmuster.exchange.jsontext import as_text
 from passmuster.exchange.response import ToolCall
 from passmuster.formats.fields import kind_of, label, listed, mapping
+from passmuster.formats.offered_tools import continues_kept_history
 from passmuster.formats.placed import join_lines
 
 EXTENSION_KEYS = ("passmuster", "verdictan")
@@ -14,27 +20,33 @@ TOOL_LISTS = ("additional_tools", "tool_search_output", "mcp_list_tools")
 """The items of Responses that offer tools in the middle of a conversation."""
 
 _MODES: dict[str, ToolMode] = {"none": "none", "required": "required", "any": "required"}
+_STAND_INS = ("item_reference", "compaction")
+"""The items of Responses that stand for earlier turns which only the provider can read."""
+_MOST_OUT_OF_ORDER = 128
 
 
 def read_conversation(body: Mapping[str, Any]) -> Conversation:
     """The client wrote the body, so what is malformed in it is passed over."""
     instructions = [_text(body.get("system")), _text(body.get("instructions"))]
-    turns: list[Turn] = []
+    history, is_partial = _History(), continues_kept_history(body)
     offers = [body]
     prompt = None if isinstance(body.get("prompt"), dict) else body.get("prompt")
     for entry in listed(body.get("messages") or body.get("input") or prompt):
         message = {"role": "user", "content": entry} if isinstance(entry, str) else mapping(entry)
-        if kind_of(message) in TOOL_LISTS:
+        role, kind = message.get("role"), kind_of(message)
+        if kind in TOOL_LISTS:
             offers.append(message)
-        elif message.get("role") in ("system", "developer"):
+        elif kind in _STAND_INS:
+            is_partial = True
+        elif role in ("system", "developer"):
             instructions.append(_text(message.get("content")))
         else:
-            turns += _turns(message)
+            history.add(message, role, kind)
     extension = {key: value for name in EXTENSION_KEYS[::-1] for key, value in mapping(body.get(name)).items()}
     wanted = _formats(body)
     return Conversation(
         instructions=list(filter(None, instructions)),
-        turns=turns,
+        turns=history.turns,
         tools=dict(tools_in(offers)),
         toolsets=frozenset(filter(None, (_toolset(tool) for offer in offers for tool in listed(offer.get("tools"))))),
         has_unlisted_tools=_has_unlisted_tools(body),
@@ -43,42 +55,126 @@ def read_conversation(body: Mapping[str, Any]) -> Conversation:
         has_schema="json_schema" in wanted,
         given_documents=[_document(entry) for entry in listed(extension.get("context_documents"))],
         extension=extension,
+        steps=history.steps,
+        is_partial=is_partial,
     )
 
 
-def _turns(message: Mapping[str, Any]) -> Iterator[Turn]:
-    role, kind, content = message.get("role"), kind_of(message), message.get("content")
-    if role in ("tool", "function"):
-        yield _result(content, failed=message.get("is_error") is True)
-    elif kind.endswith("_call_output"):
-        yield _result(message.get("output"))
-    elif kind in ("function_call", "custom_tool_call"):
-        yield Turn("assistant", tool_calls=[_call(message)])
-    else:
-        blocks = listed(content)
-        for block in blocks:
-            if kind_of(block) == "tool_result":
-                yield _result(block.get("content"), failed=block.get("is_error") is True)
-        calls = [
-            *(
-                mapping(call).get("function") or mapping(call).get("custom")
-                for call in listed(message.get("tool_calls"))
-            ),
-            message.get("function_call"),
-            *(block for block in blocks if kind_of(block) == "tool_use"),
-        ]
-        named = [_call(call) for call in map(mapping, calls) if label(call.get("name"))]
-        text, documents = _text(content), tuple(filter(_has_content, _attached(content)))
+class _History:
+    """Gathers the turns, and pairs each result with its call. An agent sends hundreds with every request."""
+
+    def __init__(self) -> None:
+        self.turns: list[Turn] = []
+        self.steps: list[Step] = []
+        self._by_id: dict[str, deque[Step]] = {}
+        self._latest: deque[Step] = deque()
+        """The calls of the latest turn that made any."""
+
+    def add(self, message: Mapping[str, Any], role: Any, kind: str) -> None:
+        if role in ("tool", "function"):
+            self._add_result(message, message.get("tool_call_id"), message.get("content"))
+        elif kind.endswith("_call_output"):
+            self._add_result(message, message.get("call_id") or message.get("id"), _output(message.get("output")))
+        elif kind.endswith("_call"):
+            self._add_call_item(message, kind)
+        else:
+            self._add_message(message, role)
+
+    def _add_message(self, message: Mapping[str, Any], role: Any) -> None:
+        content, calls = message.get("content"), []
+        documents: tuple[Document, ...] = ()
+        if content and not isinstance(content, str):
+            documents = tuple(filter(_has_content, _attached(content)))
+            for block in listed(content):
+                kind = kind_of(block)
+                if kind == "tool_result":
+                    self._add_result(block, block.get("tool_use_id"), block.get("content"))
+                elif kind == "tool_use":
+                    calls.append(self._add_call(block, block.get("id")))
+                elif kind.endswith("_tool_use"):
+                    self._add_call(block, block.get("id"), hosted=True)
+                elif kind.endswith("_tool_result") and (step := self._answered(block, block.get("tool_use_id"))):
+                    step.result, step.failed = _written(block.get("content")), block.get("is_error") is True
+        for entry in map(mapping, listed(message.get("tool_calls"))):
+            calls.append(self._add_call(mapping(entry.get("function") or entry.get("custom")), entry.get("id")))
+        if "function_call" in message:
+            calls.append(self._add_call(mapping(message["function_call"]), None))
+        text, named = _text(content), [call for call in calls if call.name]
         if role in ("user", "assistant") and (text or named or documents):
-            yield Turn(role, text, named or (), documents)
+            self.turns.append(Turn(role, text, named or (), documents))
+
+    def _add_call_item(self, item: Mapping[str, Any], kind: str) -> None:
+        """An item of Responses. A built-in tool has no name, and goes by its type."""
+        fields = item
+        if "name" not in item:
+            fields = {"name": kind.removesuffix("_call"), "input": item.get("action", item.get("operation"))}
+        hosted = "call_id" not in item and kind not in ("function_call", "custom_tool_call")
+        call = self._add_call(fields, item.get("call_id") or item.get("id"), hosted=hosted)
+        if not hosted:
+            self.turns.append(Turn("assistant", tool_calls=[call]))
+        elif step := self._answered(item, item.get("id")):
+            step.result = _written(item.get("output") or item.get("outputs") or item.get("results"))
+
+    def _add_call(self, fields: Mapping[str, Any], id: Any, *, hosted: bool = False) -> ToolCall:
+        call = ToolCall(label(fields.get("name")) or "", _written(fields.get("arguments", fields.get("input"))))
+        if call.name:
+            call.hosted = hosted
+            if self.steps and self.steps[-1].turn < len(self.turns):
+                self._latest.clear()
+            self.steps.append(step := Step(call, len(self.turns)))
+            self._latest.append(step)
+            if id and isinstance(id, str):
+                self._by_id.setdefault(id, deque()).append(step)
+        return call
+
+    def _add_result(self, fields: Mapping[str, Any], id: Any, content: Any) -> None:
+        if isinstance(content, dict) and not kind_of(content):
+            content = as_text(content)
+        found = [Document(_text(content))]
+        if not isinstance(content, str):
+            found += _attached(content)
+        turn = Turn("tool", "", (), list(filter(_has_content, found)), fields.get("is_error") is True)
+        if step := self._answered(fields, id):
+            turn.call, step.failed = step.call, turn.failed
+            step.result = "\n\n".join([document.content for document in turn.documents])
+        self.turns.append(turn)
+
+    def _answered(self, result: Mapping[str, Any], id: Any) -> Step | None:
+        """Without ids, it is the first open call of the tool that the result names, or else the first of all."""
+        if isinstance(id, str) and id and self._by_id:
+            # Some servers use one id in every turn, or for every call of a turn.
+            waiting, name = self._by_id.get(id, deque()), None
+            while waiting and waiting[0].turn < waiting[-1].turn:
+                waiting.popleft()
+        else:
+            waiting, name = self._latest, result.get("name") or result.get("tool_name")
+        while waiting and waiting[0].result is not None:
+            waiting.popleft()
+        for step in islice(waiting, _MOST_OUT_OF_ORDER):
+            if step.result is None and name in (None, step.call.name):
+                return step
+        return None
 
 
-def _call(call: Mapping[str, Any]) -> ToolCall:
-    return ToolCall(as_text(call.get("name")), as_text(call.get("arguments", call.get("input"))))
+def _written(value: Any) -> str:
+    """As `as_text`, but compact and many times as fast."""
+    if isinstance(value, dict | list):
+        with suppress(orjson.JSONEncodeError):
+            return orjson.dumps(value).decode()
+    return as_text(value)
+
+
+def _output(output: Any) -> Any:
+    """The `shell` tool of Responses lists what each of its commands wrote."""
+    if isinstance(output, list) and any("stdout" in mapping(entry) for entry in output):
+        return [mapping(entry).get(stream) for entry in output for stream in ("stdout", "stderr")]
+    return output
 
 
 def _text(content: Any) -> str:
     """The text of a message, without its images, files and tool results."""
+    if content is None or isinstance(content, str):
+        return label(content) or ""
     texts = (label(part.get("text") if isinstance(part, dict) else part) for part in listed(content))
     return join_lines([text for text in texts if text])
 
@@ -89,15 +185,8 @@ def _document(entry: Any) -> Document:
     return Document(as_text(entry))
 
 
-def _result(content: Any, *, failed: bool = False) -> Turn:
-    if isinstance(content, dict) and not kind_of(content):
-        content = as_text(content)
-    documents = [Document(_text(content)), *_attached(content)]
-    return Turn("tool", documents=list(filter(_has_content, documents)), failed=failed)
-
-
 def _has_content(document: Document) -> bool:
-    return bool(document.content.strip())
+    return bool(document.content) and not document.content.isspace()
 
 
 def _attached(content: Any) -> Iterator[Document]:

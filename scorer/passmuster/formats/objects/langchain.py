@@ -41,7 +41,7 @@ def message_json(message: Any) -> Json:
     if not isinstance(blocks, str):
         said["content"] = list(_parts(as_json(blocks, leave_out)))
     if role == "tool":
-        said["is_error"] = message.status == "error"
+        said |= {"tool_call_id": message.tool_call_id, "is_error": message.status == "error"}
     elif role == "assistant":
         calls = [*getattr(message, "tool_calls", ()), *getattr(message, "invalid_tool_calls", ())]
         said["tool_calls"] = [_call(call) for call in calls]

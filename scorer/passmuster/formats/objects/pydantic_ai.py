@@ -36,10 +36,11 @@ def messages_json(message: Any) -> Iterator[Json]:
                 yield {"role": "user", "content": part.transcript}
             case "tool-return":
                 failed = getattr(part, "outcome", "success") != "success"
-                yield {"role": "tool", "content": as_text(as_json(part.content, leave_out)), "is_error": failed}
+                content = as_text(as_json(part.content, leave_out))
+                yield {"role": "tool", "tool_call_id": part.tool_call_id, "content": content, "is_error": failed}
             case "retry-prompt":
                 # The framework wrote it, so it is neither the user's question nor a document.
-                yield {"role": "tool", "content": "", "is_error": True}
+                yield {"role": "tool", "tool_call_id": part.tool_call_id, "content": "", "is_error": True}
 
 
 def message_body(message: Any) -> Json:
