@@ -4,14 +4,14 @@ import sys
 from pathlib import Path
 
 from passmuster_operator.resources import crds
-from scripts import command_reference, kustomize_schema, reference
+from scripts import command_reference, gateway_examples, kustomize_schema, reference
 
 ROOT = Path(__file__).resolve().parent.parent
 
 
 def main() -> int:
-    files = crds.generated() | reference.generated() | command_reference.generated() | kustomize_schema.generated()
-    wanted = {ROOT / name: text for name, text in files.items()}
+    sources = crds, reference, command_reference, kustomize_schema, gateway_examples
+    wanted = {ROOT / name: text for source in sources for name, text in source.generated().items()}
     stale = [path for path, text in wanted.items() if not path.exists() or path.read_text("utf-8") != text]
     for path in stale:
         if "--check" in sys.argv:

@@ -57,7 +57,10 @@ def plain_envoy(folder, scorer, upstream, secret, token=None):
     folders = {path: folder / name for path, name in mounts_of(pod).items()}
     files = {name: moved(text, folders).encode() for name, text in config_map["data"].items()}
     config, port = yaml.safe_load(files["envoy.yaml"]), free_port()
-    (listener,), (ours, provider) = config["static_resources"]["listeners"], config["static_resources"]["clusters"]
+    (listener, *_), (ours, provider, *_) = (
+        config["static_resources"]["listeners"],
+        config["static_resources"]["clusters"],
+    )
     listener["address"]["socket_address"] = {"address": "127.0.0.1", "port_value": port}
     point(ours, scorer.grpc if token else scorer.grpc_mtls)
     point(provider, f"127.0.0.1:{upstream.server_port}")
@@ -110,10 +113,12 @@ def test_the_istio_filter_enforces_with_the_files_that_its_gateway_mounts(tmp_pa
 
     spec = yaml.safe_load(moved((envoy.EXAMPLES / "istio" / "envoyfilter.yaml").read_text(), folders))["spec"]
     assert spec["workloadSelector"]["labels"] == infrastructure["labels"]
-    cluster, filter, gather = (patch["patch"]["value"] for patch in spec["configPatches"])
+    cluster = spec["configPatches"][0]["patch"]["value"]
+    filters = [patch["patch"]["value"] for patch in spec["configPatches"] if patch["applyTo"] == "HTTP_FILTER"]
+    filter = envoy.filter_of({"http_filters": filters})
     point(cluster, scorer.grpc_mtls)
     filter["typed_config"]["grpc_service"]["envoy_grpc"]["cluster_name"] = cluster["name"] = "istio"
-    variants = {"istio": lambda manager: manager.update(http_filters=[filter, gather, manager["http_filters"][-1]])}
+    variants = {"istio": lambda manager: manager.update(http_filters=[*filters, manager["http_filters"][-1]])}
     with envoy.Envoy(tmp_path, scorer, upstream, variants, clusters=[cluster]) as gateway:
         assert_enforces(sdks, gateway.url("istio"))
         scorer.stop()

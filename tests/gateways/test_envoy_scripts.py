@@ -10,10 +10,9 @@ from functools import partial
 
 import httpx
 import pytest
-import yaml
 
 from testbed import bodies
-from testbed.envoy import BUFFERED, EXAMPLES, Envoy, example, ext_proc, filter_of, manager_of, without_scripts
+from testbed.envoy import BUFFERED, Envoy, ext_proc, filter_of, without_scripts
 from testbed.guarding import cut_up, text_in
 from testbed.processes import eventually
 from testbed.upstream import EVENTS, Answer
@@ -200,13 +199,3 @@ def test_the_access_log_has_the_verdict_and_the_id(
         assert line["decision_id"] in response.text
     if verdicts[1] != "allow":
         eventually(lambda: line["decision_id"] in scorer.log)
-
-
-def test_the_other_examples_have_the_same_scripts():
-    ours = manager_of(example()["static_resources"]["listeners"][0])
-    in_a_cluster = yaml.safe_load((EXAMPLES / "envoy-tls" / "envoy.yaml").read_text())
-    theirs = manager_of(in_a_cluster["static_resources"]["listeners"][0])
-    for name in ("passmuster.gather", "passmuster.bypass"):
-        assert filter_of(theirs, name) == filter_of(ours, name)
-    istio = yaml.safe_load((EXAMPLES / "istio" / "envoyfilter.yaml").read_text())
-    assert istio["spec"]["configPatches"][-1]["patch"]["value"] == filter_of(ours, "passmuster.gather")

@@ -57,16 +57,15 @@ class Envoy(Process):
     On every listener, a path that starts with one of the `namespaces` is routed with that namespace as metadata.
     """
 
-    def __init__(self, folder, scorer, upstream, variants, namespaces=(), clusters=()):
+    def __init__(self, folder, scorer, upstream, variants, namespaces=(), clusters=(), more_scorers=()):
         config = example()
         resources = config["static_resources"]
         resources["clusters"][1] = _upstream_cluster(resources["clusters"][0])
-        for cluster, port in zip(resources["clusters"], (scorer.grpc.split(":")[1], upstream.server_port), strict=True):
-            endpoint = cluster["load_assignment"]["endpoints"][0]["lb_endpoints"][0]["endpoint"]
-            endpoint["address"]["socket_address"]["port_value"] = int(port)
+        _point(resources["clusters"][0], *(each.grpc.split(":")[1] for each in (scorer, *more_scorers)))
+        _point(resources["clusters"][1], upstream.server_port)
         resources["clusters"] += clusters
         self.ports = {name: free_port() for name in variants}
-        template = resources["listeners"].pop()
+        template = resources["listeners"].pop(0)
         for name, change in variants.items():
             listener = copy.deepcopy(template) | {"name": name}
             listener["address"]["socket_address"]["port_value"] = self.ports[name]
@@ -100,8 +99,16 @@ class Envoy(Process):
         return f"http://127.0.0.1:{self.ports[variant]}" + (f"/{namespace}" if namespace else "")
 
 
+def _point(cluster, *ports):
+    addresses = [{"socket_address": {"address": "127.0.0.1", "port_value": int(port)}} for port in ports]
+    cluster["load_assignment"]["endpoints"][0]["lb_endpoints"] = [{"endpoint": {"address": each}} for each in addresses]
+
+
 def _upstream_cluster(scorer_cluster):
-    cluster = copy.deepcopy(scorer_cluster) | {"name": "provider"}
+    cluster = copy.deepcopy(scorer_cluster) | {
+        "name": "provider",
+    }
+    del cluster["health_checks"], cluster["outlier_detection"]
     (options,) = cluster["typed_extension_protocol_options"].values()
     options["explicit_http_config"] = {"http_protocol_options": {"enable_trailers": True}}
     return cluster

@@ -1,5 +1,6 @@
 # Enforces on an Istio gateway whose pods have the label app: llm-gateway. They need the Secret passmuster-client-tls
-# mounted at /etc/passmuster, as in gateway.yaml. Envoy reads it once, so restart them when it is renewed.
+# mounted at /etc/passmuster, as in gateway.yaml. Envoy reads it once, so restart them when it is renewed. Written by
+# `make generate`.
 apiVersion: networking.istio.io/v1alpha3
 kind: EnvoyFilter
 metadata: {name: passmuster, namespace: gateway}
@@ -7,150 +8,205 @@ spec:
   workloadSelector:
     labels: {app: llm-gateway}
   configPatches:
-    # Istio's own cluster for the Service would not speak HTTP/2.
-    - applyTo: CLUSTER
-      match: {context: GATEWAY}
-      patch:
-        operation: ADD
-        value:
-          name: passmuster
-          type: STRICT_DNS
-          circuit_breakers:
-            thresholds: [{max_requests: 10000}]
-          typed_extension_protocol_options:
-            envoy.extensions.upstreams.http.v3.HttpProtocolOptions:
-              "@type": type.googleapis.com/envoy.extensions.upstreams.http.v3.HttpProtocolOptions
-              explicit_http_config:
-                http2_protocol_options:
-                  # Full duplex has no message timeout, so without pings Envoy would wait for ever for a scorer that hangs.
-                  connection_keepalive: {interval: 3s, timeout: 10s}
-          load_assignment:
-            cluster_name: passmuster
-            endpoints:
-              - lb_endpoints:
-                  - endpoint: {address: {socket_address: {address: passmuster-scorer.passmuster.svc, port_value: 50052}}}
-          transport_socket:
-            name: envoy.transport_sockets.tls
-            typed_config:
-              "@type": type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.UpstreamTlsContext
-              sni: passmuster-scorer.passmuster.svc
-              auto_sni_san_validation: true
-              common_tls_context:
-                alpn_protocols: [h2]
-                tls_certificates:
-                  - certificate_chain: {filename: /etc/passmuster/tls.crt}
-                    private_key: {filename: /etc/passmuster/tls.key}
-                validation_context:
-                  trusted_ca: {filename: /etc/passmuster/ca.crt}
-    - applyTo: HTTP_FILTER
-      match:
-        context: GATEWAY
-        listener:
-          filterChain:
-            filter:
-              name: envoy.filters.network.http_connection_manager
-              subFilter: {name: envoy.filters.http.router}
-      patch:
-        operation: INSERT_BEFORE
-        value:
-          name: envoy.filters.http.ext_proc
+  - applyTo: CLUSTER
+    match: {context: GATEWAY}
+    patch:
+      operation: ADD
+      value:
+        name: passmuster
+        type: STRICT_DNS
+        dns_lookup_family: V4_PREFERRED
+        circuit_breakers:
+          thresholds:
+          - {max_connections: 10000, max_pending_requests: 10000, max_requests: 10000, max_retries: 10000}
+        load_assignment:
+          cluster_name: passmuster
+          endpoints:
+          - lb_endpoints:
+            - endpoint:
+                address:
+                  socket_address: {address: passmuster-scorer.passmuster.svc, port_value: 50052}
+        transport_socket:
+          name: envoy.transport_sockets.tls
           typed_config:
-            "@type": type.googleapis.com/envoy.extensions.filters.http.ext_proc.v3.ExternalProcessor
-            grpc_service:
-              envoy_grpc: {cluster_name: passmuster}
-              initial_metadata:
-                - {key: passmuster-namespace, value: support}
-                - {key: passmuster-label-app, value: helpdesk}
-            failure_mode_allow: false
-            processing_mode:
-              request_header_mode: SEND
-              response_header_mode: SEND
-              request_body_mode: FULL_DUPLEX_STREAMED
-              response_body_mode: FULL_DUPLEX_STREAMED
-              request_trailer_mode: SEND
-              response_trailer_mode: SEND
-            metadata_options:
-              receiving_namespaces: {untyped: [passmuster, passmuster.stream]}
-              forwarding_namespaces: {untyped: [passmuster.rest]}
-    # This makes enforced streams cheaper. It must come right after ext_proc.
-    - applyTo: HTTP_FILTER
-      match:
-        context: GATEWAY
-        listener:
-          filterChain:
-            filter:
-              name: envoy.filters.network.http_connection_manager
-              subFilter: {name: envoy.filters.http.router}
-      patch:
-        operation: INSERT_BEFORE
-        value:
-          name: passmuster.gather
-          typed_config:
-            "@type": type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua
-            default_source_code:
-              inline_string: |
-                -- Sends the scorer a stream in a few large pieces, as each piece costs it far more than the checks do.
-                -- The scorer says what the policies need. Until it has, and in any other response, nothing is changed.
-                local STREAMS = {"text/event%-stream", "application/x%-ndjson", "application/vnd%.amazon%.eventstream"}
-                local MOST_BYTES = {passthrough = 262144, held = 262144, incremental = 3072}
-                local MOST_MS = 175
-                -- A client may hang up at these. The last is Anthropic's, as Bedrock wraps it.
-                local LAST_EVENTS = {"%[DONE%]", "message_stop", "response%.completed", "response%.incomplete", '"done": ?true',
-                                     "event: error", '"error": ?{', "eyJ0eXBlIjoibWVzc2FnZV9zdG9w"}
-                -- Nothing may follow these for a while, and a script has no timer by which to send what it holds.
-                local BEFORE_A_PAUSE = {"_block_stop", "%.done", "BlockStop", "event: error", '"error": ?{'}
-
-                local function has(text, patterns)
-                  for _, pattern in ipairs(patterns) do
-                    if text:find(pattern) then return true end
+            '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.UpstreamTlsContext
+            sni: passmuster-scorer.passmuster.svc
+            auto_sni_san_validation: true
+            common_tls_context:
+              alpn_protocols: [h2]
+              tls_certificates:
+              - certificate_chain: {filename: /etc/passmuster/tls.crt}
+                private_key: {filename: /etc/passmuster/tls.key}
+              validation_context:
+                trusted_ca: {filename: /etc/passmuster/ca.crt}
+        typed_extension_protocol_options:
+          envoy.extensions.upstreams.http.v3.HttpProtocolOptions:
+            '@type': type.googleapis.com/envoy.extensions.upstreams.http.v3.HttpProtocolOptions
+            explicit_http_config:
+              http2_protocol_options:
+                connection_keepalive: {interval: 3s, timeout: 10s}
+        health_checks:
+        - grpc_health_check: {}
+          interval: 1s
+          no_traffic_interval: 1s
+          timeout: 5s
+          unhealthy_threshold: 2
+          healthy_threshold: 1
+        outlier_detection: {split_external_local_origin_errors: true, consecutive_local_origin_failure: 1, enforcing_consecutive_5xx: 0,
+          max_ejection_percent: 100}
+        common_lb_config:
+          healthy_panic_threshold: {value: 1}
+          update_merge_window: 0s
+  - applyTo: HTTP_FILTER
+    match:
+      context: GATEWAY
+      listener:
+        filterChain:
+          filter:
+            name: envoy.filters.network.http_connection_manager
+            subFilter: {name: envoy.filters.http.router}
+    patch:
+      operation: INSERT_BEFORE
+      value:
+        name: passmuster.bypass
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua
+          default_source_code:
+            inline_string: |
+              -- Delivers the bytes that passmuster.gather sends round the scorer, and drops them when the scorer echoes them.
+              function envoy_on_response(handle)
+                if (handle:streamInfo():dynamicMetadata():get("passmuster.stream") or {}).mode ~= "passthrough" then return end
+                local sent, echoed, open, begun = 0, 0, false, false
+                for chunk in handle:bodyChunks() do
+                  local metadata, size = handle:streamInfo():dynamicMetadata(), chunk:length()
+                  local out = open and metadata:get("passmuster.bypass").bytes or ""
+                  -- An empty chunk shows that ext_proc passes on those that it has emptied, which is what wakes this script.
+                  if out ~= "" or (size == 0 and not open) then
+                    metadata:set("passmuster.bypass", "bytes", "")
+                    open = true
                   end
-                  return false
+                  -- The first bytes to come this way are the whole stream so far.
+                  if out ~= "" and not begun then out, begun = out:sub(sent + 1), true end
+                  sent, echoed = sent + #out, echoed + size
+                  if echoed > sent then out, sent = out .. chunk:getBytes(size - (echoed - sent), echoed - sent), echoed end
+                  if begun then chunk:setBytes(out) end
                 end
+              end
+  - applyTo: HTTP_FILTER
+    match:
+      context: GATEWAY
+      listener:
+        filterChain:
+          filter:
+            name: envoy.filters.network.http_connection_manager
+            subFilter: {name: envoy.filters.http.router}
+    patch:
+      operation: INSERT_BEFORE
+      value:
+        name: envoy.filters.http.ext_proc
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.http.ext_proc.v3.ExternalProcessor
+          grpc_service:
+            envoy_grpc: {cluster_name: passmuster}
+            initial_metadata:
+            - {key: passmuster-namespace, value: support}
+            - {key: passmuster-label-app, value: helpdesk}
+            retry_policy:
+              retry_on: connect-failure,refused-stream,cancelled,unavailable
+              retry_back_off: {base_interval: 0.01s}
+              num_retries: 3
+              retry_host_predicate:
+              - name: previous_hosts
+                typed_config: {'@type': type.googleapis.com/envoy.extensions.retry.host.previous_hosts.v3.PreviousHostsPredicate}
+              host_selection_retry_max_attempts: 5
+          failure_mode_allow: false
+          message_timeout: 15s
+          allow_content_length_header: true
+          processing_mode: {request_header_mode: SEND, response_header_mode: SEND, request_body_mode: FULL_DUPLEX_STREAMED,
+            response_body_mode: FULL_DUPLEX_STREAMED, request_trailer_mode: SEND, response_trailer_mode: SEND}
+          metadata_options:
+            receiving_namespaces:
+              untyped: [passmuster, passmuster.stream]
+            forwarding_namespaces:
+              untyped: [passmuster.rest]
+  - applyTo: HTTP_FILTER
+    match:
+      context: GATEWAY
+      listener:
+        filterChain:
+          filter:
+            name: envoy.filters.network.http_connection_manager
+            subFilter: {name: envoy.filters.http.router}
+    patch:
+      operation: INSERT_BEFORE
+      value:
+        name: passmuster.gather
+        typed_config:
+          '@type': type.googleapis.com/envoy.extensions.filters.http.lua.v3.Lua
+          default_source_code:
+            inline_string: |
+              -- Sends the scorer a stream in a few large pieces, as each piece costs it far more than the checks do.
+              -- The scorer says what the policies need. Until it has, and in any other response, nothing is changed.
+              local STREAMS = {"text/event%-stream", "application/x%-ndjson", "application/vnd%.amazon%.eventstream"}
+              local MOST_BYTES = {passthrough = 262144, held = 262144, incremental = 3072}
+              local MOST_MS = 175
+              -- A client may hang up at these. The last is Anthropic's, as Bedrock wraps it.
+              local LAST_EVENTS = {"%[DONE%]", "message_stop", "response%.completed", "response%.incomplete", '"done": ?true',
+                                   "event: error", '"error": ?{', "eyJ0eXBlIjoibWVzc2FnZV9zdG9w"}
+              -- Nothing may follow these for a while, and a script has no timer by which to send what it holds.
+              local BEFORE_A_PAUSE = {"_block_stop", "%.done", "BlockStop", "event: error", '"error": ?{'}
 
-                function envoy_on_response(handle)
-                  local headers = handle:headers()
-                  if headers:get(":status") ~= "200" or headers:get("content-length") or headers:get("content-encoding")
-                    or not has(headers:get("content-type") or "", STREAMS) then return end
-                  local mode, bypassing, latest, since, before
-                  local gathered, size, count, early, tail = {}, 0, 0, "", ""
-                  for chunk in handle:bodyChunks() do
-                    local metadata, bytes = handle:streamInfo():dynamicMetadata(), chunk:getBytes(0, chunk:length())
-                    latest, gathered[#gathered + 1], size, count = chunk, bytes, size + #bytes, count + 1
-                    if not bypassing then
-                      mode = (metadata:get("passmuster.stream") or {}).mode
-                      bypassing = mode == "passthrough" and early and metadata:get("passmuster.bypass")
-                    end
-                    local due, over = not mode or size >= MOST_BYTES[mode], false
-                    if bypassing then
-                      over = has(tail .. bytes, LAST_EVENTS)
-                      if not over then metadata:set("passmuster.bypass", "bytes", early .. bytes) end
-                      early = ""
-                    else
-                      -- The first events name the model, which may change the mode.
-                      due = due or mode == "passthrough" or (mode == "held" and count <= 2)
-                      early = early and #early < 16384 and early .. bytes
-                    end
-                    if mode == "passthrough" then
-                      tail = (tail .. bytes):sub(-32)
-                    elseif mode == "incremental" then
-                      -- The next chunk is expected after as long as this one took.
-                      local now = handle:timestamp()
-                      since = since or now
-                      due, before = due or (now - since) + (now - (before or 0)) >= MOST_MS or has(bytes, BEFORE_A_PAUSE), now
-                    end
-                    if not (due or over) then
-                      chunk:setBytes("")
-                    else
-                      if #gathered > 1 then chunk:setBytes(table.concat(gathered)) end
-                      if over then return end
-                      gathered, size, since = {}, 0, nil
-                    end
+              local function has(text, patterns)
+                for _, pattern in ipairs(patterns) do
+                  if text:find(pattern) then return true end
+                end
+                return false
+              end
+
+              function envoy_on_response(handle)
+                local headers = handle:headers()
+                if headers:get(":status") ~= "200" or headers:get("content-length") or headers:get("content-encoding")
+                  or not has(headers:get("content-type") or "", STREAMS) then return end
+                local mode, bypassing, latest, since, before
+                local gathered, size, count, early, tail = {}, 0, 0, "", ""
+                for chunk in handle:bodyChunks() do
+                  local metadata, bytes = handle:streamInfo():dynamicMetadata(), chunk:getBytes(0, chunk:length())
+                  latest, gathered[#gathered + 1], size, count = chunk, bytes, size + #bytes, count + 1
+                  if not bypassing then
+                    mode = (metadata:get("passmuster.stream") or {}).mode
+                    bypassing = mode == "passthrough" and early and metadata:get("passmuster.bypass")
                   end
-                  if size == 0 then return end
-                  if handle:trailers() then
-                    -- No chunk is left to put it in.
-                    handle:streamInfo():dynamicMetadata():set("passmuster.rest", "base64", handle:base64Escape(table.concat(gathered)))
+                  local due, over = not mode or size >= MOST_BYTES[mode], false
+                  if bypassing then
+                    over = has(tail .. bytes, LAST_EVENTS)
+                    if not over then metadata:set("passmuster.bypass", "bytes", early .. bytes) end
+                    early = ""
                   else
-                    latest:setBytes(table.concat(gathered))
+                    -- The first events name the model, which may change the mode.
+                    due = due or mode == "passthrough" or (mode == "held" and count <= 2)
+                    early = early and #early < 16384 and early .. bytes
+                  end
+                  if mode == "passthrough" then
+                    tail = (tail .. bytes):sub(-32)
+                  elseif mode == "incremental" then
+                    -- The next chunk is expected after as long as this one took.
+                    local now = handle:timestamp()
+                    since = since or now
+                    due, before = due or (now - since) + (now - (before or 0)) >= MOST_MS or has(bytes, BEFORE_A_PAUSE), now
+                  end
+                  if not (due or over) then
+                    chunk:setBytes("")
+                  else
+                    if #gathered > 1 then chunk:setBytes(table.concat(gathered)) end
+                    if over then return end
+                    gathered, size, since = {}, 0, nil
                   end
                 end
+                if size == 0 then return end
+                if handle:trailers() then
+                  -- No chunk is left to put it in.
+                  handle:streamInfo():dynamicMetadata():set("passmuster.rest", "base64", handle:base64Escape(table.concat(gathered)))
+                else
+                  latest:setBytes(table.concat(gathered))
+                end
+              end

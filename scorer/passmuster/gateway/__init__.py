@@ -1,0 +1,1 @@
+"""The gateway that comes with passmuster: a config for Envoy, and what runs beside it."""

@@ -1,0 +1,103 @@
+"""A whole Envoy config: one listener, the scorer's filters, and a route to each upstream."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import yaml
+
+from passmuster.gateway import clusters
+from passmuster.gateway.upstreams import Upstream
+from passmuster.server.envoy import filters
+from passmuster.server.envoy.filters import EXTENSIONS, Config
+
+SYSTEM_CA = "/etc/ssl/certs/ca-certificates.crt"
+
+_LONGEST_SILENCE = "600s"
+"""A held response is silent until its verdict."""
+
+_ACCESS_LOG = {
+    "time": "%START_TIME%",
+    "path": "%PATH(NQ:ORIG_OR_PATH)%",
+    "status": "%RESPONSE_CODE%",
+    "details": "%RESPONSE_CODE_DETAILS%",
+    "duration_ms": "%DURATION%",
+    **{name: f"%DYNAMIC_METADATA(passmuster:{name})%" for name in ("verdict", "audit_verdict", "decision_id")},
+}
+
+
+def bootstrap(
+    listen: Config,
+    upstreams: Sequence[Upstream],
+    scorers: Config,
+    metadata: Mapping[str, str],
+    trusted_ca: str = SYSTEM_CA,
+) -> Config:
+    """`scorers` is their cluster, and `metadata` is sent to them with each call."""
+    router = {
+        "name": "envoy.filters.http.router",
+        "typed_config": {"@type": f"{EXTENSIONS}.filters.http.router.v3.Router"},
+    }
+    log = {
+        "@type": f"{EXTENSIONS}.access_loggers.stream.v3.StdoutAccessLog",
+        "log_format": {"json_format": _ACCESS_LOG},
+    }
+    calls = listener(
+        "llm",
+        listen,
+        [_route(upstream) for upstream in upstreams],
+        [*filters.http_filters(clusters.scorer_service(metadata)), router],
+        stream_idle_timeout=_LONGEST_SILENCE,
+        # The scorer refuses a WebSocket where a policy enforces.
+        upgrade_configs=[{"upgrade_type": "websocket"}],
+        access_log=[{"name": "envoy.access_loggers.stdout", "typed_config": log}],
+    )
+    # Room for the largest request that the scorer takes. BUFFERED mode refuses any body above this.
+    calls["per_connection_buffer_limit_bytes"] = 32 << 20
+    providers = [clusters.provider(upstream, trusted_ca) for upstream in upstreams]
+    config = {
+        "node": {"id": "passmuster-gateway", "cluster": "passmuster-gateway"},
+        "bootstrap_extensions": filters.BOOTSTRAP_EXTENSIONS,
+        "layered_runtime": {"layers": [{"name": "passmuster", "static_layer": filters.RUNTIME_FLAGS}]},
+        "static_resources": {
+            "listeners": [calls, *filters.LISTENERS],
+            "clusters": [scorers, *providers, *filters.CLUSTERS],
+        },
+    }
+    return {key: value for key, value in config.items() if value}
+
+
+def listener(name: str, address: Config, routes: list[Config], http_filters: list[Config], **settings: Any) -> Config:
+    manager = {
+        "@type": f"{EXTENSIONS}.filters.network.http_connection_manager.v3.HttpConnectionManager",
+        "stat_prefix": name,
+        **settings,
+        "route_config": {"virtual_hosts": [{"name": name, "domains": ["*"], "routes": routes}]},
+        "http_filters": http_filters,
+    }
+    chain = {"filters": [{"name": "envoy.filters.network.http_connection_manager", "typed_config": manager}]}
+    return {"name": name, "address": address, "filter_chains": [chain]}
+
+
+def _route(upstream: Upstream) -> Config:
+    action = {"cluster": clusters.provider_name(upstream), "host_rewrite_literal": upstream.authority}
+    # The whole answer may take any time, as long as it keeps coming.
+    action["timeout"] = "0s"
+    if upstream.name:
+        action["prefix_rewrite"] = f"{upstream.path}/"
+    return {"match": {"prefix": f"{upstream.gateway_path}/"}, "route": action}
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style="|" if "\n" in data else None)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def as_yaml(*documents: Config) -> str:
+    """With each script as it was written."""
+    return yaml.dump_all(documents, Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=120)

@@ -1,0 +1,90 @@
+"""The examples that hold the scorer's Envoy filters."""
+
+import textwrap
+
+from passmuster.gateway import clusters
+from passmuster.gateway.config import as_yaml, bootstrap
+from passmuster.gateway.upstreams import Upstream
+from passmuster.server.envoy import filters
+
+_OPENAI = [Upstream("api.openai.com")]
+_IDENTITY = {"passmuster-namespace": "support", "passmuster-label-app": "helpdesk"}
+_SCORER, _MUTUAL_TLS_PORT = "passmuster-scorer.passmuster.svc", 50052
+_SECRET = "/etc/passmuster"
+
+
+def generated() -> dict[str, str]:
+    files = {"envoy/envoy.yaml": _on_one_machine(), **_in_a_cluster(), "istio/envoyfilter.yaml": _istio()}
+    return {f"examples/gateways/{name}": text for name, text in files.items()}
+
+
+def _file(about: str, *documents: dict) -> str:
+    comment = textwrap.fill(f"{about} Written by `make generate`.", 120, initial_indent="# ", subsequent_indent="# ")
+    return f"{comment}\n{as_yaml(*documents)}"
+
+
+def _on_one_machine() -> str:
+    return _file(
+        "Envoy in front of OpenAI, with a scorer on the same machine. Clients use http://127.0.0.1:10000/v1. For a "
+        "scorer that asks for a token, add `authorization: Bearer TOKEN` to `initial_metadata`.",
+        bootstrap(
+            clusters.socket_address("127.0.0.1", 10000), _OPENAI, clusters.scorers("127.0.0.1", 50051), _IDENTITY
+        ),
+    )
+
+
+def _in_a_cluster() -> dict[str, str]:
+    scorers = clusters.scorers(_SCORER, _MUTUAL_TLS_PORT, clusters.renewing_tls(_SCORER, "/etc/envoy"))
+    config = _file(
+        "Envoy in a cluster, in front of OpenAI, with the scorer that the chart installs. kustomization.yaml deploys "
+        "this file with the client certificate that it needs. To use a token instead, add `authorization: Bearer "
+        "TOKEN` to `initial_metadata`, and use port 50051.",
+        bootstrap(clusters.socket_address("0.0.0.0", 10000), _OPENAI, scorers, _IDENTITY),
+    )
+    about = "Envoy reads the files that are named here again when their Secret changes."
+    certificates = {name: _file(about, each) for name, each in clusters.certificate_files(_SECRET).items()}
+    return {f"envoy-tls/{name}": text for name, text in ({"envoy.yaml": config} | certificates).items()}
+
+
+def _istio() -> str:
+    def patch(kind: str, operation: str, value: dict, **match: dict) -> dict:
+        return {
+            "applyTo": kind,
+            "match": {"context": "GATEWAY", **match},
+            "patch": {"operation": operation, "value": value},
+        }
+
+    certificate = {
+        "certificate_chain": {"filename": f"{_SECRET}/tls.crt"},
+        "private_key": {"filename": f"{_SECRET}/tls.key"},
+    }
+    context = {
+        "alpn_protocols": ["h2"],
+        "tls_certificates": [certificate],
+        "validation_context": {"trusted_ca": {"filename": f"{_SECRET}/ca.crt"}},
+    }
+    # Istio's own cluster for the Service would not speak HTTP/2.
+    scorers = clusters.scorers(_SCORER, _MUTUAL_TLS_PORT, clusters.tls(_SCORER, context))
+    router = {
+        "name": "envoy.filters.network.http_connection_manager",
+        "subFilter": {"name": "envoy.filters.http.router"},
+    }
+    patches = [
+        *(patch("CLUSTER", "ADD", each) for each in (scorers, *filters.CLUSTERS)),
+        *(patch("LISTENER", "ADD", each) for each in filters.LISTENERS),
+        *(
+            patch("HTTP_FILTER", "INSERT_BEFORE", each, listener={"filterChain": {"filter": router}})
+            for each in filters.http_filters(clusters.scorer_service(_IDENTITY))
+        ),
+    ]
+    return _file(
+        "Enforces on an Istio gateway whose pods have the label app: llm-gateway. They need the Secret "
+        "passmuster-client-tls mounted at /etc/passmuster, as in gateway.yaml. Envoy reads it once, so restart them "
+        "when it is renewed.",
+        {
+            "apiVersion": "networking.istio.io/v1alpha3",
+            "kind": "EnvoyFilter",
+            "metadata": {"name": "passmuster", "namespace": "gateway"},
+            "spec": {"workloadSelector": {"labels": {"app": "llm-gateway"}}, "configPatches": patches},
+        },
+    )
