@@ -19,7 +19,9 @@ _ABOUT_MESSAGE = frozenset(
         *("stop_reason", "stop_sequence", "container", "context_management", *INVOKE_ADDITIONS),
     }
 )
-_PAUSES = ("pause_turn", "compaction")
+_PAUSES = ("pause_turn", "compaction", "server_timeout")
+# Since Claude 5.1, a thinking block that is sent back is refused if any text before it has changed.
+_BEFORE_BINDING = re.compile(r"claude-(?:3|[a-z]+-4|[a-z]+-5(?!-[1-9]\b|\.))")
 
 
 class MessageEvents(Assembler):
@@ -27,6 +29,7 @@ class MessageEvents(Assembler):
         self._draft = Draft(written)
         self._id: str | None = None
         self._usage: Json = {}
+        self._signed_summaries: set[int] = set()
 
     def add(self, event: Json) -> None:
         draft, index = self._draft, position(event.get("index"))
@@ -64,7 +67,8 @@ class MessageEvents(Assembler):
             self._draft.note(part_of(kind_of(block)), block)
         if reason := label(ending.get("stop_reason")):
             self._draft.refused, self._draft.finish_reason = reason == "refusal", reason
-            self._draft.interim = reason in _PAUSES
+            resumable = kind_of(mapping(ending.get("stop_details")).get("resumption")) == "available"
+            self._draft.interim = resumable or reason in _PAUSES
 
     def _add_block(self, index: int, block: Any) -> None:
         draft, kind = self._draft, kind_of(block)
@@ -76,7 +80,10 @@ class MessageEvents(Assembler):
             draft.side("reasoning", kind, block.get(kind), index)
             draft.note("reasoning", block, (kind,))
             if block.get("signature"):
-                draft.mark_signed()
+                self._mark_signed()
+        elif kind == "redacted_thinking":
+            draft.note("answer", block)
+            self._bind_to_thinking()
         elif kind.endswith("tool_use"):
             call = draft.call(index, block.get("name"), None, hosted=kind != "tool_use")
             call.unless_streamed, call.toolset = text_of(block.get("input")), label(block.get("toolset_name"))
@@ -86,6 +93,17 @@ class MessageEvents(Assembler):
         else:
             draft.say_in(index, block.get("text"))
             draft.note("answer", block, ("text",))
+            if block.get("signature"):
+                self._signed_summaries.add(index)
+                draft.bind()
+
+    def _mark_signed(self) -> None:
+        self._draft.mark_signed()
+        self._bind_to_thinking()
+
+    def _bind_to_thinking(self) -> None:
+        if not _BEFORE_BINDING.search(self.model or ""):
+            self._draft.bind()
 
     def _add_delta(self, index: int, delta: Json) -> None:
         draft = self._draft
@@ -97,13 +115,15 @@ class MessageEvents(Assembler):
             elif key == "partial_json":
                 draft.call(index, None, piece, hosted=True)
             elif key == "signature" and piece:
-                draft.mark_signed()
+                self._mark_signed()
             elif key in ("type", "signature", "encrypted_content"):
                 continue
             elif isinstance(piece, str):
                 draft.side("answer", key, piece, index)
             else:
                 draft.note("answer", piece)
+        if index in self._signed_summaries:
+            draft.bind()
 
     def response(self) -> Response:
         return Response((self._draft.choice(),), self.model, self._id, Messages.name, self._usage)

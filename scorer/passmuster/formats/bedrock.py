@@ -11,7 +11,7 @@ from passmuster.formats.anthropic import Messages
 from passmuster.formats.base import Assembler, Failure, Fallback, Format
 from passmuster.formats.channel import Written
 from passmuster.formats.draft import Draft
-from passmuster.formats.fields import an_object, kind_of, label, listed, mapping, position, strings, tokens_of
+from passmuster.formats.fields import an_object, kind_of, label, listed, mapping, position, strings, text_in_file, tokens_of
 from passmuster.formats.framing.aws_eventstream import EventStream
 from passmuster.formats.framing.base import Framing, Json
 from passmuster.formats.guardrail_trace import INVOKE_ADDITIONS, INVOKE_TRACE, model_text_in
@@ -20,6 +20,7 @@ from passmuster.formats.messages import read_conversation
 _EVENTS = ("messageStart", "contentBlockStart", "contentBlockDelta", "contentBlockStop", "messageStop", "metadata")
 _REFUSALS = ("guardrail_intervened", "content_filtered")
 _MEDIA = ("image", "video", "audio")
+_TEXT_DOCUMENTS = ("csv", "html", "txt", "md")
 # `p` is padding, which hides the length of each token.
 _ABOUT_MESSAGE = (
     *("p", "output", "stopReason", "usage", "metrics", "performanceConfig", "serviceTier", "ResponseMetadata"),
@@ -32,6 +33,7 @@ class ConverseEvents(Assembler):
     def __init__(self, written: Written) -> None:
         self._draft = Draft(written)
         self._usage: Mapping[str, Any] = {}
+        self._cited = ""
 
     @property
     def is_whole(self) -> bool:
@@ -77,14 +79,48 @@ class ConverseEvents(Assembler):
                 draft.note("reasoning", thought, ("text", "redactedContent"))
                 if thought.get("signature"):
                     draft.mark_signed()
+                if thought.get("signature") or thought.get("redactedContent"):
+                    draft.bind()  # The response does not say whether the model is one that checks.
                 draft.pause()
             elif kind == "toolUse":
                 hosted = kind_of(value) == "server_tool_use"
                 draft.call(index, an_object(value).get("name"), value.get("input"), hosted=hosted)
                 draft.note("tool_calls", value, ("name", "input", "toolUseId"))
                 draft.pause()
-            elif kind not in _MEDIA:
-                draft.note("answer", value, ("toolUseId",))
+            elif kind == "toolResult":
+                self._add_result(index, value)
+            elif kind == "citation":
+                self._add_citation(index, an_object(value))
+            else:
+                self._note(kind, value)
+
+    def _add_result(self, index: int, result: Any) -> None:
+        """A stream has a list of pieces where a whole body has an object."""
+        streamed = isinstance(result, list)
+        if not streamed:
+            self._draft.note("answer", result, ("toolUseId", "content"))
+        for part in map(an_object, result if streamed else listed(mapping(result).get("content"))):
+            for kind, value in part.items():
+                if streamed and kind == "text":
+                    self._draft.side("answer", "result", value, index)
+                else:
+                    self._note(kind, value)
+
+    def _add_citation(self, index: int, citation: Json) -> None:
+        """The quoted text may come in pieces, of which only the first need say where it is from."""
+        if source := {key: value for key, value in citation.items() if key != "sourceContent"}:
+            self._cited = as_text(source)
+        for piece in map(an_object, listed(citation.get("sourceContent"))):
+            self._draft.side("answer", (index, self._cited), piece.get("text"))
+            self._draft.note("answer", piece, ("text",))
+        self._draft.note("answer", source)
+
+    def _note(self, kind: str, value: Any) -> None:
+        if kind == "document" and (data := mapping(mapping(value).get("source")).get("bytes")):
+            is_text = value.get("format") in _TEXT_DOCUMENTS
+            self._draft.note("answer", [text_in_file("text/plain", data) if is_text else "", value | {"source": None}])
+        elif kind not in _MEDIA:
+            self._draft.note("answer", {kind: value} if kind == "json" else value)
 
     def response(self) -> Response:
         return Response((self._draft.choice(),), None, None, Converse.name, self._usage)

@@ -18,6 +18,8 @@ class Channel:
     """No more of it may be delivered before the verdict."""
     fixed: str = ""
     """Why no text of this part can be changed, if none can."""
+    binds: bool = False
+    """It is `fixed` for all the text that was written before it, in any part, and for none that follows."""
     pieces: list[str] = field(default_factory=list)
 
     @property

@@ -9,7 +9,7 @@ from passmuster.errors import UnreadableError
 from passmuster.exchange.response import Choice, Part, ToolCall
 from passmuster.formats.channel import Channel, Written
 from passmuster.formats.fields import strings
-from passmuster.formats.placed import text_of
+from passmuster.formats.placed import PlacedJson, text_of
 from passmuster.formats.think import ThinkBlock, may_think
 
 
@@ -40,6 +40,9 @@ class Draft:
         self._tokens = Channel("answer")
         self._pause = self._speaking = 0
         self._seams: list[int] = []
+        """The pieces of the answer that begin a passage which runs into the last word of the one before."""
+        self.gaps: set[int] = set()
+        """The pieces that are a space put between two passages."""
         self._think: ThinkBlock | None = None
 
     def say(self, piece: Any) -> None:
@@ -51,12 +54,33 @@ class Draft:
             said = self.answer.pieces
             if not said and may_think(text):
                 self._think = ThinkBlock(self._written)
-            elif self._pause and self._pause == len(said) and (said[-1][-1] + text[0]).isalnum():
-                self._seams.append(self._pause)
-                self.hold()
-            self._write(self.answer, text)
+            elif self._pause and self._pause == len(said):
+                self._begin_passage(said[-1][-1], text[0])
+            self.answer.open = True
+            said.append(text)
+            self._written.append((self.answer, text))
             if self._think and not self._think.add(text):
                 self._think = None
+
+    def _begin_passage(self, before: str, first: str) -> None:
+        """Some clients show passages apart, and others join them with nothing between.
+
+        A new sentence is read after a space, so that an address or a link before it does not take in its first word.
+        Where joining runs two words into one, which could hide either, the answer is checked both ways.
+        """
+        if (before + first).isalnum():
+            self._seams.append(self._pause)
+            self.hold()
+            new_sentence = before.islower() and first.isupper()
+        else:
+            new_sentence = before in ".!?" and not (first.islower() or first.isdigit() or first.isspace())
+        if new_sentence:
+            self.gaps.add(self._pause)
+            self._pause = 0
+            self.say(gap())
+
+    def answer_without(self, gaps: Collection[int]) -> str:
+        return "".join(piece for at, piece in enumerate(self.answer.pieces) if at not in gaps)
 
     def say_in(self, block: int, piece: Any) -> None:
         """A piece of a numbered text block. The blocks make one answer, as citations cut a sentence into several."""
@@ -68,10 +92,7 @@ class Draft:
         self.say(piece)
 
     def pause(self) -> None:
-        """What is said next is a new passage. Some clients show passages apart, and others join them.
-
-        Where joining runs two words into one, and so could hide either, the passages are also checked apart.
-        """
+        """What is said next is a new passage."""
         self._pause = len(self.answer.pieces)
         self._set_paused(True)
 
@@ -101,7 +122,7 @@ class Draft:
 
     def note(self, part: Part, value: Any, skip: Collection[str] = ()) -> None:
         """Each text in the value, as one that stands alone."""
-        for text in strings(value, skip):
+        for text in strings(value, skip) if value else ():
             # Each copy of a text that knows its place must be told of, as each may have to be changed.
             if (part, text) not in self._notes or type(text) is not str:
                 self._notes[part, text] = None
@@ -114,6 +135,11 @@ class Draft:
 
     def mark_signed(self) -> None:
         self._written.append((Channel("reasoning", open=False, fixed="signed reasoning cannot be changed"), ""))
+
+    def bind(self) -> None:
+        """A signature covers all the text so far, and the provider checks it when the turn is sent back."""
+        reason = "text that the provider's signature covers cannot be changed"
+        self._written.append((Channel("reasoning", open=False, fixed=reason, binds=True), ""))
 
     def mark_spoken(self) -> None:
         """Speech cannot be matched to a place in its transcript."""
@@ -179,8 +205,11 @@ class Draft:
             yield channel.part, channel.text
         yield from self._notes
         if self._seams:
-            for start, end in pairwise([0, *self._seams, len(self.answer.pieces)]):
-                yield "answer", "".join(self.answer.pieces[start:end])
+            pieces, gaps = self.answer.pieces, self.gaps.intersection(self._seams)
+            for start, end in pairwise([0, *self._seams, len(pieces)]):
+                yield "answer", "".join(pieces[start + (start in gaps) : end])
+            if gaps:
+                yield "answer", self.answer_without(gaps)
 
     def choice(self) -> Choice:
         # Some providers put a blank call beside every answer.
@@ -205,6 +234,12 @@ class Draft:
                 calls.append(ToolCall("", text, custom=True, hosted=True))
         texts = tuple(calls), tuple(reasoning), tuple(asides)
         return Choice(answer, *texts, self.refused, self.finish_reason, self.interim)
+
+
+def gap() -> str:
+    """A space that is not in the body. It has a place of its own, so that a mask can run across it."""
+    space: str = PlacedJson(" ").value
+    return space
 
 
 def plain_choice(answer: str) -> Choice:

@@ -1,7 +1,7 @@
 """Changing the text in a provider's body, and nothing else."""
 
 from bisect import bisect_right
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any
@@ -74,13 +74,20 @@ def edit_body(body: Any, original: Response, editor: Editor) -> tuple[Any, Respo
 
 def edit_written(written: Written, editor: Editor) -> None:
     channels: dict[Channel, list[str]] = {}
+    last_binding = max((at for at, (channel, _) in enumerate(written) if channel.binds), default=0)
+    bound: Counter[Channel] = Counter()
+    for channel, piece in written[:last_binding]:
+        bound[channel] += len(piece)
     for channel, piece in written:
-        channels.setdefault(channel, []).append(piece)
+        if not channel.binds:
+            channels.setdefault(channel, []).append(piece)
     fixed = {channel.part: channel.fixed for channel in channels if channel.fixed}
     for channel, pieces in channels.items():
         if any(pieces) and (replacements := editor("".join(pieces), channel.part)):
             if channel.part in fixed:
                 raise CannotEditError(fixed[channel.part])
+            if replacements[0].start < bound[channel]:
+                raise CannotEditError(written[last_binding][0].fixed)
             replace_in(pieces, replacements)
 
 

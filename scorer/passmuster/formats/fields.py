@@ -1,5 +1,7 @@
 """Taking values from a body whose fields may have any type."""
 
+import base64
+import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
@@ -17,6 +19,7 @@ _OPAQUE = frozenset(
         *("signature", "thought_signature", "thought_signatures", "fingerprint"),
         *("encrypted_content", "encrypted_index", "encrypted_stdout", "partial_image_b64"),
         *("@type", "model", "recommended_model", "tool_id", "stop_reason", "execution", "file_type", "retrieved_at"),
+        *("resumption", "fallback_credit_token", "mimeType"),
     }
 )
 _BINARY = {
@@ -29,6 +32,7 @@ _BINARY = {
 FREE_FORM = ("arguments", "args", "input", "env", "json")
 # How Groq, Ollama and llama.cpp bring in what the model wrote, when they cannot parse it.
 _QUOTATIONS = ("failed_generation", "error parsing tool call", "Failed to parse input", "Failed to parse tool call")
+_TEXT_FILE = re.compile(r"text/|application/(?:[\w.-]+\+)?(?:json|xml|yaml|javascript)\b", re.IGNORECASE)
 _NOTHING: Mapping[str, Any] = {}
 
 
@@ -45,6 +49,21 @@ def strings(value: Any, skip: Collection[str] = ()) -> Iterator[str]:
     elif isinstance(value, list | tuple):
         for child in value:
             yield from strings(child)
+
+
+def from_base64(data: str) -> bytes:
+    """In either alphabet, padded or not, as Google's APIs take it. Raises ValueError."""
+    return base64.urlsafe_b64decode(data + "==")
+
+
+def text_in_file(media_type: Any, data: Any) -> str:
+    """Of a file that comes in base64, unless it is a picture or the like. It cannot be masked."""
+    if not (isinstance(data, str) and _TEXT_FILE.match(as_text(media_type))):
+        return ""
+    try:
+        return from_base64(data).decode(errors="replace")
+    except ValueError:
+        raise UnreadableError("a file in the response is not in base64") from None
 
 
 def quotes_the_model(error: Any) -> bool:
@@ -67,7 +86,7 @@ def part_of(kind: str, otherwise: Part = "answer") -> Part:
     """The part that a block or an event belongs to, going by the name of its type."""
     if "reasoning" in kind or "thinking" in kind:
         return "reasoning"
-    return "tool_calls" if "_call" in kind or "tool_use" in kind else otherwise
+    return "tool_calls" if ("_call" in kind and "_call_output" not in kind) or "tool_use" in kind else otherwise
 
 
 def label(value: Any) -> str | None:

@@ -12,7 +12,7 @@ from passmuster.exchange.jsontext import as_text
 from passmuster.exchange.response import Response, Tokens
 from passmuster.formats.base import Assembler, Failure, Fallback, Format
 from passmuster.formats.channel import Written
-from passmuster.formats.draft import Draft
+from passmuster.formats.draft import Draft, gap
 from passmuster.formats.fields import (
     an_object,
     check_choices,
@@ -22,6 +22,7 @@ from passmuster.formats.fields import (
     mapping,
     position,
     strings,
+    text_in_file,
     tokens_of,
 )
 from passmuster.formats.framing.base import Framing, Json
@@ -37,7 +38,12 @@ _ABOUT_CANDIDATE = frozenset(
 )
 # Google's own markup around the search queries, which are read where they stand alone.
 _ABOUT_GROUNDING = ("searchEntryPoint", "googleMapsWidgetContextToken")
-_NOT_TEXT = ("thought", "thoughtSignature", "inlineData", "fileData", "mediaResolution")
+_NOT_TEXT = ("thought", "thoughtSignature", "mediaResolution")
+# Where Google's own links to the sources of a grounded answer lead. No model wrote them.
+_OWN_LINK = re.compile(
+    r"https://(?:vertexaisearch\.cloud\.google\.com/grounding-api-redirect/|maps\.google\.com/"
+    r"|www\.google\.com/(?:search\?|maps/|local/)|lh\d\.googleusercontent\.com/)\S*"
+)
 _REFUSALS = re.compile("SAFETY|RECITATION|BLOCKLIST|PROHIBITED_CONTENT|SPII|MODEL_ARMOR")
 _PATH_STEP = re.compile(r"""\[(\d{1,4})\]|\[['"](.*?)['"]\]|\.([^.\[]+)""")
 _SNAKE = {
@@ -46,6 +52,7 @@ _SNAKE = {
         *("systemInstruction", "generationConfig", "responseMimeType", "responseSchema", "responseJsonSchema"),
         *("toolConfig", "functionCallingConfig", "allowedFunctionNames", "functionDeclarations", "cachedContent"),
         *("parametersJsonSchema", "functionCall", "functionResponse", "computerUse"),
+        *("responseFormat", "mimeType", "jsonSchema"),
     )
 }
 # Google's older SDKs send and ask for enums as numbers. Further finish reasons differ between its two services.
@@ -69,9 +76,11 @@ class _Candidate:
             self._add_part(an_object(part))
         draft.note("answer", content, ("parts",))
         for key in candidate.keys() - _ABOUT_CANDIDATE:
-            draft.note("answer", candidate[key], _ABOUT_GROUNDING)
+            value = _without_own_links(candidate[key]) if key == "groundingMetadata" else candidate[key]
+            draft.note("answer", value, _ABOUT_GROUNDING)
         if reason := _enum(candidate.get("finishReason"), _FINISH_REASONS):
             draft.refused, draft.finish_reason = _REFUSALS.search(reason) is not None, reason
+            draft.interim = reason == "CONTINUATION"
             draft.hold()  # No other event marks the end, so this one may be the last.
 
     def _add_part(self, part: Json) -> None:
@@ -92,8 +101,28 @@ class _Candidate:
                 draft.pause()
             elif key == "toolResponse":
                 draft.note("answer", an_object(value).get("response"), ("search_suggestions",))
+            elif key == "audioTranscription":
+                self._add_transcript(an_object(value))
+            elif key in ("inlineData", "fileData"):
+                self._add_file(an_object(value))
             elif key not in _NOT_TEXT:
                 draft.note("answer", value, ("outcome",))
+
+    def _add_transcript(self, transcript: Json) -> None:
+        draft = self.draft
+        draft.side("answer", "text", transcript.get("text"), "transcript")
+        for word in map(an_object, listed(transcript.get("words"))):
+            for piece in (word.get("word"), gap()):
+                draft.side("answer", "words", piece, "transcript")
+        draft.note("answer", transcript, ("text", "words"))
+        if transcript.get("finished"):
+            draft.close("transcript")
+
+    def _add_file(self, file: Json) -> None:
+        media_type = as_text(file.get("mimeType"))
+        self.draft.note("answer", [file.get("displayName"), text_in_file(media_type, file.get("data"))])
+        if media_type.lower().startswith("audio/"):
+            self.draft.mark_spoken()  # Its transcript may come before it or after it.
 
     def _add_call(self, call: Json) -> None:
         draft = self.draft
@@ -189,8 +218,12 @@ class Gemini(Format):
             "tool_choice": {"type": "allowed_tools", "mode": mode, "tools": names} if names else mode,
         }
         conversation = read_conversation({**body, **same})
-        conversation.wants_json = _field(config, "responseMimeType") == "application/json"
-        conversation.has_schema = bool(_field(config, "responseSchema") or _field(config, "responseJsonSchema"))
+        texts = [mapping(mapping(one).get("text")) for one in listed(_field(config, "responseFormat"))]
+        media_types = [_field(config, "responseMimeType"), *(_field(text, "mimeType") for text in texts)]
+        conversation.wants_json = "application/json" in media_types or "APPLICATION_JSON" in media_types
+        conversation.has_schema = bool(_field(config, "responseSchema") or _field(config, "responseJsonSchema")) or any(
+            text.get("schema") or _field(text, "jsonSchema") for text in texts
+        )
         conversation.has_unlisted_tools = bool(_field(body, "cachedContent")) or any(
             _field(tool, "computerUse") is not None for tool in tools
         )
@@ -229,6 +262,14 @@ class Gemini(Format):
         info = {"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": failure.code, "domain": "passmuster.dev"}
         status, details = _STATUS.get(failure.status, "FAILED_PRECONDITION"), [info | {"metadata": metadata}]
         return {"error": {"code": failure.status, "message": failure.message, "status": status, "details": details}}
+
+
+def _without_own_links(value: Any, key: str = "") -> Any:
+    if isinstance(value, dict):
+        return {name: _without_own_links(child, name) for name, child in value.items()}
+    if isinstance(value, list):
+        return list(map(_without_own_links, value))
+    return None if key.lower().endswith("uri") and _OWN_LINK.fullmatch(as_text(value)) else value
 
 
 def _arguments(values: Mapping[str, list[Any]]) -> Json:

@@ -15,6 +15,7 @@ from passmuster.formats.draft import Draft
 from passmuster.formats.fields import (
     an_object,
     count,
+    is_opaque,
     kind_of,
     label,
     listed,
@@ -31,6 +32,8 @@ _UNFINISHED = ("queued", "in_progress", "failed", "cancelled")
 _ENDINGS = ("response.completed", "response.incomplete")
 _NAMED_CALLS = ("function_call", "custom_tool_call", "mcp_call", "mcp_approval_request")
 _CLIENT_RUNS = ("computer_call", "local_shell_call", "shell_call", "apply_patch_call")
+_ACTIONS = ("actions", "action", "operation")
+"""Where those calls have their arguments."""
 _PLAIN_MESSAGE = frozenset({"id", "type", "role", "status", "phase", "content"})
 _ANSWERABLE = ("function_call", "custom_tool_call")
 # Marks what a fallback makes up, so that it can be taken out of the client's next request.
@@ -43,10 +46,11 @@ def _has_text(body: Mapping[str, Any]) -> bool:
 
 def _finished(body: Json, items: list[Any], written: Written) -> Draft:
     draft, status = _draft_of(items, written), label(body.get("status"))
-    if body.get("output_text") == draft.answer.text:
-        draft.echo(body["output_text"])
-    elif "output_text" in body:
-        draft.note("answer", body["output_text"])
+    if copy := body.get("output_text"):
+        if copy == draft.answer_without(draft.gaps):
+            draft.echo(copy)
+        else:
+            draft.note("answer", copy)
     if status in _UNFINISHED and (draft.answer.text or body.get("output_text")):
         raise UnreadableError("the response failed or is not finished")
     cut_short = label(mapping(body.get("incomplete_details")).get("reason"))
@@ -103,10 +107,14 @@ def _add_item(draft: Draft, index: int, item: Json, answered: bool) -> None:
     elif kind.endswith("_call") or kind == "program":
         in_container = kind_of(item.get("environment")).startswith("container")
         for_client = (kind in _CLIENT_RUNS and not in_container) or item.get("execution") == "client"
-        draft.call(index, kind.removesuffix("_call"), None, custom=True, hosted=answered or not for_client)
-        for number, text in enumerate(strings(item)):
-            draft.call(index, None, "\n" if number else None)
-            draft.call(index, None, text)
+        action = next((key for key in _ACTIONS if item.get(key)), "") if kind in _CLIENT_RUNS else ""
+        draft.call(index, kind.removesuffix("_call"), item.get(action), custom=True, hosted=answered or not for_client)
+        if action:
+            draft.note("tool_calls", item, (action,))
+        else:
+            for number, text in enumerate(strings(item)):
+                draft.call(index, None, "\n" if number else None)
+                draft.call(index, None, text)
     else:
         draft.note("answer", item)
 
@@ -148,9 +156,10 @@ class ResponseEvents(Assembler):
             _add_part(live, index, event.get("delta"), index in self._commentary)
         elif kind == "response.audio.delta":
             live.mark_spoken()
-        elif kind.endswith(".delta") and isinstance(event.get("delta"), str):
-            place = [position(event.get(key)) for key in ("content_index", "summary_index", "command_index")]
-            live.side(part_of(kind), (kind, *place), event["delta"], index)
+        elif kind.endswith(".delta") and "delta" in event:
+            self._add_piece(kind, index, event, event["delta"])
+        elif kind == "response.shell_call_command.added":
+            self._add_piece("response.shell_call_command.delta", index, event, event.get("command"))
         elif "item" in event:
             self._add_item(kind, index, an_object(event["item"]))
         elif "response" in event:
@@ -161,6 +170,15 @@ class ResponseEvents(Assembler):
             live.note("reasoning" if reasoning else part_of(kind), event, about_image)
             if kind.endswith(".done") and "reasoning" in kind:
                 live.close(index)
+
+    def _add_piece(self, kind: str, index: int, event: Json, delta: Any) -> None:
+        """A delta is a piece of one text, or an object with a piece of each of several, such as a shell's outputs."""
+        place = [position(event.get(key)) for key in ("content_index", "summary_index", "command_index")]
+        for key, piece in delta.items() if isinstance(delta, dict) else [("", delta)]:
+            if isinstance(piece, str) and not is_opaque(key, piece):
+                self._live.side(part_of(kind), (kind, key, *place), piece, index)
+            else:
+                self._live.note(part_of(kind), {key: piece})
 
     def _add_item(self, kind: str, index: int, item: Json) -> None:
         self._note([item])
