@@ -213,11 +213,19 @@ def test_a_new_id_with_each_piece_does_not_cut_a_call_up():
     assert only_choice(chat_stream(*({"tool_calls": [p]} for p in pieces))).tool_calls == (ToolCall("f", '{"a": 1}'),)
 
 
-@pytest.mark.parametrize(("first", "asides"), [("A cat", ("A cat", "So")), ("A cat.", ())])
-def test_passages_whose_words_run_together_are_also_read_apart(first, asides):
-    one, two, search = {"text": first}, {"text": "So"}, {"type": "server_tool_use", "name": "search"}
+@pytest.mark.parametrize(
+    ("first", "second", "answer", "asides"),
+    [
+        ("A cat", "so", "A catso", ("A cat", "so")),
+        ("A cat", "So", "A cat So", ("A cat", "So", "A catSo")),
+        ("A cat.", "So", "A cat. So", ()),
+        ("It is 3.", "5", "It is 3.5", ()),
+    ],
+)
+def test_passages_whose_words_run_together_are_also_read_apart(first, second, answer, asides):
+    one, two, search = {"text": first}, {"text": second}, {"type": "server_tool_use", "name": "search"}
     for body in (message(one, search, two), output(said(one), said(two))):
-        assert (only_choice(body).answer, only_choice(body).asides) == (f"{first}So", asides)
+        assert (only_choice(body).answer, only_choice(body).asides) == (answer, asides)
 
 
 def test_interleaved_choices_and_tool_calls_are_kept_apart():

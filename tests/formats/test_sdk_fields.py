@@ -38,7 +38,7 @@ NO_TEXT = re.compile(
             r"base64\.data|audio\.data|images.*|image_generation_call\.result|response\.audio\.delta\.delta",
             r"response\.image_generation_call\.partial_image\.\w+|fileData\.fileUri|(?:image|video|audio)\.(?:source|error)\.(?!base64).*",
             # What the client offered or sent
-            r"(?:additional_tools|tool_search_output|mcp_list_tools)\..*|namespace|server_label|server_name",
+            r"(?:additional_tools|tool_search_output|mcp_list_tools|configuration_update)\..*|namespace|server_label|server_name",
             r"toolset_name|caller\..*",
             # Copies of the text, which a mask empties
             r"logprobs\..*|logprobsResult\..*|searchEntryPoint\..*",
@@ -64,8 +64,15 @@ def anthropic_stream(*deltas):
     return list(map(bodies.sse, [*events, {"type": "message_stop"}]))
 
 
+def with_paths(value):
+    """A piece of a call's arguments is malformed unless it says where it belongs."""
+    return json.loads(json.dumps(value).replace('"stringValue"', '"jsonPath": "$.to", "willContinue": true, "stringValue"'))
+
+
 def gemini_stream(*parts):
-    candidates = [*({"content": {"parts": [part]}} for part in parts), {"finishReason": "STOP"}]
+    candidates = [*({"content": {"parts": [with_paths(part)]}} for part in parts), {"finishReason": "STOP"}]
+    for unfinished in candidates[:-2]:
+        unfinished["content"]["parts"][0].get("functionCall", {})["willContinue"] = True
     return [bodies.sse({"candidates": [candidate]}) for candidate in candidates]
 
 
@@ -93,7 +100,7 @@ WHOLE = {
         lambda event: b"".join(responses_stream(event)),
     ),
     "anthropic": (of(claude.BetaMessage, "(?!message.usage)"), lambda message: {"content": [], **message}),
-    "gemini": (of(gemini.Candidate), lambda candidate: {"candidates": [candidate]}),
+    "gemini": (of(gemini.Candidate), lambda candidate: {"candidates": [with_paths(candidate)]}),
     "converse": (of("ContentBlock"), lambda block: {"output": {"message": {"content": [block]}}}),
     "converse-deltas": (of("ContentBlockDelta"), lambda delta: b"".join(converse_stream(delta))),
     "ollama": (of(ollama.Message), lambda message: {"message": message, "done": True}),
@@ -103,7 +110,7 @@ STREAMED = {
     "chat": (of(ChoiceDelta), chat_stream),
     "responses": (of(responses.ResponseStreamEvent, r"response\.[\w.]+\.delta\.delta"), responses_stream),
     "anthropic": (of(claude.BetaRawContentBlockDelta, "(?!citations_delta)"), anthropic_stream),
-    "gemini": (of(gemini.Part, r"text|audioTranscription\.text"), gemini_stream),
+    "gemini": (of(gemini.Part, r"text|audioTranscription\.text|functionCall\.partialArgs\.stringValue"), gemini_stream),
     "converse": (of("ContentBlockDelta", r"(?!citation\.(?:title|source$|location)|toolResult\.json)"), converse_stream),
     "ollama": (of(ollama.Message, "(?!tool_)"), ollama_stream),
 }

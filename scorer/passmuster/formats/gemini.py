@@ -114,6 +114,7 @@ class _Candidate:
         for word in map(an_object, listed(transcript.get("words"))):
             for piece in (word.get("word"), gap()):
                 draft.side("answer", "words", piece, "transcript")
+            draft.note("answer", word, ("word",))
         draft.note("answer", transcript, ("text", "words"))
         if transcript.get("finished"):
             draft.close("transcript")
