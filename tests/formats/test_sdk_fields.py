@@ -66,7 +66,9 @@ def anthropic_stream(*deltas):
 
 def with_paths(value):
     """A piece of a call's arguments is malformed unless it says where it belongs."""
-    return json.loads(json.dumps(value).replace('"stringValue"', '"jsonPath": "$.to", "willContinue": true, "stringValue"'))
+    return json.loads(
+        json.dumps(value).replace('"stringValue"', '"jsonPath": "$.to", "willContinue": true, "stringValue"')
+    )
 
 
 def gemini_stream(*parts):
@@ -111,14 +113,17 @@ STREAMED = {
     "responses": (of(responses.ResponseStreamEvent, r"response\.[\w.]+\.delta\.delta"), responses_stream),
     "anthropic": (of(claude.BetaRawContentBlockDelta, "(?!citations_delta)"), anthropic_stream),
     "gemini": (of(gemini.Part, r"text|audioTranscription\.text|functionCall\.partialArgs\.stringValue"), gemini_stream),
-    "converse": (of("ContentBlockDelta", r"(?!citation\.(?:title|source$|location)|toolResult\.json)"), converse_stream),
+    "converse": (
+        of("ContentBlockDelta", r"(?!citation\.(?:title|source$|location)|toolResult\.json)"),
+        converse_stream,
+    ),
     "ollama": (of(ollama.Message, "(?!tool_)"), ollama_stream),
 }
 
 
 def masking(path):
-    """Speech is withheld, as its sound cannot be masked."""
-    return "block" if path.startswith("audio.") else "redact"
+    """Speech is withheld, as its sound cannot be masked. So is a call whose pieces would no longer fit together."""
+    return "block" if path.startswith("audio.") or path.endswith("jsonPath") else "redact"
 
 
 def with_text(fields):

@@ -68,6 +68,11 @@ def test_a_mask_before_a_hosted_call_leaves_the_text_after_it(stop):
     assert [MASKS.score(response=body).response for body in given] == wanted
 
 
+def test_a_mask_after_a_hosted_call_leaves_the_text_before_it():
+    given, wanted = (around_a_call("Wait.", f"{it} is the address.") for it in (EMAIL, "[EMAIL]"))
+    assert [MASKS.score(response=body).response for body in given] == wanted
+
+
 async def test_so_does_a_mask_in_a_live_stream():
     given, wanted = (message_events(text(f"I will look up {it}."), SEARCH, text("No.")) for it in (EMAIL, "[EMAIL]"))
     assert (await Gateway(MASK).stream(given)).delivered == b"".join(wanted)
@@ -134,7 +139,12 @@ def inline(media_type, data, encode=base64.b64encode):
 @pytest.mark.parametrize("encode", [base64.b64encode, lambda data: base64.urlsafe_b64encode(data).rstrip(b"=")])
 @pytest.mark.parametrize(
     ("media_type", "verdict"),
-    [("text/csv", "block"), ("Text/Plain; charset=utf-8", "block"), ("application/json", "block"), ("image/png", "allow")],
+    [
+        ("text/csv", "block"),
+        ("Text/Plain; charset=utf-8", "block"),
+        ("application/json", "block"),
+        ("image/png", "allow"),
+    ],
 )
 def test_an_inline_text_file_is_read(media_type, verdict, encode):
     assert BLOCKS.score(response=candidate(inline(media_type, f"???>>>,{EMAIL}", encode))).verdict == verdict

@@ -11,7 +11,17 @@ from passmuster.formats.anthropic import Messages
 from passmuster.formats.base import Assembler, Failure, Fallback, Format
 from passmuster.formats.channel import Written
 from passmuster.formats.draft import Draft
-from passmuster.formats.fields import an_object, kind_of, label, listed, mapping, position, strings, text_in_file, tokens_of
+from passmuster.formats.fields import (
+    an_object,
+    kind_of,
+    label,
+    listed,
+    mapping,
+    position,
+    strings,
+    text_in_file,
+    tokens_of,
+)
 from passmuster.formats.framing.aws_eventstream import EventStream
 from passmuster.formats.framing.base import Framing, Json
 from passmuster.formats.guardrail_trace import INVOKE_ADDITIONS, INVOKE_TRACE, model_text_in

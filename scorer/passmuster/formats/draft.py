@@ -40,7 +40,7 @@ class Draft:
         self._tokens = Channel("answer")
         self._pause = self._speaking = 0
         self._seams: list[int] = []
-        """The pieces of the answer that begin a passage which runs into the last word of the one before."""
+        """The pieces of the answer that begin a passage which may go on with the last word of the one before."""
         self.gaps: set[int] = set()
         """The pieces that are a space put between two passages."""
         self._think: ThinkBlock | None = None
@@ -55,7 +55,7 @@ class Draft:
             if not said and may_think(text):
                 self._think = ThinkBlock(self._written)
             elif self._pause and self._pause == len(said):
-                self._begin_passage(said[-1][-1], text[0])
+                self._begin_passage("".join(said[-2:])[-2:], text[0])
             self.answer.open = True
             said.append(text)
             self._written.append((self.answer, text))
@@ -66,15 +66,14 @@ class Draft:
         """Some clients show passages apart, and others join them with nothing between.
 
         A new sentence is read after a space, so that an address or a link before it does not take in its first word.
-        Where joining runs two words into one, which could hide either, the answer is checked both ways.
+        Where joining may make one word or address of two, the answer is checked both ways.
         """
-        if (before + first).isalnum():
+        last = before[-1]
+        after_stop = last in ".!?" and not first.isspace() and not (before[0] + first).isdigit()
+        if (last + first).isalnum() or (after_stop and first.islower()):
             self._seams.append(self._pause)
             self.hold()
-            new_sentence = before.islower() and first.isupper()
-        else:
-            new_sentence = before in ".!?" and not (first.islower() or first.isdigit() or first.isspace())
-        if new_sentence:
+        if after_stop or (last.islower() and first.isupper()):
             self.gaps.add(self._pause)
             self._pause = 0
             self.say(gap())
