@@ -17,16 +17,11 @@ import grpc
 from benchmarks import workload
 from benchmarks.load import cpu_seconds
 from benchmarks.serving import pinned_scorer
-from passmuster.engine.engine import Engine
-from passmuster.outside.declarations import Declarations
-from passmuster.server.gateways.proxied_call import ProxiedCall
-from passmuster.server.gateways.relay import Relay
-from passmuster.server.service import Call, Service
-from passmuster.server.settings import Address, Settings
 from passmuster.v1.scorer_pb2 import GuardRequest, GuardResponse
 from testbed import bodies
 from testbed.envoy import BUFFERED, Envoy, ext_proc, only_routing
-from testbed.policies import compiled, resource
+from testbed.guarding import Gateway
+from testbed.policies import resource
 from testbed.scorer import RunningScorer, write_yaml
 from testbed.upstream import Answer, Upstream
 
@@ -90,14 +85,10 @@ def added_latency(folder, pinned):
 
 async def guarded(events, assertions, spec):
     """What is delivered for each event, and the CPU seconds for the whole stream."""
-    service = Service(Settings(grpc=Address.parse("0"), http=Address.parse("0")), Declarations())
-    service.publish(Engine([compiled(*assertions, **spec)]))
-    started = time.process_time()
-    with service.load.hold(None) as hold:
-        relay = Relay(ProxiedCall(service, Call("benchmark"), {}), hold)
-        deliveries = [(await relay.feed(event, last=event is events[-1])).body for event in events]
-    assert (await relay.outcome()).verdict == "allow"
-    return deliveries, time.process_time() - started
+    gateway, started = Gateway(*assertions, **spec), time.process_time()
+    outcome = await gateway.stream(events)
+    assert outcome.verdict == "allow"
+    return outcome.deliveries, time.process_time() - started
 
 
 def hold_back():

@@ -126,10 +126,20 @@ class Exchange:
     def weigh(self) -> int:
         """The bytes that it takes in memory, with room for the copies that checks make of its text."""
         if self._weight is None:
-            given = (getattr(self, name) for name in FIELDS if name != "response" or self.response is not self._read)
-            # An answer given as `output` is the very text that was read.
-            self._weight = footprint(*given, self._read if self.output is None else None) + 2 * self.size
+            given = [getattr(self, name) for name in FIELDS if name not in ("request", "response")]
+            if self.output is None:  # An answer given as `output` is the very text that was read.
+                given += [self._read] if self.response is self._read else [self._read, self.response]
+            self._weight = footprint(*given) + self.request_weight + 2 * self.size
         return self._weight
+
+    @property
+    def request_weight(self) -> int:
+        return footprint(self.request)
+
+    @property
+    def requested_model(self) -> str | None:
+        model = self.request and self.request.get("model")
+        return model if isinstance(model, str) else None
 
     def believe_request(self) -> None:
         """Count the `assertion_results` in the request body, for a caller that sets them itself."""
@@ -139,8 +149,11 @@ class Exchange:
     def models(self) -> list[str]:
         """The requested and the answering model, as far as they are known."""
         response = self.read()
-        answering = response.model if isinstance(response, Response) else None
-        return models_named(self.model, self.request, answering)
+        return self.models_with(response.model if isinstance(response, Response) else None)
+
+    def models_with(self, answering: str | None) -> list[str]:
+        """What a policy's `match.models` is tried on."""
+        return [model for model in (self.model, self.requested_model, answering) if model]
 
 
 def answer_in(fields: Mapping[str, Any]) -> str:
@@ -152,12 +165,6 @@ def answer_in(fields: Mapping[str, Any]) -> str:
 def prompt_in(request: Mapping[str, Any] | None, question: str | None) -> list[Text]:
     texts = [*prompt_texts(request or {}), *filter(None, [question])]
     return [Text(text, "prompt") for text in dict.fromkeys(reversed(texts))][::-1]
-
-
-def models_named(given: str | None, request: Mapping[str, Any] | None, answering: str | None) -> list[str]:
-    """What a policy's `match.models` is tried on."""
-    named = (given, request and request.get("model"), answering)
-    return [model for model in named if model and isinstance(model, str)]
 
 
 def _longer(text: str, limit: int) -> bool:
@@ -201,7 +208,7 @@ def _measurement(name: str, value: Any) -> float:
     return float(value)
 
 
-def _request(name: str, value: Any) -> Mapping[str, Any]:
+def read_request_body(name: str, value: Any) -> Mapping[str, Any]:
     try:
         if isinstance(value, str):
             value = well_formed(value).encode()
@@ -238,7 +245,7 @@ def read_documents(name: str, value: Any) -> list[Document]:
 
 _READERS = dict.fromkeys(FIELDS, _text) | {
     "response": lambda _, value: value,
-    "request": _request,
+    "request": read_request_body,
     "stage": _stage,
     "context": read_documents,
     "vars": _mapping,

@@ -11,6 +11,7 @@ from contextlib import nullcontext
 import pytest
 
 from passmuster import Scorer
+from passmuster.call.refusal import Refusal
 from passmuster.engine import drive
 from passmuster.engine.engine import Canary, Engine
 from passmuster.errors import OverloadedError
@@ -18,8 +19,7 @@ from passmuster.outside.declarations import Declarations
 from passmuster.scheduling.lanes import LARGE_BODIES, Lane, pool_for
 from passmuster.scheduling.pool import Demand
 from passmuster.score_request import Exchange
-from passmuster.server.refusal import Refusal
-from passmuster.server.service import Call, Service
+from passmuster.server.service import Envelope, Service
 from passmuster.server.settings import Address, Settings
 from testbed.policies import compiled, resource
 from testbed.provider import MockProvider, Reply
@@ -186,6 +186,6 @@ async def test_a_short_deadline_behind_a_saturated_loop_is_taken_for_the_rest_of
     service.publish(Engine([with_own_lane(compiled(gives("wait", 3)), remote=True)[0]]))
     script.go.clear()
     with pytest.raises(Refusal) if saturated else nullcontext():
-        decision = await service.score({"output": "x"}, Call("Score", deadline=time.monotonic() + 0.5))
+        decision = await service.score({"output": "x"}, Envelope("Score", deadline=time.monotonic() + 0.5))
         assert decision.reason_code == "quality.assertion.scripted.error"
     assert service.metrics.refused["overloaded",] == saturated

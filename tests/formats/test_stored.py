@@ -6,9 +6,6 @@ import pytest
 
 from passmuster import limits
 from passmuster.formats.endpoints import endpoint_of
-from passmuster.server.gateways.proxied_call import ProxiedCall
-from passmuster.server.gateways.relay import Relay
-from passmuster.server.service import Call
 from testbed import bodies
 from testbed.guarding import Gateway, cut_up
 
@@ -19,11 +16,10 @@ BAD = "It has black walnut in it."
 async def download(gateway, body, piece_size=1 << 20):
     """The verdict, if there is one, and the bytes that the client gets."""
     data = body if isinstance(body, bytes) else json.dumps(body).encode()
-    call = ProxiedCall(gateway.service, Call("test"), {}, endpoint_of("GET", "/v1/files/f/content"))
-    with call.hold() as hold:
-        relay, (*pieces, last) = Relay(call, hold), cut_up(data, [piece_size])
-        replies = [*[await relay.feed(piece, last=False) for piece in pieces], await relay.feed(last, last=True)]
-    decision = await relay.outcome()
+    with await gateway.begin(endpoint_of("GET", "/v1/files/f/content")) as driver:
+        call, pieces = driver.call, cut_up(data, [piece_size])
+        replies = [await driver.run(call.response(piece, n == len(pieces))) for n, piece in enumerate(pieces, 1)]
+    decision = call.decision
     return decision and decision.verdict, b"".join(reply.body for reply in replies)
 
 

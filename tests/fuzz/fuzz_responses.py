@@ -13,14 +13,14 @@ import atheris
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-with atheris.instrument_imports(include=["passmuster.formats", "passmuster.guard", "passmuster.server.gateways"]):
+with atheris.instrument_imports(include=["passmuster.formats", "passmuster.call"]):
+    from passmuster.call.holdback import HoldBack
     from passmuster.checks.subject import texts_of
     from passmuster.errors import UnreadableError
     from passmuster.formats import catalogue
     from passmuster.formats.framing.detect import framing_of
     from passmuster.formats.read import read_request, read_response
     from passmuster.formats.stream import StreamReader
-    from passmuster.guard.holdback import HoldBack
 
 from passmuster.score_request import Exchange
 from testbed import bodies, policies

@@ -11,13 +11,13 @@ from openai.types.chat import ChatCompletion, ChatCompletionChunk
 from openai.types.responses import Response, ResponseStreamEvent
 from pydantic import TypeAdapter
 
+from passmuster.call import replies
+from passmuster.call.compression import coding_in, decompress
+from passmuster.call.request_body import read_body
 from passmuster.errors import UnreadableError
 from passmuster.formats.catalogue import DEFAULT, FORMATS
 from passmuster.formats.framing.sse import DONE, ServerSentEvents
 from passmuster.formats.read import read_response
-from passmuster.guard import replies
-from passmuster.guard.compression import coding_in, decompress
-from passmuster.server.gateways.request_body import read_body
 from testbed import bodies, policies
 
 CODINGS = {"gzip": gzip.compress, "deflate": zlib.compress, "br": lambda data: brotli.compress(data, quality=1)}

@@ -7,12 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from passmuster.call import holdback
+from passmuster.call.replies import Deliver
 from passmuster.engine.engine import Engine
-from passmuster.guard import holdback
-from passmuster.guard.replies import Deliver
-from passmuster.server.gateways.proxied_call import ProxiedCall
-from passmuster.server.gateways.relay import Relay
-from passmuster.server.service import Call
 from passmuster.text.unfinished import ends_in_part_of_match
 from testbed import bodies, dialects
 from testbed.guarding import Gateway, cut_up, text_in
@@ -241,10 +238,10 @@ async def test_the_text_that_is_checked_grows_no_faster_than_the_stream(monkeypa
 async def test_a_full_scorer_withholds_only_what_is_enforced():
     events = bodies.events("chat", "fine")
     for spec, expected in (({"mode": "audit"}, events[0]), ({}, 429)):
-        service = Gateway(PHRASE, **spec).service
-        service.load.bytes.limit = 10
-        with service.load.hold(None) as hold:
-            delivery = await Relay(ProxiedCall(service, Call("test"), {}), hold).feed(events[0], last=False)
+        gateway = Gateway(PHRASE, **spec)
+        with await gateway.begin() as driver:
+            gateway.service.load.bytes.limit = 10
+            delivery = await driver.run(driver.call.response(events[0], last=False))
         assert getattr(delivery, "status", delivery.body) == expected
 
 

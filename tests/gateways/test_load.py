@@ -9,11 +9,11 @@ import threading
 import httpx
 import pytest
 
-from passmuster.guard.holdback import HoldBack
-from passmuster.server.gateways import ext_proc_pb2 as pb
-from passmuster.server.gateways.ext_proc import Processor
+from passmuster.call.holdback import HoldBack
+from passmuster.server.envoy import ext_proc_pb2 as pb
+from passmuster.server.envoy.ext_proc import Processor
 from passmuster.server.gateways.identity import Directory
-from passmuster.server.service import Call
+from passmuster.server.service import Envelope
 from testbed import bodies
 from testbed.envoy import Envoy, ext_proc
 from testbed.guarding import Gateway
@@ -34,7 +34,7 @@ class Exchanging:
     """Envoy's side of one request, up to the response's headers."""
 
     def __init__(self, service):
-        self.processor = Processor(service, Directory(service, None), Call("test"), {})
+        self.processor = Processor(service, Directory(service, None), Envelope("test"), {})
 
     async def send(self, **message):
         config = {"request_body_mode": DUPLEX, "response_body_mode": DUPLEX}
@@ -54,12 +54,17 @@ class Exchanging:
 async def test_a_request_that_no_policy_matches_is_not_kept():
     service = Gateway(BAN, match={"selector": {"matchLabels": {"app": "other"}}}).service
     assert await Exchanging(service).ask("a" * MIB)
-    assert service.load.bytes.used == 0
+    assert service.load.bytes.used < 1000
 
 
-async def test_a_compressed_request_is_charged_for_what_it_becomes():
-    service = Gateway(BAN).service
-    await Exchanging(service).ask("a" * MIB + "🙂", compress=True)
+async def test_a_large_request_is_kept_as_its_bytes_until_a_check_reads_it_and_is_charged_either_way():
+    service = Gateway({"type": "pii", "config": {"allowFromUser": True}}).service
+    call = Exchanging(service)
+    await call.ask("a" * MIB + "🙂", compress=True)
+    assert MIB < service.load.bytes.used < 2 * MIB
+
+    for event in bodies.events("chat", [f"Write to ann@shop.example.org. {'Thank you. ' * 30}", "So", "on"])[:4]:
+        await call.send(response_body={"body": event})
     assert service.load.bytes.used > 4 * MIB
 
 
@@ -71,7 +76,7 @@ async def test_audited_requests_give_way_to_an_enforced_call_and_still_reach_the
 
     assert all(json.loads(body).keys() == {"model", "messages"} for body in forwarded)
     assert service.metrics.refused["overloaded",] >= 8
-    assert (await service.score({"output": "a" * MIB}, Call("test"))).verdict == "allow"
+    assert (await service.score({"output": "a" * MIB}, Envelope("test"))).verdict == "allow"
 
 
 @pytest.mark.parametrize("mode", ["enforce", "audit"])

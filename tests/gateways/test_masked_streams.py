@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from passmuster.application.scorer import Scorer
+from passmuster.call.replies import BreakOff
 from passmuster.formats.read import read_response
-from passmuster.guard.replies import BreakOff
 from testbed import bodies, dialects
 from testbed.guarding import Gateway, cut_up, text_in
 

@@ -12,10 +12,10 @@ import brotli
 import pytest
 
 from passmuster.authored.documents import parse_documents
+from passmuster.call.request_body import read_body
 from passmuster.errors import InputError, UnreadableError
 from passmuster.formats.catalogue import DEFAULT
 from passmuster.limits import MIB
-from passmuster.server.gateways.request_body import read_body
 from testbed.policies import scorer
 from testbed.processes import run
 

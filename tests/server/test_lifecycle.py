@@ -11,11 +11,11 @@ import httpx
 import pytest
 from click.testing import CliRunner
 
+from passmuster.call.refusal import Refusal
 from passmuster.cli.main import main
 from passmuster.engine.engine import Engine
 from passmuster.outside.declarations import Declarations
-from passmuster.server.refusal import Refusal
-from passmuster.server.service import Call, Service
+from passmuster.server.service import Envelope, Service
 from passmuster.server.settings import Address, Settings
 from passmuster.server.transports.web import App
 from passmuster.v1.scorer_pb2 import ScoreRequest
@@ -55,8 +55,8 @@ async def test_in_a_cluster_a_call_needs_a_namespace():
     strict.publish(Engine([]))
 
     with pytest.raises(Refusal, match="set 'namespace'"):
-        await strict.score({"output": "a", "namespace": ""}, Call("test"))
-    assert lenient.namespace_for(Call("test"), None) == "shared"
+        await strict.score({"output": "a", "namespace": ""}, Envelope("test"))
+    assert lenient.namespace_for(Envelope("test"), None) == "shared"
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from passmuster.call.refusal import Refusal
 from passmuster.engine.engine import Engine
 from passmuster.outside.declarations import Declarations
 from passmuster.scheduling.budgets import Budget
-from passmuster.server.refusal import Refusal
-from passmuster.server.service import Call, Service
+from passmuster.scheduling.load import Claim
+from passmuster.server.service import Envelope, Service
 from passmuster.server.settings import Address, Settings
 from passmuster.v1.scorer_pb2 import ScoreRequest
 from testbed.policies import compiled, resource
@@ -95,7 +96,7 @@ async def test_open_streams_share_the_buffer_by_namespace():
 async def test_work_that_cannot_change_a_verdict_leaves_room_for_work_that_can():
     load = service(max_buffered_mib=8).load
     for tenant in [*"abcdefgh"] * 200:
-        load.hold(tenant, spare=True).try_to_grow(1 << 14)
+        load.hold(tenant, Claim.SPARE).try_to_grow(1 << 14)
     assert (load.bytes.used <= 4 << 20, load.defer("a", 1 << 14)) == (True, None)
 
     load.hold("a").grow(1 << 20)
@@ -104,7 +105,7 @@ async def test_work_that_cannot_change_a_verdict_leaves_room_for_work_that_can()
 async def test_deferred_checks_are_charged_for_the_memory_that_a_body_really_takes():
     scorer = service(compiled(SHADOW), max_buffered_mib=16)
     request = json.dumps({"messages": [{"role": "user", "content": "a" * 200_000 + "🙂"}]}).encode()
-    await scorer.score({"output": "a", "request": request}, Call("test"))
+    await scorer.score({"output": "a", "request": request}, Envelope("test"))
     assert scorer.load.bytes.used > 4 * len(request)
 
     await scorer.finish(asyncio.get_running_loop().time() + 60)
@@ -130,7 +131,9 @@ async def test_a_backlog_of_costly_calls_does_not_delay_another_namespace():
     scorer.observers.append(lambda evaluation, decision: order.append(evaluation.exchange.namespace))
     namespaces = ["flood"] * 50 + ["calm"]
 
-    await asyncio.gather(*(scorer.score({"namespace": n, "output": "a" * 100_000}, Call("test")) for n in namespaces))
+    await asyncio.gather(
+        *(scorer.score({"namespace": n, "output": "a" * 100_000}, Envelope("test")) for n in namespaces)
+    )
 
     assert order.index("calm") < 10
 
@@ -151,7 +154,7 @@ async def test_observers_see_each_decision_once_whether_its_shadow_checks_ran_or
     scorer, seen = service(compiled(SHADOW), max_deferred=4), []
     scorer.observers.append(lambda evaluation, decision: seen.append(len(decision.results)))
 
-    replies = [await scorer.score({"output": "a"}, Call("test")) for _ in range(5)]
+    replies = [await scorer.score({"output": "a"}, Envelope("test")) for _ in range(5)]
     await scorer.finish(asyncio.get_running_loop().time() + 60)
 
     assert [reply.results for reply in replies] == [[]] * 5

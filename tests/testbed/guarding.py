@@ -4,16 +4,15 @@ import contextlib
 from dataclasses import dataclass
 
 from passmuster.application.scorer import Scorer
+from passmuster.call.replies import Substitute
+from passmuster.call.states import ANY_ANSWER
 from passmuster.engine.engine import Engine
 from passmuster.errors import UnreadableError
 from passmuster.formats.framing.detect import framing_of
 from passmuster.formats.framing.ndjson import JsonLines
 from passmuster.formats.stream import StreamReader
-from passmuster.guard.replies import Substitute
 from passmuster.outside.declarations import Declarations
-from passmuster.server.gateways.proxied_call import ProxiedCall
-from passmuster.server.gateways.relay import Relay
-from passmuster.server.service import Call, Service
+from passmuster.server.service import Envelope, Service
 from passmuster.server.settings import Address, Settings
 from testbed.policies import compiled
 
@@ -44,12 +43,21 @@ class Gateway:
         decision = Scorer(self.service.engine).score(response=body)
         return decision.verdict, decision.reason_codes
 
+    async def begin(self, endpoint=ANY_ANSWER, **fields):
+        """The driver of a call whose response is about to come."""
+        driver = self.service.begin(fields, Envelope("test"), endpoint)
+        await driver.run(driver.call.sent())
+        driver.call.respond()
+        return driver
+
     async def stream(self, pieces, **fields):
-        with self.service.load.hold(None) as hold:
-            relay = Relay(ProxiedCall(self.service, Call("test"), fields), hold)
-            replies = [await relay.feed(piece, last=False) for piece in pieces]
-            replies.append(await relay.feed(b"", last=True))
-        decision = await relay.outcome()
+        with await self.begin(**fields) as driver:
+            replies = [await driver.run(driver.call.response(piece, last=False)) for piece in pieces]
+            replies.append(await driver.run(driver.call.response(b"", last=True)))
+            await driver.audited()
+        if driver.call.refusal:
+            raise driver.call.refusal
+        decision = driver.call.decision
         return Outcome(decision.verdict, decision.reason_codes, replies)
 
 

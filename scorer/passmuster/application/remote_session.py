@@ -6,7 +6,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from passmuster.application.verdict import AnyDecision
-from passmuster.guard.replies import Deliver, Reply, Substitute
+from passmuster.call.replies import Deliver, Reply, Substitute
 from passmuster.v1.scorer_pb2 import Decision, GuardRequest, GuardResponse, ScoreRequest
 
 

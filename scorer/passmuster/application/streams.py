@@ -9,11 +9,11 @@ from typing import Any, Protocol
 import orjson
 
 from passmuster.application.verdict import AnyDecision, WithheldError
+from passmuster.call.replies import Reply, Substitute
 from passmuster.errors import RequestError
 from passmuster.exchange.jsontext import well_formed
 from passmuster.exchange.verdicts import withholds
 from passmuster.formats.fields import label, mapping
-from passmuster.guard.replies import Reply, Substitute
 
 Piece = str | bytes
 

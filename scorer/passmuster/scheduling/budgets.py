@@ -19,9 +19,13 @@ class Budget:
 
     def take(self, tenant: Tenant, amount: int) -> bool:
         if taken := self.has_room(tenant, amount):
-            self._held[tenant] = self._held.get(tenant, 0) + amount
-            self.used += amount
+            self.charge(tenant, amount)
         return taken
+
+    def charge(self, tenant: Tenant, amount: int) -> None:
+        """Whether there is room or not."""
+        self._held[tenant] = self._held.get(tenant, 0) + amount
+        self.used += amount
 
     def give_back(self, tenant: Tenant, amount: int) -> None:
         self.used -= amount

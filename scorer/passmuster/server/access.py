@@ -10,8 +10,8 @@ from pydantic import Field, model_validator
 
 from passmuster.authored.documents import read_model
 from passmuster.authored.strict import StrictModel
+from passmuster.call.refusal import Refusal
 from passmuster.errors import InputError
-from passmuster.server.refusal import Refusal
 
 
 @dataclass(frozen=True, slots=True)

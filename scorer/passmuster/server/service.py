@@ -7,20 +7,25 @@ from collections.abc import Callable, Coroutine, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
+from passmuster.call.asked import Asked
+from passmuster.call.drivers import Driver
+from passmuster.call.needs import Judge
+from passmuster.call.refusal import Reason, Refusal, as_refusal, log_fault
+from passmuster.call.states import ANY_ANSWER, Call
 from passmuster.engine import drive
 from passmuster.engine.decision import Decision
 from passmuster.engine.engine import Draw, Engine
 from passmuster.engine.evaluation import Evaluation
-from passmuster.errors import OverloadedError, RequestError
+from passmuster.errors import RequestError
 from passmuster.exchange.verdicts import withholds
+from passmuster.formats.endpoints import Endpoint
 from passmuster.limits import MIB
 from passmuster.outside.declarations import Declarations
 from passmuster.scheduling.lanes import QUICK_BYTES, QUICK_STEPS, off_loop
-from passmuster.scheduling.load import Load
+from passmuster.scheduling.load import Claim, Load
 from passmuster.scheduling.memory import footprint_at_a_glance
 from passmuster.score_request import Exchange
 from passmuster.server.access import ANYONE, Access, Caller
-from passmuster.server.refusal import Reason, Refusal, log_fault
 from passmuster.server.settings import Settings
 from passmuster.server.sinks import Sinks
 from passmuster.telemetry.decision_log import DecisionLog
@@ -30,7 +35,7 @@ from passmuster.telemetry.spans import Origin, Spans
 log = logging.getLogger(__name__)
 
 
-class Call(NamedTuple):
+class Envelope(NamedTuple):
     """What the transport knows about a request."""
 
     interface: str
@@ -39,8 +44,7 @@ class Call(NamedTuple):
     tracestate: str | None = None
     deadline: float | None = None
     """When the reply must be on its way, on the monotonic clock."""
-    spare: bool = False
-    """The response has been delivered already, so this call gives way to those that a client waits for."""
+    claim: Claim = Claim.NEW
     prompt_sent: bool = False
     """The provider has the prompt already, so a mask would come too late."""
 
@@ -86,53 +90,64 @@ class Service:
 
     def refuse(self, reason: Reason, message: str) -> Refusal:
         """A refusal to raise, counted."""
-        self.metrics.refused[reason,] += 1
-        return Refusal(reason, message)
+        return self.refusal_for(Refusal(reason, message))
 
     def refusal_for(self, error: Exception) -> Refusal:
-        if isinstance(error, Refusal):
-            return error
-        if isinstance(error, RequestError):
-            return self.refuse("invalid", str(error))
-        if isinstance(error, OverloadedError):
-            return self.refuse("overloaded", str(error))
-        log_fault(error)
-        return self.refuse("internal", "the scorer failed unexpectedly; see its log")
+        """Each refusal is counted once."""
+        refusal = as_refusal(error)
+        self.metrics.refused[refusal.reason,] += not refusal.is_counted
+        refusal.is_counted = True
+        return refusal
 
     def identify(self, authorization: str | None, common_name: str | None) -> Caller:
         try:
             return self.access.identify(authorization, common_name)
         except Refusal as refusal:
-            raise self.refuse(refusal.reason, str(refusal)) from None
+            raise self.refusal_for(refusal) from None
 
-    def namespace_for(self, call: Call, namespace: str | None) -> str | None:
-        allowed = call.caller.namespaces
+    def namespace_for(self, envelope: Envelope, namespace: str | None) -> str | None:
+        allowed = envelope.caller.namespaces
         if not namespace:
             namespace = min(allowed) if allowed and len(allowed) == 1 else self.settings.default_namespace
         if not namespace and (allowed or self.settings.kubernetes):
             raise self.refuse("invalid", "set 'namespace': it decides which policies apply")
         if allowed and namespace not in allowed:
-            message = f"the caller {call.caller.name!r} may not call for the namespace {namespace!r:.80}"
+            message = f"the caller {envelope.caller.name!r} may not call for the namespace {namespace!r:.80}"
             raise self.refuse("forbidden", message)
         return namespace
 
-    async def score(
+    def begin(
         self,
         fields: Mapping[str, Any],
-        call: Call,
+        envelope: Envelope,
+        endpoint: Endpoint = ANY_ANSWER,
+        headers: Mapping[str, str] = {},
         *,
-        size: int = 0,
-        engine: Engine | None = None,
-        draw: Draw | None = None,
-    ) -> Decision:
-        """Raises only Refusal. `size` is that of bodies already parsed; `engine` and `draw` pin a stream's config."""
-        answer = self.start(fields, call, size, engine, draw)
+        enforce: bool = True,
+    ) -> Driver:
+        """A call whose answer is still to come. `fields` are those of a score request, and the rest are a Call's."""
+        asked = Asked(fields)
+        asked.namespace = self.namespace_for(envelope, asked.namespace)
+        call = Call(self.engine, asked, endpoint, headers, enforce=enforce)
+        return Driver(call, self.load, partial(self._judge, call, envelope), self.refusal_for)
+
+    async def _judge(self, call: Call, envelope: Envelope, need: Judge) -> Decision:
+        deadline = envelope.deadline
+        if deadline and deadline > time.monotonic() + self.settings.timeout:
+            deadline = None  # It is the whole stream's.
+        envelope = envelope._replace(deadline=deadline, claim=need.claim, prompt_sent=need.prompt_sent)
+        answer = self.start(need.exchange, envelope, 0, call.engine, call.draw)
+        return answer if isinstance(answer, Decision) else await answer
+
+    async def score(self, fields: Mapping[str, Any], envelope: Envelope, *, size: int = 0) -> Decision:
+        """Raises only Refusal. `size` is that of bodies already parsed."""
+        answer = self.start(fields, envelope, size)
         return answer if isinstance(answer, Decision) else await answer
 
     def start(
         self,
-        fields: Mapping[str, Any],
-        call: Call,
+        fields: Exchange | Mapping[str, Any],
+        envelope: Envelope,
         size: int = 0,
         engine: Engine | None = None,
         draw: Draw | None = None,
@@ -141,92 +156,99 @@ class Service:
         started = time.monotonic()
         try:
             engine = engine or self.engine
-            if size > QUICK_BYTES:
-                return self._in_turn(fields, size, engine, draw, call, started)
-            exchange = _exchange_of(fields, call, size)
-            exchange.namespace = self.namespace_for(call, exchange.namespace)
+            if (size := fields.size if isinstance(fields, Exchange) else size) > QUICK_BYTES:
+                return self._in_turn(fields, size, engine, draw, envelope, started)
+            exchange = _exchange_of(fields, envelope, size)
+            exchange.namespace = self.namespace_for(envelope, exchange.namespace)
             if exchange.size > QUICK_BYTES:
-                return self._in_turn(fields, exchange.size, engine, draw, call, started)
+                return self._in_turn(fields, exchange.size, engine, draw, envelope, started)
             evaluation = engine.evaluate(exchange, draw)
             if evaluation.waits or evaluation.cost > QUICK_STEPS:
-                return self._in_turn(evaluation, exchange.size, engine, draw, call, started)
+                return self._in_turn(evaluation, exchange.size, engine, draw, envelope, started)
             # Not the caller's deadline, which a queue may have used up: this much work is always worth finishing.
             exchange.deadline = started + self.settings.timeout
             evaluation.run_first_layer()
-            return self._reply(evaluation, evaluation.decision(), call, started)
+            return self._reply(evaluation, evaluation.decision(), envelope, started)
         except Exception as error:
             raise self.refusal_for(error) from None
 
     async def _in_turn(
         self,
-        given: Evaluation | Mapping[str, Any],
+        given: Evaluation | Exchange | Mapping[str, Any],
         size: int,
         engine: Engine,
         draw: Draw | None,
-        call: Call,
+        envelope: Envelope,
         started: float,
     ) -> Decision:
         """Takes a small call already matched, and a large one as its fields."""
         try:
-            named = given.exchange.namespace if isinstance(given, Evaluation) else given.get("namespace")
+            known = given.exchange if isinstance(given, Evaluation) else given
+            named = known.namespace if isinstance(known, Exchange) else known.get("namespace")
             if not isinstance(named, str | None):
                 raise RequestError("'namespace' must be text")
-            demand = self.load.demand(self.namespace_for(call, named), started, call.deadline, self.settings.timeout)
-            with self.load.admit(demand.tenant, spare=call.spare) as held:
+            demand = self.load.demand(
+                self.namespace_for(envelope, named), started, envelope.deadline, self.settings.timeout
+            )
+            with self.load.admit(demand.tenant, envelope.claim) as held:
                 small = given if isinstance(given, Evaluation) else None
                 held.resize(small.exchange.weigh() if small else footprint_at_a_glance(given, size) + size, size)
                 end_turn = await held.turn()
                 end_turn()  # It takes effect at the next wait.
                 if not isinstance(given, Evaluation):
-                    read = partial(_read, given, call, size, with_prompt=engine.reads_prompts)
+                    read = partial(_read, given, envelope, size, with_prompt=engine.reads_prompts)
                     exchange = await off_loop(size, demand.tenant, read, demand.deadline)
                     held.resize(exchange.weigh(), size)
                     exchange.namespace = demand.tenant
                     given = engine.evaluate(exchange, draw)
                 demand.lost = time.monotonic() - demand.began
                 decision = await drive.decide(given, demand)
-            return self._reply(given, decision, call, started)
+            return self._reply(given, decision, envelope, started)
         except Exception as error:
             raise self.refusal_for(error) from None
 
-    def _reply(self, evaluation: Evaluation, decision: Decision, call: Call, started: float) -> Decision:
+    def _reply(self, evaluation: Evaluation, decision: Decision, envelope: Envelope, started: float) -> Decision:
         exchange, seconds = evaluation.exchange, time.monotonic() - started
-        self.metrics.observe_duration(call.interface, seconds)
+        self.metrics.observe_duration(envelope.interface, seconds)
         if withholds(decision.verdict):
             self.sinks.notify(evaluation, decision)
-        elif exchange.stage == "prompt" and (decision.verdict == "allow" or call.prompt_sent):
+        elif exchange.stage == "prompt" and (decision.verdict == "allow" or envelope.prompt_sent):
             return decision  # The decision on its response will be counted, and reads the prompt again.
         origin = None
         if self.spans:
-            origin = self.spans.decided(exchange, decision, call.interface, call.traceparent, call.tracestate, seconds)
+            origin = self.spans.decided(
+                exchange, decision, envelope.interface, envelope.traceparent, envelope.tracestate, seconds
+            )
         if not evaluation.defers:
-            self._conclude(evaluation, decision, call, origin)
+            self._conclude(evaluation, decision, envelope, origin)
         elif held := self.load.defer(exchange.namespace, exchange.weigh()):
-            task = asyncio.create_task(self._follow_up(evaluation, decision, call, origin))
+            task = asyncio.create_task(self._follow_up(evaluation, decision, envelope, origin))
             task.add_done_callback(lambda _: self.load.end_deferred(held))
             self._follow_ups.add(task)
             task.add_done_callback(self._follow_ups.discard)
         else:
             self.metrics.dropped["deferred",] += 1
-            self._conclude(evaluation, decision, call, origin)
+            self._conclude(evaluation, decision, envelope, origin)
         return decision
 
-    async def _follow_up(self, evaluation: Evaluation, reply: Decision, call: Call, origin: Origin | None) -> None:
+    async def _follow_up(
+        self, evaluation: Evaluation, reply: Decision, envelope: Envelope, origin: Origin | None
+    ) -> None:
         try:
             final, whole = await drive.follow_up(evaluation, reply, self.settings.timeout)
             self.metrics.dropped["deferred",] += not whole
             if self.spans and origin:
                 self.spans.followed_up(origin, reply, final)
-            self._conclude(evaluation, final, call, origin)
+            self._conclude(evaluation, final, envelope, origin)
         except Exception as fault:
             log_fault(fault)
 
-    def _conclude(self, evaluation: Evaluation, decision: Decision, call: Call, origin: Origin | None) -> None:
+    def _conclude(self, evaluation: Evaluation, decision: Decision, envelope: Envelope, origin: Origin | None) -> None:
         self.metrics.count(evaluation.exchange, decision)
         for report in decision.policies:
             if not report.clean:
-                trace = origin.span.context.trace_id if origin else call.traceparent
-                self.decision_log.record(evaluation, decision, call.interface, trace)
+                trace = origin.span.context.trace_id if origin else envelope.traceparent
+                self.decision_log.record(evaluation, decision, envelope.interface, trace)
                 break
         self.sinks.capture(evaluation, decision)
         for observer in self.observers:
@@ -248,18 +270,18 @@ class Service:
         await asyncio.gather(*flushes)
 
 
-def _exchange_of(fields: Mapping[str, Any], call: Call, size: int) -> Exchange:
-    exchange = Exchange(fields)
+def _exchange_of(fields: Exchange | Mapping[str, Any], envelope: Envelope, size: int) -> Exchange:
+    exchange = fields if isinstance(fields, Exchange) else Exchange(fields)
     if size > exchange.size:
         exchange.size = size
-    if call.caller.sets_results:
+    if envelope.caller.sets_results:
         exchange.believe_request()
     return exchange
 
 
-def _read(fields: Mapping[str, Any], call: Call, size: int, *, with_prompt: bool) -> Exchange:
+def _read(fields: Exchange | Mapping[str, Any], envelope: Envelope, size: int, *, with_prompt: bool) -> Exchange:
     """All the parsing of a large call, which any thread can do."""
-    exchange = _exchange_of(fields, call, size)
+    exchange = _exchange_of(fields, envelope, size)
     exchange.read()
     if with_prompt:
         _ = exchange.prompt

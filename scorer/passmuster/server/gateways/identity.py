@@ -12,7 +12,7 @@ from pydantic import AfterValidator, Field
 from passmuster.authored.documents import read_model
 from passmuster.authored.strict import StrictModel, suggest
 from passmuster.formats.endpoints import plain_path
-from passmuster.server.service import Call, Service
+from passmuster.server.service import Envelope, Service
 from passmuster.server.watch import watch
 
 Facts = Mapping[str, str]
@@ -108,9 +108,9 @@ class Directory:
             read = partial(read_model, GatewaySettings, self._path)
             await watch(read, partial(setattr, self, "settings"), "gateways", self._service.metrics)
 
-    def identify(self, call: Call, facts: Facts) -> dict[str, Any]:
+    def identify(self, envelope: Envelope, facts: Facts) -> dict[str, Any]:
         """The `namespace` and `labels` of a score request. Raises Refusal."""
-        identity = self.settings.identify({**facts, "caller": call.caller.name})
+        identity = self.settings.identify({**facts, "caller": envelope.caller.name})
         if identity is None:
             raise self._service.refuse("forbidden", "no entry of `identities` in the gateway map fits this request")
         return identity._asdict()

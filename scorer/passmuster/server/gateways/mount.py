@@ -3,7 +3,8 @@
 from collections.abc import AsyncIterator
 from pathlib import Path
 
-from passmuster.server.gateways import ext_proc, guard_rpc
+from passmuster.server.envoy import ext_proc
+from passmuster.server.gateways import guard_rpc
 from passmuster.server.gateways.identity import Directory
 from passmuster.server.gateways.webhooks import Webhooks
 from passmuster.server.service import Service

@@ -7,6 +7,10 @@ from typing import Any
 
 import orjson
 
+from passmuster.call import replies
+from passmuster.call.drivers import Driver
+from passmuster.call.refusal import Refusal
+from passmuster.call.replies import Substitute
 from passmuster.engine.decision import Decision
 from passmuster.errors import RequestError
 from passmuster.exchange.jsontext import as_text
@@ -15,15 +19,10 @@ from passmuster.formats.endpoints import Carries, Endpoint, endpoint_of
 from passmuster.formats.fields import count, label, mapping
 from passmuster.formats.framing.base import dumps
 from passmuster.formats.prompts import follow_up
-from passmuster.guard import replies
-from passmuster.guard.replies import Substitute
 from passmuster.scheduling.lanes import off_loop
 from passmuster.score_request import answer_in
 from passmuster.server.gateways.agentgateway import Choices, messages_in
 from passmuster.server.gateways.identity import Directory, facts_under
-from passmuster.server.gateways.proxied_call import ProxiedCall
-from passmuster.server.gateways.relay import Relay, failure_of
-from passmuster.server.refusal import Refusal
 from passmuster.server.service import Service
 from passmuster.server.transports.web import Reply, Request, Route
 
@@ -64,31 +63,33 @@ class Webhooks:
         if endpoint.carries is Carries.NO_TEXT or settings.passes(method, path, None):
             return _reply(_UNCHECKED)
         facts = facts_under("litellm", mapping(body.get("key")).items())
-        proxied = self._proxied(request, None if endpoint.carries is Carries.STORED_TEXT else asked, facts, endpoint)
-        if settings.passes(method, path, proxied.namespace):
+        driver = self._begin(request, None if endpoint.carries is Carries.STORED_TEXT else asked, facts, endpoint)
+        if settings.passes(method, path, driver.call.asked.namespace):
             return _reply(_UNCHECKED)
         if "response" in body or "response_base64" in body:
-            return await self._litellm_response(proxied, body)
+            return await self._litellm_response(driver, body)
         try:
-            proxied.admit(method, asked)
+            driver.call.admit(method)
         except Refusal as refusal:
-            error = replies.error(failure_of(refusal), DEFAULT)
+            error = replies.error(refusal.failure, DEFAULT)
             return _reply({"checked": True, "enforced": True, "instead": _for_litellm(error)})
-        plan = {"checked": method != "CONNECT", "enforced": proxied.guards_response, "instead": None}
-        if body.get("stage") != "prompt" or not (decision := await proxied.check_prompt(proxied.request)):
+        plan = {"checked": method != "CONNECT", "enforced": driver.call.guards_response, "instead": None}
+        if body.get("stage") != "prompt" or not (decision := await driver.run(driver.call.prompt())):
             return _reply(plan)
         # A mask comes with an error too, for a route on which the request cannot be changed.
         instead = _for_litellm(replies.for_prompt(decision, endpoint, asked))
         masked = {key: value for key, value in (decision.request or {}).items() if value != asked[key]}
         return _reply(plan | {"instead": instead, "masked": masked})
 
-    async def _litellm_response(self, proxied: ProxiedCall, body: Mapping[str, Any]) -> Reply:
-        response, proxied.attempt = _response_in(body), count(body.get("attempt")) or 1
-        asked = proxied.request  # It is let go once the response is judged.
-        decision, instead = await self._judge(proxied, response, failed=body.get("status") in _FAILED)
+    async def _litellm_response(self, driver: Driver, body: Mapping[str, Any]) -> Reply:
+        response, driver.call.attempt = _response_in(body), count(body.get("attempt")) or 1
+        asked = driver.call.asked.request or {}  # It is let go once the response is judged.
+        decision, instead = await _judge(driver, response, failed=body.get("status") in _FAILED)
         reply = {"instead": instead and _for_litellm(instead)}
         if decision and decision.retry and "attempt" in body:
-            answer = await off_loop(len(response), proxied.namespace, partial(answer_in, {"response": response}))
+            answer = await off_loop(
+                len(response), driver.call.asked.namespace, partial(answer_in, {"response": response})
+            )
             reply["again"] = follow_up(asked, answer, decision.feedback)
         return _reply(reply)
 
@@ -103,19 +104,19 @@ class Webhooks:
         if body.get("requestType") == "embed":
             return _reply({"verdict": True})
         path = _PORTKEY_PATHS.get(as_text(body.get("requestType")), _CHAT)
-        proxied = self._proxied(request, asked.get("json"), {}, endpoint_of("POST", path))
-        if asked.get("isStreamingRequest") and proxied.guards_response:
+        driver = self._begin(request, asked.get("json"), {}, endpoint_of("POST", path))
+        if asked.get("isStreamingRequest") and driver.call.guards_response:
             return _reply({"verdict": False, "data": {"error": {"message": _NO_STREAMS}}})
-        if body.get("eventType") == "beforeRequestHook" and (decision := await proxied.check_prompt(proxied.request)):
+        if body.get("eventType") == "beforeRequestHook" and (decision := await driver.run(driver.call.prompt())):
             if decision.verdict == "redact":
                 return _reply({"verdict": True, "transformedData": {"request": {"json": decision.request}}})
             # Portkey takes no response from this hook, so a fallback is an error too.
             failure = replies.failure_of(decision, judged="prompt")
-            return _reply({"verdict": False, "data": proxied.endpoint.format.error(failure)})
+            return _reply({"verdict": False, "data": driver.call.endpoint.format.error(failure)})
         failed = answered.get("statusCode") in _FAILED
         if body.get("eventType") == "beforeRequestHook" or asked.get("isStreamingRequest") or failed:
             return _reply({"verdict": True})
-        _, instead = await self._judge(proxied, as_text(answered.get("json")).encode())
+        _, instead = await _judge(driver, as_text(answered.get("json")).encode())
         if instead is None:
             return _reply({"verdict": True})
         if instead.status == 200:
@@ -128,8 +129,8 @@ class Webhooks:
         """agentgateway's response webhook. It sends nothing of the request, so its config adds headers that do."""
         choices = Choices.read(_having(_having(request.json(), "body")["body"], "choices")["choices"], request.headers)
         asked = {"model": label(request.headers.get("x-passmuster-model"))}
-        proxied = self._proxied(request, asked, {}, endpoint_of("POST", _CHAT))
-        decision, instead = await self._judge(proxied, orjson.dumps(choices.body()))
+        driver = self._begin(request, asked, {}, endpoint_of("POST", _CHAT))
+        decision, instead = await _judge(driver, orjson.dumps(choices.body()))
         if instead is None:
             return _reply({"action": {"reason": "ok"}})
         reason = decision.reason_code if decision else None
@@ -150,28 +151,26 @@ class Webhooks:
         """
         messages = messages_in(_having(_having(request.json(), "body")["body"], "messages")["messages"])
         asked = {"model": label(request.headers.get("x-passmuster-model")), "messages": messages}
-        proxied = self._proxied(request, asked, {}, Endpoint(Carries.UNKNOWN))
-        if not (decision := await proxied.check_prompt(proxied.request)):
+        driver = self._begin(request, asked, {}, Endpoint(Carries.UNKNOWN))
+        if not (decision := await driver.run(driver.call.prompt())):
             return _reply({"action": {"reason": "ok"}})
         if decision.verdict == "redact" and request.headers.get("x-passmuster-text-only") == "true":
             masked = {"messages": decision.request["messages"]}
             return _reply({"action": {"body": masked, "reason": decision.reason_code}})
-        return _rejection(replies.for_prompt(decision, proxied.endpoint, asked), decision.reason_code)
+        return _rejection(replies.for_prompt(decision, driver.call.endpoint, asked), decision.reason_code)
 
-    def _proxied(self, request: Request, asked: Any, facts: Mapping[str, str], endpoint: Endpoint) -> ProxiedCall:
+    def _begin(self, request: Request, asked: Any, facts: Mapping[str, str], endpoint: Endpoint) -> Driver:
         vouched = {**facts_under("metadata", request.query.items()), **facts}
-        fields = self._directory.identify(request.call, vouched) | {"request": mapping(asked)}
-        proxied = ProxiedCall(self._service, request.call, fields, endpoint)
-        proxied.request_size = request.size
-        return proxied
+        driver = self._service.begin(self._directory.identify(request.envelope, vouched), request.envelope, endpoint)
+        driver.call.has_asked(mapping(asked), request.size)
+        return driver
 
-    async def _judge(
-        self, proxied: ProxiedCall, response: bytes, *, failed: bool = False
-    ) -> tuple[Decision | None, Substitute | None]:
-        with proxied.hold() as hold:
-            relay = Relay(proxied, hold, failed=failed)
-            delivery = await relay.feed(response, last=True)
-        return relay.decision, delivery if isinstance(delivery, Substitute) else None
+
+async def _judge(driver: Driver, response: bytes, *, failed: bool = False) -> tuple[Decision | None, Substitute | None]:
+    with driver:
+        driver.call.respond(failed=failed)
+        reply = await driver.run(driver.call.response(response, last=True))
+    return driver.call.decision, reply if isinstance(reply, Substitute) else None
 
 
 def _rejection(instead: Substitute, reason: str | None) -> Reply:

@@ -9,10 +9,10 @@ from typing import Any, NoReturn, TypeAlias
 import grpc
 from google.protobuf.message import DecodeError
 
+from passmuster.call.refusal import Reason, Refusal
 from passmuster.engine.decision import Decision
 from passmuster.errors import RequestError
-from passmuster.server.refusal import Reason, Refusal
-from passmuster.server.service import Call, Service
+from passmuster.server.service import Envelope, Service
 from passmuster.server.transports.backlog import Backlog
 from passmuster.server.transports.batching import Batcher
 from passmuster.server.transports.wire import encode_decision, fields_of
@@ -32,7 +32,7 @@ _STATUS: dict[Reason, grpc.StatusCode] = {
 _UNSENT_REPLIES = 64
 
 
-def call_of(service: Service, context: Context, interface: str) -> Call:
+def envelope_of(service: Service, context: Context, interface: str) -> Envelope:
     """Who is calling, in which trace, and until when. Raises Refusal."""
     metadata: dict[str, Any] = dict(context.invocation_metadata() or ())
     authorization, common_name = metadata.get("authorization"), None
@@ -43,7 +43,7 @@ def call_of(service: Service, context: Context, interface: str) -> Call:
         # The reply needs time to travel.
         deadline = time.monotonic() + remaining - min(remaining / 5, 0.25)
     caller = service.identify(authorization, common_name)
-    return Call(interface, caller, metadata.get("traceparent"), metadata.get("tracestate"), deadline)
+    return Envelope(interface, caller, metadata.get("traceparent"), metadata.get("tracestate"), deadline)
 
 
 def _common_name(context: Context) -> str | None:
@@ -64,10 +64,10 @@ def _parse(message: bytes) -> scorer_pb2.ScoreRequest:
         raise RequestError("not a ScoreRequest, or its text is not UTF-8, or 'vars' is over 32 levels deep") from None
 
 
-def _read(request: scorer_pb2.ScoreRequest, call: Call) -> tuple[dict[str, Any], Call]:
+def _read(request: scorer_pb2.ScoreRequest, envelope: Envelope) -> tuple[dict[str, Any], Envelope]:
     if request.traceparent:
-        call = call._replace(traceparent=request.traceparent, tracestate=None)
-    return fields_of(request), call
+        envelope = envelope._replace(traceparent=request.traceparent, tracestate=None)
+    return fields_of(request), envelope
 
 
 def handlers(service: Service, backlog: Backlog) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
@@ -81,10 +81,10 @@ def handlers(service: Service, backlog: Backlog) -> "dict[str, grpc.RpcMethodHan
             batcher.hold(turn.set)
             await turn.wait()
         try:
-            fields, call = _read(_parse(message), call_of(service, context, "Score"))
+            fields, envelope = _read(_parse(message), envelope_of(service, context, "Score"))
             if gathered:
                 await asyncio.sleep(0)  # The whole batch takes each step before any of it takes the next.
-            answer = service.start(fields, call, len(message))
+            answer = service.start(fields, envelope, len(message))
             if not isinstance(answer, Decision):
                 answer = await answer
             elif gathered:
@@ -129,25 +129,25 @@ class _Pipeline:
 
     async def _read(self) -> None:
         service, context = self._service, self._context
-        access, call, index = service.access, call_of(service, context, "ScoreMany"), 0
+        access, envelope, index = service.access, envelope_of(service, context, "ScoreMany"), 0
         while (message := await context.read()) is not grpc.aio.EOF:
             if service.access is not access:  # A token that is withdrawn ends its open streams too.
-                access, call = service.access, call_of(service, context, "ScoreMany")
+                access, envelope = service.access, envelope_of(service, context, "ScoreMany")
             if self._batcher.is_gathering():
-                self._batcher.hold(partial(self._take, message, call, index))
+                self._batcher.hold(partial(self._take, message, envelope, index))
             else:
-                self._take(message, call, index)
+                self._take(message, envelope, index)
             index += 1
             if self._replies.qsize() >= _UNSENT_REPLIES:
                 await self._replies.join()
 
-    def _take(self, message: bytes, call: Call, index: int) -> None:
+    def _take(self, message: bytes, envelope: Envelope, index: int) -> None:
         request = None
-        if call.deadline and call.deadline > time.monotonic() + self._service.settings.timeout:
-            call = call._replace(deadline=None)  # It is the whole stream's.
+        if envelope.deadline and envelope.deadline > time.monotonic() + self._service.settings.timeout:
+            envelope = envelope._replace(deadline=None)  # It is the whole stream's.
         try:
             request = _parse(message)
-            answer = self._service.start(*_read(request, call), len(message))
+            answer = self._service.start(*_read(request, envelope), len(message))
             if isinstance(answer, Decision):
                 self._replies.put_nowait(encode_decision(answer, index))
                 return

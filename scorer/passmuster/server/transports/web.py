@@ -19,7 +19,7 @@ from passmuster.formats.placed import parse_exactly
 from passmuster.limits import MIB, REQUEST_BYTES
 from passmuster.scheduling.lanes import LOOP_BYTES, off_loop
 from passmuster.server.access import Caller
-from passmuster.server.service import Call, Service
+from passmuster.server.service import Envelope, Service
 from passmuster.server.settings import MESSAGE_BYTES
 from passmuster.server.transports.openapi import document
 from passmuster.server.transports.wire import decision_json, fields_in
@@ -51,7 +51,7 @@ class Request:
     headers: dict[str, str]
     """By lower-case name."""
     query: dict[str, str]
-    call: Call
+    envelope: Envelope
     parsed: Any
     """The body as JSON values, or the RequestError that says why it is not JSON."""
 
@@ -105,12 +105,12 @@ class App:
                         items[index] = self._refusal(error)
         return items
 
-    def _read_small(self, request: tuple[Message, bytes]) -> tuple[dict[str, Any], Call, int]:
+    def _read_small(self, request: tuple[Message, bytes]) -> tuple[dict[str, Any], Envelope, int]:
         scope, body = request
-        call = self._call(SCORE_PATH, scope, _headers(scope))
-        return fields_in(_checked(_parse([body])), len(body)), call, len(body)
+        envelope = self._envelope(SCORE_PATH, scope, _headers(scope))
+        return fields_in(_checked(_parse([body])), len(body)), envelope, len(body)
 
-    def _start(self, read: tuple[dict[str, Any], Call, int]) -> Decision | Awaitable[Decision]:
+    def _start(self, read: tuple[dict[str, Any], Envelope, int]) -> Decision | Awaitable[Decision]:
         return self._service.start(*read)
 
     def _refusal(self, error: Exception) -> Reply:
@@ -121,21 +121,21 @@ class App:
         path, method = scope["path"], scope["method"]
         if method == "POST" and (route := self._posts.get(path)):
             headers = _headers(scope)
-            call = self._call(path, scope, headers)
+            envelope = self._envelope(path, scope, headers)
             query = dict(parse_qsl(scope["query_string"].decode("latin-1"))) if scope["query_string"] else {}
-            size, parsed = await self._body(receive, headers, call.caller)
-            return await route(Request(size, headers, query, call, parsed))
+            size, parsed = await self._body(receive, headers, envelope.caller)
+            return await route(Request(size, headers, query, envelope, parsed))
         if method in ("GET", "HEAD") and path in self._gets:
             return await self._gets[path](scope)
         if allowed := "POST" if path in self._posts else "GET, HEAD" if path in self._gets else None:
             return _error(405, "invalid", f"use {allowed}", (b"allow", allowed.encode()))
         return _error(404, "invalid", f"no such path; there are {', '.join([*self._posts, *self._gets])}")
 
-    def _call(self, path: str, scope: Message, headers: Mapping[str, str]) -> Call:
+    def _envelope(self, path: str, scope: Message, headers: Mapping[str, str]) -> Envelope:
         caller = self._caller(scope, headers)
         if headers.get("content-encoding", "identity").lower() != "identity":
             raise RequestError("send the body without `content-encoding`")
-        return Call(path, caller, headers.get("traceparent"), headers.get("tracestate"))
+        return Envelope(path, caller, headers.get("traceparent"), headers.get("tracestate"))
 
     def _caller(self, scope: Message, headers: Mapping[str, str]) -> Caller:
         key = headers.get("x-api-key")
@@ -176,7 +176,7 @@ class App:
             fields = await off_loop(size, None, partial(fields_in, body, size))
         else:
             fields = fields_in(body, size)
-        return await _reply_with(self._service.score(fields, request.call, size=size))
+        return await _reply_with(self._service.score(fields, request.envelope, size=size))
 
     async def _health(self, scope: Message) -> Reply:
         return Reply(200, b"ok\n", (_TEXT,))

@@ -4,6 +4,9 @@ import logging
 import traceback
 from typing import Literal
 
+from passmuster.errors import OverloadedError, RequestError, TooLargeError
+from passmuster.formats.base import Failure
+
 log = logging.getLogger(__name__)
 
 Reason = Literal["invalid", "too_large", "unauthenticated", "forbidden", "overloaded", "not_ready", "internal"]
@@ -25,10 +28,33 @@ class Refusal(Exception):
     def __init__(self, reason: Reason, message: str) -> None:
         super().__init__(message)
         self.reason = reason
+        self.is_counted = False
 
     @property
     def http_status(self) -> int:
         return HTTP_STATUS[self.reason]
+
+    @property
+    def failure(self) -> Failure:
+        """As an error for the client of a gateway."""
+        return Failure(self.http_status, "passmuster_error", f"passmuster: {self}", self.reason)
+
+
+_REASONS: dict[type[Exception], Reason] = {
+    RequestError: "invalid",
+    TooLargeError: "too_large",
+    OverloadedError: "overloaded",
+}
+
+
+def as_refusal(error: Exception) -> Refusal:
+    """An error that no caller can be blamed for is logged."""
+    if isinstance(error, Refusal):
+        return error
+    if reason := next((reason for kind, reason in _REASONS.items() if isinstance(error, kind)), None):
+        return Refusal(reason, str(error))
+    log_fault(error)
+    return Refusal("internal", "the scorer failed unexpectedly; see its log")
 
 
 def log_fault(fault: BaseException) -> None:

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
+from passmuster.call.sentence_watch import SentenceWatch
 from passmuster.checks.subject import Subject
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.rule import Rule
@@ -20,7 +21,6 @@ from passmuster.errors import CheckError
 from passmuster.exchange.response import Choice, Part, ToolCall
 from passmuster.exchange.verdicts import STRICTNESS
 from passmuster.formats.channel import Channel, Written
-from passmuster.guard.sentence_watch import SentenceWatch
 from passmuster.limits import KIB
 from passmuster.scheduling.lanes import Lane
 from passmuster.score_request import Exchange

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from passmuster.call.holdback import HoldBack, Watch
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.masking import Masker
 from passmuster.errors import CheckError
 from passmuster.exchange.edit import replaced
 from passmuster.formats.editing import CannotEditError, EditableStream, replace_in
 from passmuster.formats.framing.base import Framing
-from passmuster.guard.holdback import HoldBack, Watch
 from passmuster.limits import KIB
 from passmuster.text.settled import settled
 

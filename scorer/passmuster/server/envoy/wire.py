@@ -7,12 +7,11 @@ from typing import Any, Literal
 from google.protobuf import text_format
 from google.protobuf.struct_pb2 import Struct
 
+from passmuster.call.replies import Substitute, in_pieces
 from passmuster.engine.decision import Decision
 from passmuster.formats.fields import listed, mapping
-from passmuster.guard.replies import Substitute
-from passmuster.server.gateways import ext_proc_pb2 as pb
+from passmuster.server.envoy import ext_proc_pb2 as pb
 from passmuster.server.gateways.identity import Facts, facts_under
-from passmuster.server.gateways.relay import in_pieces
 from passmuster.v1.values import plain
 
 Side = Literal["request", "response"]

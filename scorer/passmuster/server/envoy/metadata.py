@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from passmuster.engine.decision import Decision
 from passmuster.engine.streaming import Delivery
-from passmuster.server.gateways import ext_proc_pb2 as pb
+from passmuster.server.envoy import ext_proc_pb2 as pb
 
 _REST = "passmuster.rest"
 

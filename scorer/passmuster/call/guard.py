@@ -1,7 +1,7 @@
 """One response on its way to a client: what may be delivered now, and what is sent when it is withheld.
 
-A gateway feeds the guard the provider's bytes, and delivers what it releases. When the body is over, the gateway has
-the `response` scored, and the guard is settled with the decision. The guard itself never waits.
+A call hands the guard the provider's bytes, and delivers what it releases. When the guard has enough, the call has the
+`response` scored, and settles the guard with the decision. The guard itself never waits.
 
     OPENING ──► RELEASING ──► MASKING ──┬──► WITHHELD
        │            └───────────────────┤
@@ -9,11 +9,17 @@ the `response` scored, and the guard is settled with the decision. The guard its
        └──────► PASSING ────────────────┴──► DELIVERED
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
-from typing import Any, NamedTuple
 
 from passmuster import limits
+from passmuster.call import replies
+from passmuster.call.asked import Asked
+from passmuster.call.compression import decompress
+from passmuster.call.holdback import HoldBack
+from passmuster.call.masked_stream import MaskedStream
+from passmuster.call.needs import Work
+from passmuster.call.replies import BreakOff, Deliver, Reply, Substitute
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import Decision
 from passmuster.engine.streaming import streaming_of_all
@@ -29,14 +35,9 @@ from passmuster.formats.framing.sse import ServerSentEvents
 from passmuster.formats.read import read_error, read_response
 from passmuster.formats.stored import is_media, read_stored
 from passmuster.formats.stream import StreamReader, check_size
-from passmuster.guard import replies
-from passmuster.guard.compression import decompress
-from passmuster.guard.holdback import HoldBack
-from passmuster.guard.masked_stream import MaskedStream
-from passmuster.guard.replies import BreakOff, Deliver, Reply, Substitute
-from passmuster.scheduling.lanes import Lane
-from passmuster.score_request import Exchange
+from passmuster.scheduling.lanes import LARGE_BODIES, STREAM_CHARACTERS, STREAM_STEP_CHARACTERS
 
+_SLICE_BYTES = 64 * limits.KIB
 PASS_PATHS_HINT = " If this path carries no answer from a model, add it to the scorer's passPaths."
 
 
@@ -55,45 +56,36 @@ class State(Enum):
     WITHHELD = auto()
 
 
-class Asked(NamedTuple):
-    """The request that a response answers."""
-
-    endpoint: Endpoint
-    request: Mapping[str, Any]
-    policies: Callable[[str | None], Sequence[CompiledPolicy]]
-    """Those that match, given the answering model. While that is not known, it may be any."""
-    exchange: Callable[[], Exchange]
-    """The score request, as yet without an answer."""
-    prompt_checked: bool
-    """Otherwise a whole body waits for the verdict, which reads the prompt too."""
-
-
 class Guard:
-    def __init__(self, asked: Asked, *, encoding: str = "", failed: bool = False, enforce: bool = True) -> None:
-        """`encoding` is the content-encoding, and `failed` an error status. Without `enforce`, all is delivered."""
-        self._asked, self._encoding, self._failed = asked, encoding, failed
-        policies = asked.policies(None)
-        enforced = streaming_of_all(policies).mode != "passthrough" or (
-            not asked.prompt_checked and any(policy.guards_prompt for policy in policies)
-        )
-        self.state = State.OPENING if enforce and enforced else State.PASSING
+    def __init__(
+        self,
+        asked: Asked,
+        endpoint: Endpoint,
+        policies: Callable[[str | None], Sequence[CompiledPolicy]],
+        encoding: str,
+        *,
+        failed: bool,
+        enforce: bool,
+    ) -> None:
+        """`policies` gives those that match an answering model, or that may match while it is not known."""
+        self._asked, self._endpoint, self._policies = asked, endpoint, policies
+        self._encoding, self._failed = encoding, failed
+        self.state = State.OPENING if enforce else State.PASSING
+        self._problem: UnreadableError | None = None
         self._reader: StreamReader | None = None
         self._holdback: HoldBack | None = None
         self._masked: MaskedStream | None = None
         self._may_mask = self._keeps_all = False
         self._kept = bytearray()
         """The body so far, from `_dropped` on. Review sinks and masking need all of it, and only they."""
-        self._dropped = self._sent = self._before_plan = 0
+        self._dropped = self._sent = self._read = self._watched = self._before_plan = 0
         self._sent_masked = bytearray()
         """All that has been sent, once that may differ from the provider's bytes."""
 
     @property
-    def is_settled(self) -> bool:
-        return self.state is State.DELIVERED or self.state is State.WITHHELD
-
-    @property
-    def is_empty(self) -> bool:
-        return not (self._kept or self._dropped)
+    def has_enough(self) -> bool:
+        """The response can be judged now. A client hangs up at the last event, so an audit must not wait for more."""
+        return self._problem is not None or self.is_lost or (self.is_complete and self.state is State.PASSING)
 
     @property
     def is_complete(self) -> bool:
@@ -111,18 +103,9 @@ class Guard:
         return self._reader.model if self._reader else None
 
     @property
-    def kept(self) -> int:
+    def weight(self) -> int:
         """The bytes of the body that are in memory."""
         return len(self._kept)
-
-    @property
-    def watched(self) -> int:
-        """The characters so far that `release` checks."""
-        return self._holdback.length if self._holdback else 0
-
-    def model_work(self) -> tuple[Lane, int] | None:
-        """If `release` would now wait for a model: the lane to call it in, and the characters to be read."""
-        return self._holdback.model_work() if self._holdback and not self.is_complete else None
 
     @property
     def unread(self) -> int:
@@ -130,21 +113,29 @@ class Guard:
         return limits.RESPONSE_BYTES if self._encoding else len(self._kept)
 
     def take(self, data: bytes) -> None:
-        """As `feed`, but nothing is read yet: for a body that comes in one piece, or that will not be read on."""
+        """The next bytes of the body."""
         self._kept += data
 
-    def feed(self, data: bytes) -> None:
-        """The next bytes of the body. Raises UnreadableError, which is then what is to be scored."""
-        searched = len(self._kept)
-        self._kept += data
+    def read(self) -> None:
+        """Follows the stream as far as it has been taken. It may be called from another thread."""
+        try:
+            while (start := self._read - self._dropped) < len(self._kept):
+                self._feed(start)
+        except UnreadableError as problem:
+            self._problem = problem.with_traceback(None)
+
+    def _feed(self, searched: int) -> None:
         if self._reader is None:
             if not (self._encoding or self._failed):
                 self._reader = self._reader_for(self._kept, searched)
             if self._reader is None:
                 if not self._is_media(self._kept):
                     check_size(len(self._kept))
+                self._read = len(self._kept)
                 return
-            data = bytes(self._kept)
+            self._read = searched = 0
+        data = bytes(self._kept[searched : searched + _SLICE_BYTES])
+        self._read += len(data)
         if self.state is not State.OPENING and self.state is not State.RELEASING:
             self._reader.read(data)
             if self._masked:
@@ -158,7 +149,17 @@ class Guard:
             elif self.state is State.OPENING:
                 self._before_plan += len(frame)
 
-    def release(self) -> Deliver:
+    def releasing(self) -> Work:
+        """The work that gives what can be delivered before the verdict."""
+        if (holdback := self._holdback) is None or self.is_complete:
+            return Work(self._release, 0)
+        if work := holdback.model_work():
+            return Work(self._release, work[1], work[0])
+        grown, self._watched = holdback.length - self._watched, holdback.length
+        is_costly = grown > STREAM_STEP_CHARACTERS or holdback.length > STREAM_CHARACTERS
+        return Work(self._release, grown + self._asked.unparsed, LARGE_BODIES if is_costly else None)
+
+    def _release(self) -> Deliver:
         """What can be delivered before the verdict. The last event of an enforced stream never can."""
         if self._reader is None and self._is_media(self._kept):
             return self.let_through()
@@ -179,7 +180,7 @@ class Guard:
     def response(self) -> Response | UnreadableError:
         """Once all has been fed, or it `is_lost`. It may be called from another thread."""
         try:
-            return self._response()
+            return self._problem or self._response()
         except UnreadableError as problem:
             return problem.with_traceback(None)
 
@@ -196,7 +197,7 @@ class Guard:
             return BreakOff(last) if self._sent else Substitute(200, reader.framing.content_type, last)
         if decision.verdict == "fallback" and not self._sent and (fallback := self._fallback(decision, response)):
             return fallback
-        unknown = self._asked.endpoint.carries is not Carries.ANSWER and isinstance(response, UnreadableError)
+        unknown = self._endpoint.carries is not Carries.ANSWER and isinstance(response, UnreadableError)
         return self._error(replies.failure_of(decision, PASS_PATHS_HINT if unknown else ""), response)
 
     def give_up(self, failure: Failure) -> Reply:
@@ -233,23 +234,23 @@ class Guard:
         return Substitute(200, self._reader.framing.content_type if self._reader else replies.JSON, bytes(body))
 
     def _is_media(self, body: bytes | bytearray) -> bool:
-        return self._asked.endpoint.carries is Carries.STORED_TEXT and is_media(body)
+        return self._endpoint.carries is Carries.STORED_TEXT and is_media(body)
 
     def _reader_for(self, body: bytes | bytearray, searched: int = 0) -> StreamReader | None:
         framing = framing_of(body, searched)
         # Stored lines and lists are not the events of one response.
-        if self._asked.endpoint.carries is Carries.STORED_TEXT and not isinstance(framing, ServerSentEvents):
+        if self._endpoint.carries is Carries.STORED_TEXT and not isinstance(framing, ServerSentEvents):
             return None
         return StreamReader(framing) if framing else None
 
     def _plan(self) -> None:
-        policies = self._asked.policies(self.model or self._asked.endpoint.model)
+        policies = self._policies(self.model or self._endpoint.model)
         streaming = streaming_of_all(policies)
         self.state = {"passthrough": State.PASSING, "incremental": State.RELEASING, "held": State.HOLDING}[
             streaming.mode
         ]
         if self.state is State.RELEASING:
-            self._holdback = HoldBack(policies, streaming.reach, self._asked.exchange())
+            self._holdback = HoldBack(policies, streaming.reach, self._asked)
             self._may_mask = MaskedStream.is_possible(policies)
             self._keeps_all = any(policy.masks for policy in policies)
             self._holdback.add(self._before_plan, [])
@@ -270,6 +271,7 @@ class Guard:
         elif self._holdback and self.is_lost and not self.is_complete:
             response = Response((self._holdback.text_so_far(),), self.model, format=self._format(None).name)
         elif self._reader:
+            self._reader.read(bytes(self._kept[self._read - self._dropped :]))
             response = self._reader.finish()
         elif self._is_media(body):
             raise NoAnswerError("the response holds no text")
@@ -281,14 +283,14 @@ class Guard:
             response = reader.finish()
         else:
             check_size(len(body))
-            response = read_stored(body) if self._asked.endpoint.carries is Carries.STORED_TEXT else read_response(body)
-        response.stored |= self._asked.endpoint.carries is Carries.STORED_TEXT
+            response = read_stored(body) if self._endpoint.carries is Carries.STORED_TEXT else read_response(body)
+        response.stored |= self._endpoint.carries is Carries.STORED_TEXT
         response.body = None if self._dropped else body
         return response
 
     def _fallback(self, decision: Decision, response: Response | UnreadableError) -> Substitute | None:
         """Only a generated answer is replaced. The client would take anything else for the provider's own result."""
-        endpoint, request = self._asked.endpoint, self._asked.request
+        endpoint, request = self._endpoint, self._asked.request or {}
         if isinstance(response, UnreadableError):
             if endpoint.carries is not Carries.ANSWER or self._failed:
                 return None
@@ -299,7 +301,7 @@ class Guard:
         return replies.fallback(decision, self._format(response), response, request, framing)
 
     def _error(self, failure: Failure, response: Response | UnreadableError | None) -> BreakOff | Substitute:
-        endpoint = self._asked.endpoint
+        endpoint = self._endpoint
         if not (self._sent and self._reader):
             by_path = endpoint.carries is Carries.ANSWER and endpoint.target
             return replies.error(failure, endpoint.format if by_path else self._format(response))
@@ -309,7 +311,7 @@ class Guard:
     def _format(self, response: Response | UnreadableError | None) -> Format:
         if isinstance(response, Response) and response.format:
             return FORMATS[response.format]
-        return (self._reader and self._reader.format) or self._asked.endpoint.format
+        return (self._reader and self._reader.format) or self._endpoint.format
 
 
 def _read_failure(body: bytes) -> Response:

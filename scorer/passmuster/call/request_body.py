@@ -6,13 +6,12 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from passmuster import limits
+from passmuster.call.compression import decompress
 from passmuster.errors import RequestError, TooLargeError, UnreadableError
 from passmuster.exchange.jsontext import parse_json
 from passmuster.formats.base import Format
 from passmuster.formats.framing.base import BOM
 from passmuster.formats.messages import EXTENSION_KEYS
-from passmuster.guard.compression import decompress
-from passmuster.scheduling.memory import footprint
 
 TOO_LARGE = f"the request is larger than the limit of {limits.REQUEST_BYTES // limits.MIB} MiB"
 _SIGNED_HEADERS = re.compile(r"AWS4-\S+ .*SignedHeaders=([^,\s]+)")
@@ -25,8 +24,6 @@ class RequestBody(NamedTuple):
     """The body without what the provider would refuse, if it had any: our extension key, and a fallback's ids."""
     data: bytes = b""
     """Uncompressed."""
-    weight: int = 0
-    """The memory that `parsed` takes."""
 
 
 def read_body(body: bytes, encoding: str, format: Format) -> RequestBody:
@@ -45,12 +42,12 @@ def read_body(body: bytes, encoding: str, format: Format) -> RequestBody:
         # A provider may be more lenient, and would then answer for a model that no policy was matched on.
         raise RequestError("the request is not valid JSON") from None
     if parsed.keys().isdisjoint(EXTENSION_KEYS) and not format.restore_request(parsed):
-        return RequestBody(parsed, None, body, footprint(parsed))
+        return RequestBody(parsed, None, body)
     # The standard library keeps long integers and lone surrogates as the client wrote them.
     kept = {key: value for key, value in json.loads(body).items() if key not in EXTENSION_KEYS}
     kept |= format.restore_request(kept) or {}
     text = json.dumps(kept, ensure_ascii=False, separators=(",", ":"))
-    return RequestBody(parsed, text.encode(errors="backslashreplace"), body, footprint(parsed))
+    return RequestBody(parsed, text.encode(errors="backslashreplace"), body)
 
 
 def attempt_in(headers: Mapping[str, str]) -> int:

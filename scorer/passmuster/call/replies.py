@@ -13,9 +13,11 @@ from passmuster.formats.endpoints import Carries, Endpoint
 from passmuster.formats.fields import label
 from passmuster.formats.framing.base import Framing
 from passmuster.formats.read import read_request
+from passmuster.limits import KIB
 
 WITHHELD = 422
 JSON = "application/json"
+_PIECE_BYTES = 64 * KIB
 
 
 class Deliver(NamedTuple):
@@ -39,6 +41,11 @@ class Substitute(NamedTuple):
 
 
 Reply = Deliver | BreakOff | Substitute
+
+
+def in_pieces(data: bytes) -> list[bytes]:
+    """Of a size that any gRPC peer takes."""
+    return [data[start : start + _PIECE_BYTES] for start in range(0, len(data), _PIECE_BYTES)]
 
 
 def failure_of(decision: Decision, hint: str = "", judged: str = "response") -> Failure:

@@ -1,0 +1,100 @@
+"""Meeting a call's needs: in a server, on its event loop and within its budgets, or in a thread that just waits."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any, Self, TypeVar
+
+from passmuster.call.needs import Judge, Need, Room, Steps, Work
+from passmuster.call.refusal import Refusal
+from passmuster.call.states import Call, Stage
+from passmuster.engine import drive
+from passmuster.engine.decision import Decision
+from passmuster.scheduling.lanes import LARGE_BODIES, LOOP_BYTES, in_thread
+from passmuster.scheduling.load import Claim, Load
+from passmuster.scheduling.turnstile import EndTurn
+
+T = TypeVar("T")
+
+# The loop keeps only weak references to its tasks.
+_audits: set[asyncio.Task[None]] = set()
+
+
+def run_blocking(call: Call, steps: Steps[T], timeout: float) -> T:
+    """Each check has `timeout` seconds. Memory is the caller's own business."""
+    result = None
+    while True:
+        try:
+            need = steps.send(result)
+        except StopIteration as done:
+            return done.value  # type: ignore[no-any-return]
+        if isinstance(need, Judge):
+            result = drive.finish(call.engine.evaluate(need.exchange, call.draw), timeout)
+        else:
+            result = need.run() if isinstance(need, Work) else None
+
+
+class Driver:
+    """It alone holds the call's memory, from the first need to the verdict or to the end of its `with` block."""
+
+    def __init__(
+        self, call: Call, load: Load, judge: Callable[[Judge], Awaitable[Decision]], count: Callable[[Refusal], object]
+    ) -> None:
+        """`count` is told of a refusal that the call does not raise."""
+        self.call, self._load, self._judge, self._count = call, load, judge, count
+        self._hold = load.hold(call.asked.namespace)
+        self._audit: asyncio.Task[None] | None = None
+
+    def turn(self) -> Awaitable[EndTurn]:
+        return self._hold.turn()
+
+    async def run(self, steps: Steps[T]) -> T:
+        try:
+            need = next(steps)
+            while True:
+                try:
+                    result = await self._meet(need)
+                except Exception as error:
+                    need = steps.throw(error)
+                else:
+                    need = steps.send(result)
+        except StopIteration as done:
+            return done.value  # type: ignore[no-any-return]
+        finally:
+            self._follow_stage()
+
+    async def audited(self) -> None:
+        """Waits for the decision on a response that was delivered without one. To stop waiting stops nothing else."""
+        if self._audit:
+            await asyncio.shield(self._audit)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if not self._audit:  # An audit outlives its client, and lets go by itself.
+            self._hold.release()
+
+    async def _meet(self, need: Need) -> Any:
+        if isinstance(need, Room):
+            if need.claim is Claim.NEW:  # Its verdict will need a place among the calls in flight.
+                self._load.check_calls(self._hold.tenant, need.claim)
+            return self._hold.set(need.size, need.claim)
+        if isinstance(need, Judge):
+            return await self._judge(need)
+        if need.lane is None and need.size <= LOOP_BYTES:
+            return need.run()
+        return await in_thread(need.size, self._hold.tenant, need.run, lane=need.lane or LARGE_BODIES)
+
+    def _follow_stage(self) -> None:
+        if self.call.stage is Stage.SETTLED:
+            self._hold.release()
+            if refusal := self.call.refusal:
+                self._count(refusal)
+        elif self.call.stage is Stage.DELIVERED and not self._audit:
+            self._audit = asyncio.create_task(self.run(self.call.audit()))
+            _audits.add(self._audit)
+            self._audit.add_done_callback(self._end_audit)
+
+    def _end_audit(self, task: asyncio.Task[None]) -> None:
+        _audits.discard(task)
+        self._hold.release()

@@ -1,0 +1,301 @@
+"""The state machine of one call, for Envoy, the `Guard` RPC and Python alike.
+
+    REQUEST ──► FORWARDED ──► RESPONSE ──► DELIVERED ──► SETTLED
+       └────────────┴─────────────┴──────────────────────────┘
+
+The prompt is judged between the first two. Whatever a stage changes, in the prompt or in the response, is an edit
+that the engine makes and that the call only passes on. A call keeps the config that it began with.
+"""
+
+import time
+from collections.abc import Mapping
+from enum import Enum, auto
+from functools import partial
+from typing import Any, NamedTuple
+
+from passmuster import limits
+from passmuster.call import replies
+from passmuster.call.asked import Asked
+from passmuster.call.compression import coding_in
+from passmuster.call.guard import PASS_PATHS_HINT, Guard, State
+from passmuster.call.needs import Judge, Room, Steps, Work
+from passmuster.call.refusal import Refusal, as_refusal
+from passmuster.call.replies import Deliver, Reply, Substitute
+from passmuster.call.request_body import TOO_LARGE, RequestBody, attempt_in, read_body, signed_headers
+from passmuster.engine.compiled import CompiledPolicy
+from passmuster.engine.decision import Decision
+from passmuster.engine.engine import Draw, Engine
+from passmuster.engine.streaming import Delivery, streaming_of_all
+from passmuster.errors import RequestError, TooLargeError, UnreadableError
+from passmuster.exchange.response import Response
+from passmuster.exchange.verdicts import withholds
+from passmuster.formats.base import NoAnswerError
+from passmuster.formats.endpoints import Carries, Endpoint, is_beyond_checking
+from passmuster.scheduling.lanes import LOOP_BYTES, QUICK_BYTES
+from passmuster.scheduling.load import Claim
+from passmuster.score_request import read_request_body
+
+ANY_ANSWER = Endpoint()
+
+
+class Stage(Enum):
+    REQUEST = auto()
+    """The request is arriving, and the provider knows nothing of it."""
+    FORWARDED = auto()
+    RESPONSE = auto()
+    """A guard has the response, and says what may be delivered of it."""
+    DELIVERED = auto()
+    """Nothing enforced, so the client has the response, and `audit` is yet to judge it."""
+    SETTLED = auto()
+
+
+class Forward(NamedTuple):
+    """Bytes of the request for the provider."""
+
+    body: bytes
+    rewritten: bool = False
+    """They are the whole body, changed and not compressed."""
+
+
+class Call:
+    def __init__(
+        self,
+        engine: Engine,
+        asked: Asked,
+        endpoint: Endpoint = ANY_ANSWER,
+        headers: Mapping[str, str] = {},
+        *,
+        enforce: bool = True,
+    ) -> None:
+        """`headers` are the request's, with `:method`. Without `enforce`, everything is passed on as it is."""
+        self.engine, self.asked, self.endpoint, self.draw = engine, asked, endpoint, Draw.draw()
+        self.stage = Stage.REQUEST
+        self.decision: Decision | None = None
+        self.refusal: Refusal | None = None
+        """Why there is no decision, where that did not stop the request."""
+        self.streamed: Delivery | None = None
+        """Once forwarded: how the stream that was asked for is treated, if a policy enforces on it."""
+        self.attempt = attempt_in(headers)
+        """How many times the client has made this request, counting this one."""
+        self._headers, self._enforce = headers, enforce
+        self._is_prompt_judged = False
+        self._claim = Claim.NEW
+        self._request = bytearray()
+        self._forwarded_at: float | None = None
+        self._guard: Guard | None = None
+        self._delivers_rest = True
+        asked.model = asked.model or endpoint.model
+        self._match()
+
+    @property
+    def is_enforced(self) -> bool:
+        """Some policy may refuse the prompt or withhold the response."""
+        return self._enforce and self.would_enforce
+
+    @property
+    def would_enforce(self) -> bool:
+        return self._guards_prompt or self.guards_response
+
+    @property
+    def passes(self) -> bool:
+        """The response is delivered as it comes."""
+        return self._guard.state is State.PASSING if self._guard else self._delivers_rest
+
+    @property
+    def has_withheld(self) -> bool:
+        """No more of the response will be delivered, so there is no use in reading on."""
+        return not self._delivers_rest
+
+    def policies(self, answering: str | None = None) -> list[CompiledPolicy]:
+        """Those that match. While the answering model is not known, it may be any."""
+        asked = self.asked
+        models = asked.models_with(answering) if answering else None
+        return self.engine.match(asked.namespace, asked.labels, models, self.draw).policies
+
+    def has_asked(self, request: Mapping[str, Any] | None, size: int) -> None:
+        """Takes the request, which was parsed from about `size` bytes. Which policies match may depend on it."""
+        self.asked.request, self.asked.request_size = request, size
+        self._match()
+
+    def admit(self, method: str) -> None:
+        """Raises Refusal now if the response would be refused, so that nothing happens behind the client's back.
+
+        The method of a WebSocket is CONNECT.
+        """
+        if self.is_enforced and method == "CONNECT":
+            raise Refusal("forbidden", "a policy is enforced here, and a WebSocket cannot be checked")
+        if self.is_enforced and is_beyond_checking(self.endpoint, method, self.asked.request or {}):
+            message = f"a policy is enforced here, and the response to this request cannot be checked.{PASS_PATHS_HINT}"
+            raise Refusal("forbidden", message)
+
+    def prompt(self, body: bytes | None = None, *, sent: bool = False) -> Steps[Decision | None]:
+        """None unless the prompt is to be masked or refused. A mask is made in `body`, unless that has been `sent`."""
+        self._is_prompt_judged = True
+        if not (self._enforce and self._guards_prompt):
+            return None
+        decision: Decision = yield Judge(self.asked.as_prompt(body), Claim.NEW, sent)
+        return decision if withholds(decision.verdict) or (decision.verdict == "redact" and not sent) else None
+
+    def request(self, data: bytes, last: bool) -> Steps[Forward | Substitute | None]:
+        """Takes the next bytes of the request. Nothing is given before the last of them. Raises Refusal."""
+        if self.stage is not Stage.REQUEST:
+            return Forward(data)
+        self._request += data
+        coding = coding_in(self._headers)
+        try:
+            if len(self._request) > limits.REQUEST_BYTES:
+                raise Refusal("too_large", TOO_LARGE)
+            # Even an audited body has a full claim, as the provider may refuse it with our key left in it.
+            if not last or coding or len(self._request) > LOOP_BYTES:
+                yield Room(len(self._request), Claim.NEW)
+            if not last:
+                return None
+            body = bytes(self._request)
+            size = limits.REQUEST_BYTES if coding else len(body)
+            read: RequestBody = yield Work(partial(read_body, body, coding, self.endpoint.format), size)
+        except (Refusal, RequestError, TooLargeError) as error:
+            self._give_up(as_refusal(error))
+            body, self._request = bytes(self._request), bytearray()
+            return Forward(body)
+        self._request = bytearray()
+        return (yield from self._forward(body, read))
+
+    def sent(self, body: bytes | None = None) -> Steps[Substitute | None]:
+        """In place of `request`, for one that the provider has already. Gives the reply to a refused prompt.
+
+        Without a `body`, the request is that of `asked`. Raises Refusal, or RequestError.
+        """
+        try:
+            if body is not None:
+                yield self._room(len(body))
+                self.has_asked((yield Work(partial(read_request_body, "request", body), len(body))), len(body))
+            if refused := (yield from self.prompt(body, sent=True)):
+                return self._refuse_prompt(refused)
+            self.stage = Stage.FORWARDED
+            yield from self._keep(body or b"")
+        except Refusal as refusal:
+            self._give_up(refusal)
+        return None
+
+    def respond(self, coding: str = "", *, failed: bool = False) -> None:
+        """The response begins. `coding` is its content-encoding, and `failed` says that its status is an error."""
+        if self.stage in (Stage.REQUEST, Stage.FORWARDED):
+            # The verdict on a response reads the prompt too, so it must be waited for if the prompt has had none.
+            waits = self.is_enforced and (self.guards_response or not self._is_prompt_judged)
+            self.stage = Stage.RESPONSE
+            self._guard = Guard(self.asked, self.endpoint, self.policies, coding, failed=failed, enforce=waits)
+
+    def response(self, data: bytes, last: bool) -> Steps[Reply]:
+        """Takes the next bytes of the response, and gives what to send to the client."""
+        if self.stage is not Stage.RESPONSE or (guard := self._guard) is None:
+            return Deliver(data if self._delivers_rest else b"")
+        released = Deliver()
+        guard.take(data)
+        try:
+            yield self._room(self.asked.request_weight + guard.weight)
+            if not last:
+                yield Work(guard.read, len(data))
+                if not guard.has_enough:
+                    released = yield guard.releasing()
+                if guard.state is State.DELIVERED:
+                    self._settle(delivers_rest=True)
+                if not guard.has_enough:
+                    return released
+            if guard.state is State.PASSING:
+                self.stage = Stage.DELIVERED
+                return guard.let_through()
+            response = yield from self._judge(guard, self._claim)
+            reply = guard.settle(self.decision, response)
+        except Refusal as refusal:
+            self.refusal = refusal.with_traceback(None)  # Its frames hold the body.
+            reply = guard.give_up(refusal.failure)
+        self._settle(delivers_rest=guard.state is State.DELIVERED)
+        return reply._replace(body=released.body + reply.body) if released.body else reply
+
+    def audit(self) -> Steps[None]:
+        """Judges a response that was delivered without a verdict, if there is one."""
+        if self.stage is Stage.DELIVERED and (guard := self._guard):
+            try:
+                yield from self._judge(guard, Claim.SPARE)
+            except Refusal as refusal:
+                self.refusal = refusal.with_traceback(None)
+            self._settle(delivers_rest=True)
+
+    def _match(self) -> None:
+        policies = self.policies()
+        self._is_matched = bool(policies)
+        self.guards_response = streaming_of_all(policies).mode != "passthrough"
+        has_prompt = self.endpoint.carries is not Carries.STORED_TEXT
+        self._guards_prompt = has_prompt and any(policy.guards_prompt for policy in policies)
+
+    def _forward(self, body: bytes, read: RequestBody) -> Steps[Forward | Substitute]:
+        asked, endpoint, is_signed = self.asked, self.endpoint, bool(signed_headers(self._headers))
+        request = read.parsed or {}
+        self.has_asked(read.parsed, len(read.data))
+        self.admit(self._headers.get(":method", ""))
+        if request and (decision := (yield from self.prompt(read.data))):
+            if decision.verdict != "redact" or is_signed:
+                return self._refuse_prompt(decision)
+            read = yield Work(partial(read_body, decision.request, "", endpoint.format), len(decision.request))
+            asked.request, read = read.parsed, read._replace(rewritten=read.rewritten or read.data)
+        if endpoint.carries is Carries.STORED_TEXT:
+            asked.request = None
+        if self._enforce and endpoint.format.stream_asked(endpoint.target, request):
+            mode = streaming_of_all(self.policies(asked.requested_model or endpoint.model or "?")).mode
+            self.streamed = None if mode == "passthrough" else mode
+        self.stage, self._forwarded_at = Stage.FORWARDED, time.monotonic()
+        try:
+            yield from self._keep(read.data if asked.request else b"")
+        except Refusal as refusal:
+            self._give_up(refusal)
+        # A signature covers the body.
+        return Forward(body) if is_signed or read.rewritten is None else Forward(read.rewritten, rewritten=True)
+
+    def _keep(self, data: bytes) -> Steps[None]:
+        """Keeps the request for the checks on the response. `data` is its bytes, if they are at hand."""
+        asked = self.asked
+        if not self._is_matched:
+            asked.request, data = asked.request and {"model": asked.requested_model}, b""  # It labels the count.
+        if len(data) > QUICK_BYTES:
+            asked.shelve(data)
+        yield self._room(asked.request_weight)
+        self._claim = Claim.OWED
+
+    def _room(self, size: int) -> Room:
+        return Room(size, self._claim if self.is_enforced else Claim.SPARE)
+
+    def _judge(self, guard: Guard, claim: Claim) -> Steps[Response | UnreadableError]:
+        response: Response | UnreadableError = yield Work(guard.response, guard.unread)
+        if isinstance(response, NoAnswerError):
+            return response
+        # A stream so long that its body was not kept counts as the largest that there is.
+        size = (len(response.body or b"") or limits.RESPONSE_BYTES) if isinstance(response, Response) else 0
+        exchange = self.asked.answered(response, size)
+        if isinstance(response, UnreadableError):
+            # Policies for the answering model must match though the rest of the body cannot be read.
+            exchange.model = exchange.model or guard.model
+        if self._forwarded_at is not None:
+            exchange.latency_ms = (time.monotonic() - self._forwarded_at) * 1000
+        yield Room(0, claim)  # From here on, the memory is charged to the score request.
+        decision: Decision = yield Judge(exchange, claim)
+        decision.count_attempt(self.attempt)
+        self.decision = decision
+        return response
+
+    def _refuse_prompt(self, decision: Decision) -> Substitute:
+        reply, self.decision = replies.for_prompt(decision, self.endpoint, self.asked.request or {}), decision
+        self._settle(delivers_rest=False)
+        return reply
+
+    def _give_up(self, refusal: Refusal) -> None:
+        """An audit must not cost a client its answer, so that call goes on unjudged."""
+        enforced = self.is_enforced
+        self._settle(delivers_rest=not enforced)
+        if enforced:
+            raise refusal from None
+        self.refusal = refusal.with_traceback(None)
+
+    def _settle(self, *, delivers_rest: bool) -> None:
+        """The rest of a long stream then takes no memory."""
+        self.stage, self._delivers_rest = Stage.SETTLED, delivers_rest
+        self._guard = self.asked.request = None

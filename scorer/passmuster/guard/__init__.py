@@ -1,1 +1,0 @@
-"""One response on its way to a client, whichever transport carries it."""
