@@ -63,6 +63,8 @@ class Response:
     """The tools that the provider says it offered the model, such as those of a stored prompt."""
     items: Sequence[Mapping[str, Any]] = field(default=(), repr=False, compare=False)
     """The parts that the provider has stored, and that the client's next request may refer to."""
+    continuation: str | None = field(default=None, repr=False, compare=False)
+    """The token with which the client will ask for the rest of the answer, if its request will not repeat this part."""
     stored: bool = False
     """It was fetched after the event, so the request behind it is not known."""
     body: bytes | None = field(default=None, repr=False, compare=False)

@@ -99,7 +99,7 @@ class Format(ABC):
         return None
 
     def restore_request(self, body: Mapping[str, Any]) -> Json | None:
-        """The fields to change in a request that refers to an earlier fallback, of which the provider knows nothing."""
+        """The fields to change in a request that has an id or a token of ours, of which the provider knows nothing."""
         return None
 
     def stream_asked(self, target: str, request: Mapping[str, Any]) -> Framing | None:

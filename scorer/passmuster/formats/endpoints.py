@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from passmuster.formats.base import Format
 from passmuster.formats.catalogue import DEFAULT, FORMATS
+from passmuster.formats.fields import kind_of, listed, mapping
 
 
 class Carries(Enum):
@@ -26,6 +27,14 @@ class Endpoint(NamedTuple):
     model: str | None = None
     target: str = ""
     """The path with its query."""
+    has_prompt: bool = True
+    """The request may have the user's text in it."""
+    runs_agent: bool = False
+    """The request may set a hosted agent going, or asks for its live events. They are in no format that is read."""
+
+    @property
+    def is_unchecked(self) -> bool:
+        return self.carries is Carries.NO_TEXT and not self.has_prompt
 
 
 # Each path may follow any mount point, such as /v1 or /openai/deployments/NAME. `*` is one segment, and `**` is the
@@ -72,6 +81,27 @@ _NO_TEXT = """
     POST /api/embed /api/embeddings /api/show /api/copy /api/create /api/pull /api/push /api/blobs/sha256:*
     POST /api/web_search /api/web_fetch
 """
+_CLASSES = ((Carries.STORED_TEXT, _STORED), (Carries.UNREADABLE_ANSWER, _UNREADABLE), (Carries.NO_TEXT, _NO_TEXT))
+# Those of the paths above at which the user's text is sent for a model to read, now or later.
+_WITH_PROMPT = """
+    POST /batches /messages/batches /*:batchGenerateContent /*:asyncBatchEmbedContent /batchPredictionJobs /async-invoke
+    POST /messages/count_tokens /responses/input_tokens /*:countTokens /*:computeTokens /count-tokens:rawPredict
+    POST /model/*/count-tokens /embeddings /*:embedContent /*:batchEmbedContents /api/embed /api/embeddings
+    POST /rerank /moderations /images/generations /audio/speech /*:predictLongRunning /cachedContents
+    POST /responses/compact /conversations /conversations/*/items /threads /threads/runs /threads/*/messages
+    POST /threads/*/runs /threads/*/runs/*/submit_tool_outputs
+    POST /sessions /sessions/*/events /deployments /deployments/* /deployments/*/run
+"""
+_RUNS_AGENT = """
+    POST /sessions /sessions/*/events /deployments/*/run
+    GET /sessions/*/events/stream /sessions/*/threads/*/stream /agents/sessions/*/events
+"""
+_STOPS_AGENT = ("user.interrupt", "agent.session.input.cancel")
+_FIRST_EVENTS = ("initial_events", "events", "input")
+# With these keys, a batch or a job names a file that has its requests, or a count of tokens has its body in base64.
+_OUT_OF_SIGHT = frozenset(
+    {"input_file_id", "fileName", "file_name", "gcsSource", "bigquerySource", "modelInput", "invokeModel"}
+)
 # At these paths, any kind of model can be called. Those named here make embeddings, rankings or pictures.
 _OTHER_MODELS = re.compile(
     r"/model/(?:[^/]+/)?(?:\w+\.)?(?:amazon\.[\w-]*(?:embed|image|canvas|rerank)|cohere\.(?:embed|rerank)|stability\.)"
@@ -94,7 +124,7 @@ def endpoint_of(method: str, target: str) -> Endpoint:
         return Endpoint(Carries.UNREADABLE_ANSWER)
     plain = _PLAIN.fullmatch(path) is not None
     if method in ("HEAD", "OPTIONS") or (plain and _OTHER_MODELS.search(path)):
-        return Endpoint(Carries.NO_TEXT)
+        return Endpoint(Carries.NO_TEXT, has_prompt=method == "POST")
     if method != "GET" and not _THREAD_MESSAGES.search(path):
         for format in FORMATS.values():
             if route := format.route.search(path):
@@ -103,11 +133,17 @@ def endpoint_of(method: str, target: str) -> Endpoint:
     if plain and method == "DELETE":
         carries = Carries.NO_TEXT
     elif plain and method in ("GET", "POST", "PUT", "PATCH"):
-        carries = next((kind for kind, paths in _patterns(method) if paths.fullmatch(path)), carries)
+        carries = next((kind for kind, table in _CLASSES if _pattern(table, method).fullmatch(path)), carries)
     format = (
         FORMATS["responses"] if "/responses/" in path else FORMATS["anthropic"] if "/messages/" in path else DEFAULT
     )
-    return Endpoint(carries, format, None, target)
+    if carries is not Carries.NO_TEXT and carries is not Carries.STORED_TEXT:
+        return Endpoint(carries, format, None, target)
+    has_prompt, runs_agent = (
+        method in ("GET", "POST") and _pattern(table, method).fullmatch(path) is not None
+        for table in (_WITH_PROMPT, _RUNS_AGENT)
+    )
+    return Endpoint(carries, format, None, target, has_prompt, runs_agent)
 
 
 def plain_path(target: str) -> str | None:
@@ -120,9 +156,26 @@ def is_beyond_checking(endpoint: Endpoint, method: str, request: Mapping[str, An
     """Whether the provider would act on this request, and then send a response that cannot be read."""
     if endpoint.carries is Carries.UNKNOWN:
         return method != "GET" and request.keys().isdisjoint(_ASKS_FOR_AN_ANSWER)
+    if endpoint.runs_agent and (method == "GET" or _starts_agent(endpoint, request)):
+        return True
     if endpoint.carries is Carries.STORED_TEXT:
         return request.get("stream") is True
     return endpoint.carries is Carries.UNREADABLE_ANSWER
+
+
+def _starts_agent(endpoint: Endpoint, request: Mapping[str, Any]) -> bool:
+    events = (event for key in _FIRST_EVENTS for event in listed(request.get(key)))
+    return _path_in(endpoint.target).endswith("/run") or any(kind_of(event) not in _STOPS_AGENT for event in events)
+
+
+def hides_prompt(endpoint: Endpoint, request: Mapping[str, Any]) -> bool:
+    """Whether a request that asks for no answer has the user's text in a file, or as the numbers of its tokens."""
+    if endpoint.carries is not Carries.NO_TEXT:
+        return False
+    job = mapping(request.get("batch")) or request
+    holders = (request, request.get("input"), job.get("inputConfig"), job.get("input_config"))
+    in_tokens = any(isinstance(each, int | list) for each in listed(request.get("input")))
+    return in_tokens or any(not _OUT_OF_SIGHT.isdisjoint(mapping(holder)) for holder in holders)
 
 
 def _path_in(target: str) -> str:
@@ -131,20 +184,13 @@ def _path_in(target: str) -> str:
 
 
 @cache
-def _patterns(method: str) -> list[tuple[Carries, re.Pattern[str]]]:
+def _pattern(table: str, method: str) -> re.Pattern[str]:
     # A colon in the last segment of a POST is a verb of Google's, and any verb may generate.
     last = "[^/:]+" if method == "POST" else "[^/]+"
-    patterns = []
-    for carries, table in (
-        (Carries.STORED_TEXT, _STORED),
-        (Carries.UNREADABLE_ANSWER, _UNREADABLE),
-        (Carries.NO_TEXT, _NO_TEXT),
-    ):
-        rows = (row.split() for row in table.strip().splitlines())
-        paths = [path for methods, *paths in rows if method in methods.split(",") for path in paths]
-        either = "|".join(_as_pattern(path, last) for path in paths)
-        patterns.append((carries, re.compile(f"{_MOUNT_POINT}(?:{either or '(?!)'})")))
-    return patterns
+    rows = (row.split() for row in table.strip().splitlines())
+    paths = [path for methods, *paths in rows if method in methods.split(",") for path in paths]
+    either = "|".join(_as_pattern(path, last) for path in paths)
+    return re.compile(f"{_MOUNT_POINT}(?:{either or '(?!)'})")
 
 
 def _as_pattern(path: str, last: str) -> str:

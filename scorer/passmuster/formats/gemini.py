@@ -12,6 +12,7 @@ from passmuster.exchange.jsontext import as_text
 from passmuster.exchange.response import Response, Tokens
 from passmuster.formats.base import Assembler, Failure, Fallback, Format
 from passmuster.formats.channel import Written
+from passmuster.formats.continued import GEMINI_TOKEN, providers_token
 from passmuster.formats.draft import Draft, gap
 from passmuster.formats.fields import (
     an_object,
@@ -65,6 +66,7 @@ _STATUS = {403: "PERMISSION_DENIED", 429: "RESOURCE_EXHAUSTED", 500: "INTERNAL",
 class _Candidate:
     def __init__(self, written: Written) -> None:
         self.draft = Draft(written)
+        self.continuation: str | None = None
         self._unfinished: dict[str, Any] | None = None
         """The arguments so far, by their JSON paths, of a call that comes in pieces."""
 
@@ -81,6 +83,7 @@ class _Candidate:
         if reason := _enum(candidate.get("finishReason"), _FINISH_REASONS):
             draft.refused, draft.finish_reason = _REFUSALS.search(reason) is not None, reason
             draft.interim = reason == "CONTINUATION"
+            self.continuation = label(candidate.get(GEMINI_TOKEN)) if draft.interim else None
             draft.hold()  # No other event marks the end, so this one may be the last.
 
     def _add_part(self, part: Json) -> None:
@@ -179,7 +182,8 @@ class Chunks(Assembler):
     def response(self) -> Response:
         # Now and then the model writes nothing, and there is no candidate.
         choices = [self._candidate(index).draft.choice() for index in sorted(self._candidates) or [0]]
-        return Response(choices, self.model, self._id, Gemini.name, self._usage)
+        token = self._candidates[min(self._candidates)].continuation
+        return Response(choices, self.model, self._id, Gemini.name, self._usage, continuation=token)
 
 
 class Gemini(Format):
@@ -229,6 +233,10 @@ class Gemini(Format):
             _field(tool, "computerUse") is not None for tool in tools
         )
         return conversation
+
+    def restore_request(self, body: Mapping[str, Any]) -> Json | None:
+        token = label(body.get(GEMINI_TOKEN))
+        return {GEMINI_TOKEN: own} if token and (own := providers_token(token)) != token else None
 
     def stream_asked(self, target: str, request: Mapping[str, Any]) -> Framing | None:
         if ":streamGenerateContent" not in target:

@@ -223,8 +223,7 @@ def _toolset(tool: Any) -> str | None:
 
 def _has_unlisted_tools(body: Mapping[str, Any]) -> bool:
     """What a tool search found in an earlier turn stays on offer, in a history that the provider keeps."""
-    continues = body.get("previous_response_id") or body.get("conversation")
-    return bool(continues) and any(kind_of(tool) == "tool_search" for tool in listed(body.get("tools")))
+    return continues_kept_history(body) and any(kind_of(tool) == "tool_search" for tool in listed(body.get("tools")))
 
 
 def _tool_choice(choice: Any) -> ToolChoice:
