@@ -13,6 +13,7 @@ from passmuster.errors import CheckError, RequestError, TooLargeError, Unreadabl
 from passmuster.exchange.conversation import Conversation, Document
 from passmuster.exchange.jsontext import check_depth, parse_json, well_formed
 from passmuster.exchange.response import Response
+from passmuster.formats.continued import Earlier, earlier_part, joined
 from passmuster.formats.draft import plain_choice
 from passmuster.formats.objects.convert import is_json, request_json
 from passmuster.formats.prompts import prompt_texts
@@ -100,10 +101,17 @@ class Exchange:
     def _read_response(self) -> Response | UnreadableError:
         if self.output is None:
             given = self.response
-            return given if isinstance(given, (Response, UnreadableError)) else read_response(given)
+            if isinstance(given, UnreadableError):
+                return given
+            return joined(given if isinstance(given, Response) else read_response(given), self.earlier)
         if _longer(self.output, limits.RESPONSE_BYTES):
             return TooLargeError(f"the answer is larger than the limit of {limits.RESPONSE_BYTES >> 20} MiB")
         return Response((plain_choice(self.output),))
+
+    @property
+    def earlier(self) -> Earlier | None:
+        """The part of the answer that an earlier call gave, if the request asks for the rest."""
+        return earlier_part(self.request) if self.request else None
 
     @property
     def conversation(self) -> Conversation:

@@ -22,6 +22,8 @@ POLICIES = [
     resource(BAN | {"action": "redact", "mask": "lemon"}, namespace="mask"),
     resource(BAN | {"scope": ["prompt"]}, namespace="refuse-prompt"),
     resource(BAN | {"scope": ["prompt"], "action": "redact", "mask": "lemon"}, namespace="mask-prompt"),
+    resource(BAN | {"scope": ["prompt"]}, namespace="prompt-by-model", match={"models": ["strict-*"]}),
+    resource({"type": "is-json"}, namespace="json"),
     resource(BAN, namespace="audit", mode="audit"),
     resource(BAN, namespace="support", match={"selector": {"matchLabels": {"app": "helpdesk"}}}),
     resource(BAN, namespace="by-model", match={"models": ["strict-*"]}),

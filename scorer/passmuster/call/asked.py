@@ -7,6 +7,7 @@ from typing import Any
 from passmuster.errors import UnreadableError
 from passmuster.exchange.jsontext import parse_json
 from passmuster.exchange.response import Choice, Response
+from passmuster.formats.continued import Earlier, earlier_part, joined
 from passmuster.formats.fields import label
 from passmuster.scheduling.lanes import LOOP_BYTES
 from passmuster.scheduling.memory import footprint
@@ -19,6 +20,7 @@ class _Body:
     def __init__(self, parsed: Mapping[str, Any] | None, data: bytes = b"") -> None:
         self.parsed, self.data = None if data else parsed, data
         self.model = label(parsed.get("model")) if parsed else None
+        self.earlier = earlier_part(parsed) if parsed else None
         self._weight: int | None = None
 
     def read(self) -> Mapping[str, Any] | None:
@@ -57,6 +59,10 @@ class Asked(Exchange):
         return self._body.model
 
     @property
+    def earlier(self) -> Earlier | None:
+        return self._body.earlier
+
+    @property
     def request_weight(self) -> int:
         return self._body.weight
 
@@ -69,16 +75,20 @@ class Asked(Exchange):
         """Keeps these bytes of the request in place of all that was read from them."""
         self._body, self._conversation, self._prompt = _Body(self.request, data), None, None
 
-    def as_prompt(self, data: bytes | None) -> Exchange:
-        """`data` is the request as it is to be sent, in which a mask is made."""
+    def as_prompt(self, data: bytes | None, *, any_model: bool = False) -> Exchange:
+        """`data` is the request as it is to be sent, in which a mask is made.
+
+        With `any_model`, one that names no model, such as a batch, fits every `match.models`.
+        """
         prompt = copy(self)
         prompt.stage, prompt.output, prompt.size = "prompt", None, self.size + self.request_size
-        prompt.given_request, prompt._read = data or self.given_request, Response((Choice(""),))
+        prompt.given_request, prompt._read = data or self.given_request, Response((Choice(""),), stored=any_model)
         return prompt
 
     def answered(self, response: Response | UnreadableError, size: int) -> Exchange:
         answered = copy(self)
-        answered.output, answered.response, answered._read = None, response, response
+        whole = joined(response, self.earlier) if isinstance(response, Response) else response
+        answered.output, answered.response, answered._read = None, whole, whole
         # Even a look at a large request belongs in a thread.
         answered.size += size + (self.request_size if self.request_size > LOOP_BYTES else 0)
         return answered

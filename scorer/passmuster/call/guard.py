@@ -29,6 +29,7 @@ from passmuster.exchange.response import Response
 from passmuster.exchange.verdicts import withholds
 from passmuster.formats.base import Failure, Format, NoAnswerError
 from passmuster.formats.catalogue import FORMATS
+from passmuster.formats.continued import carrying
 from passmuster.formats.endpoints import Carries, Endpoint
 from passmuster.formats.framing.detect import framing_of
 from passmuster.formats.framing.sse import ServerSentEvents
@@ -184,12 +185,15 @@ class Guard:
         except UnreadableError as problem:
             return problem.with_traceback(None)
 
-    def settle(self, decision: Decision | None, response: Response | UnreadableError) -> Reply:
-        """`decision` is None for a body with no answer in it."""
+    def settle(self, decision: Decision | None, response: Response | UnreadableError, *, sees_next: bool) -> Reply:
+        """`decision` is None for a body with no answer in it. With `sees_next`, the next request can be rewritten."""
         if self.state is State.PASSING or decision is None:
             return self.let_through()
         if not withholds(decision.verdict):
-            return self._finish(decision)
+            has_begun, reply = self._sent > 0, self._finish(decision)
+            if sees_next and self.state is State.DELIVERED and isinstance(response, Response) and response.continuation:
+                return self._carry_over(reply, decision, response, has_begun)
+            return reply
         self.state, reader = State.WITHHELD, self._reader
         if reader and (error := reader.provider_error):
             # The client's own handling of an overloaded provider, say, must go on working.
@@ -233,6 +237,17 @@ class Guard:
             return Deliver(bytes(body[self._sent :]))
         return Substitute(200, self._reader.framing.content_type if self._reader else replies.JSON, bytes(body))
 
+    def _carry_over(self, reply: Reply, decision: Decision, response: Response, has_begun: bool) -> Reply:
+        """The answer so far goes into the token with which the client will ask for the rest."""
+        before = self._asked.earlier.text if self._asked.earlier else ""
+        answer = decision.replacement if decision.verdict == "redact" else response.choices[0].answer
+        if before is None or self._encoding:
+            return reply
+        body = carrying(reply.body, response.continuation or "", before + (answer or ""))
+        if has_begun:
+            return Deliver(body)
+        return Substitute(200, self._reader.framing.content_type if self._reader else replies.JSON, body)
+
     def _is_media(self, body: bytes | bytearray) -> bool:
         return self._endpoint.carries is Carries.STORED_TEXT and is_media(body)
 
@@ -249,6 +264,8 @@ class Guard:
         self.state = {"passthrough": State.PASSING, "incremental": State.RELEASING, "held": State.HOLDING}[
             streaming.mode
         ]
+        if self.state is State.RELEASING and self._asked.earlier and self._asked.earlier.text:
+            self.state = State.HOLDING  # A violation may have begun in the earlier part.
         if self.state is State.RELEASING:
             self._holdback = HoldBack(policies, streaming.reach, self._asked)
             self._may_mask = MaskedStream.is_possible(policies)

@@ -30,7 +30,7 @@ from passmuster.errors import RequestError, TooLargeError, UnreadableError
 from passmuster.exchange.response import Response
 from passmuster.exchange.verdicts import withholds
 from passmuster.formats.base import NoAnswerError
-from passmuster.formats.endpoints import Carries, Endpoint, is_beyond_checking
+from passmuster.formats.endpoints import Carries, Endpoint, hides_prompt, is_beyond_checking
 from passmuster.scheduling.lanes import LOOP_BYTES, QUICK_BYTES
 from passmuster.scheduling.load import Claim
 from passmuster.score_request import read_request_body
@@ -124,7 +124,13 @@ class Call:
         """
         if self.is_enforced and method == "CONNECT":
             raise Refusal("forbidden", "a policy is enforced here, and a WebSocket cannot be checked")
-        if self.is_enforced and is_beyond_checking(self.endpoint, method, self.asked.request or {}):
+        endpoint, request = self.endpoint, self.asked.request or {}
+        if self._enforce and self._guards_prompt and hides_prompt(endpoint, request):
+            message = "a policy checks prompts here, and this request has its text in a file or as tokens."
+            raise Refusal("forbidden", f"{message} To send it unchecked, add its path to the scorer's passPaths.")
+        # Where only the prompt is guarded, a request that is known to hold it in plain sight may have any response.
+        matters = self.guards_response or endpoint.carries in (Carries.UNKNOWN, Carries.UNREADABLE_ANSWER)
+        if self.is_enforced and matters and is_beyond_checking(endpoint, method, request):
             message = f"a policy is enforced here, and the response to this request cannot be checked.{PASS_PATHS_HINT}"
             raise Refusal("forbidden", message)
 
@@ -133,7 +139,8 @@ class Call:
         self._is_prompt_judged = True
         if not (self._enforce and self._guards_prompt):
             return None
-        decision: Decision = yield Judge(self.asked.as_prompt(body), Claim.NEW, sent)
+        prompt = self.asked.as_prompt(body, any_model=self.endpoint.carries is not Carries.ANSWER)
+        decision: Decision = yield Judge(prompt, Claim.NEW, sent)
         return decision if withholds(decision.verdict) or (decision.verdict == "redact" and not sent) else None
 
     def request(self, data: bytes, last: bool) -> Steps[Forward | Substitute | None]:
@@ -205,7 +212,7 @@ class Call:
                 self.stage = Stage.DELIVERED
                 return guard.let_through()
             response = yield from self._judge(guard, self._claim)
-            reply = guard.settle(self.decision, response)
+            reply = guard.settle(self.decision, response, sees_next=self._forwarded_at is not None)
         except Refusal as refusal:
             self.refusal = refusal.with_traceback(None)  # Its frames hold the body.
             reply = guard.give_up(refusal.failure)
@@ -224,9 +231,9 @@ class Call:
     def _match(self) -> None:
         policies = self.policies()
         self._is_matched = bool(policies)
-        self.guards_response = streaming_of_all(policies).mode != "passthrough"
-        has_prompt = self.endpoint.carries is not Carries.STORED_TEXT
-        self._guards_prompt = has_prompt and any(policy.guards_prompt for policy in policies)
+        has_text = self.endpoint.carries is not Carries.NO_TEXT or self.endpoint.runs_agent
+        self.guards_response = has_text and streaming_of_all(policies).mode != "passthrough"
+        self._guards_prompt = self.endpoint.has_prompt and any(policy.guards_prompt for policy in policies)
 
     def _forward(self, body: bytes, read: RequestBody) -> Steps[Forward | Substitute]:
         asked, endpoint, is_signed = self.asked, self.endpoint, bool(signed_headers(self._headers))
@@ -238,6 +245,11 @@ class Call:
                 return self._refuse_prompt(decision)
             read = yield Work(partial(read_body, decision.request, "", endpoint.format), len(decision.request))
             asked.request, read = read.parsed, read._replace(rewritten=read.rewritten or read.data)
+        # A signature covers the body.
+        forward = Forward(body) if is_signed or read.rewritten is None else Forward(read.rewritten, rewritten=True)
+        if endpoint.carries is Carries.NO_TEXT:
+            self._settle(delivers_rest=True)
+            return forward
         if endpoint.carries is Carries.STORED_TEXT:
             asked.request = None
         if self._enforce and endpoint.format.stream_asked(endpoint.target, request):
@@ -248,8 +260,7 @@ class Call:
             yield from self._keep(read.data if asked.request else b"")
         except Refusal as refusal:
             self._give_up(refusal)
-        # A signature covers the body.
-        return Forward(body) if is_signed or read.rewritten is None else Forward(read.rewritten, rewritten=True)
+        return forward
 
     def _keep(self, data: bytes) -> Steps[None]:
         """Keeps the request for the checks on the response. `data` is its bytes, if they are at hand."""

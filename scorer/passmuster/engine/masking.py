@@ -9,6 +9,7 @@ from passmuster.engine.rule import Rule
 from passmuster.engine.run import Run
 from passmuster.exchange.edit import Replacement, merged, replaced
 from passmuster.exchange.response import Choice, Part, Response
+from passmuster.formats.continued import joined
 from passmuster.formats.draft import plain_choice
 from passmuster.formats.editing import CannotEditError, edit_body, edit_output
 from passmuster.formats.prompts import edit_request
@@ -59,7 +60,7 @@ def mask_hits(exchange: Exchange, runs: Sequence[Run]) -> Masked:
     body, masked = edit_body(body, response, masker.masks)
     if len(masked.choices) != len(response.choices):
         raise CannotEditError("the events of the stream would no longer agree")
-    return Masked(masked.choices[0].answer, masked.choices, response=body)
+    return Masked(masked.choices[0].answer, joined(masked, exchange.earlier).choices, response=body)
 
 
 def _masked_prompt(exchange: Exchange, choices: Sequence[Choice], masker: Masker) -> Masked:

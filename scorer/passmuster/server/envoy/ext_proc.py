@@ -144,12 +144,14 @@ class Processor(ExitStack):
     def _begin(self, message: pb.ProcessingRequest, headers: dict[str, str]) -> Driver | None:
         method, target = headers.get(":method", ""), headers.get(":path", "")
         self._endpoint, settings, envelope = endpoint_of(method, target), self._directory.settings, self._envelope
-        if self._endpoint.carries is Carries.NO_TEXT or settings.passes(method, target, None):
+        if self._endpoint.is_unchecked or settings.passes(method, target, None):
             return None
         if "traceparent" in headers:
             envelope = envelope._replace(traceparent=headers["traceparent"], tracestate=headers.get("tracestate"))
         identity = self._directory.identify(envelope, {**self._facts, **wire.facts_of(message)})
         driver = self._service.begin(identity, envelope, self._endpoint, headers, enforce=not self._observing)
+        if self._endpoint.carries is Carries.NO_TEXT and not driver.call.is_enforced:
+            return None
         return None if settings.passes(method, target, driver.call.asked.namespace) else driver
 
     def _uncompressed(self) -> pb.HeaderMutation:

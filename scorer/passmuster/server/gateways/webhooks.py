@@ -60,20 +60,22 @@ class Webhooks:
         body = _having(request.json(), "path")
         method, path, asked = as_text(body.get("method")), as_text(body.get("path")), mapping(body.get("request"))
         endpoint, settings = endpoint_of(method, path), self._directory.settings
-        if endpoint.carries is Carries.NO_TEXT or settings.passes(method, path, None):
+        if endpoint.is_unchecked or settings.passes(method, path, None):
             return _reply(_UNCHECKED)
         facts = facts_under("litellm", mapping(body.get("key")).items())
-        driver = self._begin(request, None if endpoint.carries is Carries.STORED_TEXT else asked, facts, endpoint)
-        if settings.passes(method, path, driver.call.asked.namespace):
+        answered, has_text = "response" in body or "response_base64" in body, endpoint.carries is not Carries.NO_TEXT
+        is_stored = answered and endpoint.carries is Carries.STORED_TEXT
+        driver = self._begin(request, None if is_stored else asked, facts, endpoint)
+        if settings.passes(method, path, driver.call.asked.namespace) or (answered and not has_text):
             return _reply(_UNCHECKED)
-        if "response" in body or "response_base64" in body:
+        if answered:
             return await self._litellm_response(driver, body)
         try:
             driver.call.admit(method)
         except Refusal as refusal:
             error = replies.error(refusal.failure, DEFAULT)
             return _reply({"checked": True, "enforced": True, "instead": _for_litellm(error)})
-        plan = {"checked": method != "CONNECT", "enforced": driver.call.guards_response, "instead": None}
+        plan = {"checked": has_text and method != "CONNECT", "enforced": driver.call.guards_response, "instead": None}
         if body.get("stage") != "prompt" or not (decision := await driver.run(driver.call.prompt())):
             return _reply(plan)
         # A mask comes with an error too, for a route on which the request cannot be changed.
