@@ -33,6 +33,7 @@ CONDA_PACKAGES = {
     "llama.cpp >=9222": ["llama-server"],
     "buildah 1.43.*": ["buildah"],
     "lua 5.*": ["lua"],
+    "postgresql 17.*": ["postgres", "initdb"],
 }
 _PACKAGE_OF = {program: package for package, programs in CONDA_PACKAGES.items() for program in programs}
 
