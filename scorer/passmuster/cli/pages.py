@@ -8,6 +8,7 @@ import click
 
 from passmuster.cli.show import plain, print_json
 from passmuster.workbench.reports import page as blocks
+from passmuster.workbench.reports.cards import Badge
 from passmuster.workbench.runs.writers import replacing
 
 _COLOURS = {"pass": "green", "allow": "green", "fail": "red", "block": "red", "skipped": "bright_black"}
@@ -27,12 +28,12 @@ def deliver(page: blocks.Page, data: Any, *, as_json: bool, report: Path | None 
         return
     click.echo(_styled(page.headline, page.tone, bold=True))
     click.echo(plain(page.summary))
-    printed: set[int] = set()
+    printed: set[str] = set()
     for block in page.blocks:
         if isinstance(block, blocks.Cases):
             # A case that is in several lists is printed once.
-            fresh = [case for case in block.cases if case.line not in printed][: block.in_terminal]
-            printed.update(case.line for case in fresh)
+            fresh = [case for case in block.cases if case.anchor not in printed][: block.in_terminal]
+            printed.update(case.anchor for case in fresh)
             block = block._replace(cases=fresh)
         for line in _lines(block):
             click.echo(line)
@@ -57,17 +58,18 @@ def _lines(block: blocks.Block) -> Iterator[str]:
         case blocks.Cases(title, cases, total) if cases:
             yield "\n" + _styled(f"{title} ({len(cases)} of {total:,})", None, bold=True)
             for case in cases:
-                yield plain(f"{case.title}  {dict(case.inputs).get('question', ''):.200}")
+                yield plain(f"{case.title}  {case.question:.200}")
+                yield from (plain(f"  {why}") for why in case.why)
                 for answer in case.answers:
-                    yield f"  {answer.label}  {_cell(answer.verdict)}  {plain(f'{answer.text:.300}')}"
-                    for standing, text in answer.remarks:
+                    yield f"  {answer.label}  {_cell(answer.verdict)}  {plain(f'{answer!s:.300}')}"
+                    for standing, text, _ in answer.remarks:
                         yield plain(f"       {f'[{standing.word}] ' if standing else ''}{text:.300}")
 
 
 def _cell(cell: blocks.Cell) -> str:
     if isinstance(cell, blocks.Figure):
         return _cell(cell.value)
-    if isinstance(cell, blocks.Badge):
+    if isinstance(cell, Badge):
         return _styled(cell.word, cell.tone)
     return plain(cell.text if isinstance(cell, blocks.Span) else str(cell))
 

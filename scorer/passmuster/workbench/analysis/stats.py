@@ -21,6 +21,10 @@ def percent(share: float, sign: str = "") -> str:
     return f"{share:{sign if share else ''}.{min(digits, 6)}%}"
 
 
+def dollars(amount: float) -> str:
+    return f"${amount:,.2f}" if amount >= 1 or amount == 0 else f"${amount:.6f}".rstrip("0").ljust(5, "0")
+
+
 class Rate(NamedTuple):
     hits: int
     total: int

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from passmuster.workbench.analysis.advise import Advice, Adviser
 from passmuster.workbench.analysis.spend import LAYERS, Run
 from passmuster.workbench.analysis.stand_ins import AGREEMENT, FEWEST_OF_A_KIND
-from passmuster.workbench.analysis.stats import Rate, percent
+from passmuster.workbench.analysis.stats import Rate, dollars, percent
 from passmuster.workbench.reports.page import Block, Cell, Code, Figure, Heading, Note, Page, Table
-from passmuster.workbench.reports.parts import counted, dollars, with_missing_cards
+from passmuster.workbench.reports.parts import counted, with_missing_cards
 
 
 def advice_page(adviser: Adviser, advice: Sequence[Advice]) -> Page:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from passmuster.exchange.verdicts import withholds
-from passmuster.workbench.analysis.stats import Rate
+from passmuster.workbench.analysis.stats import Rate, dollars
 from passmuster.workbench.reports import parts
-from passmuster.workbench.reports.page import Badge, Block, Cell, Figure, Heading, Note, Page, Table
+from passmuster.workbench.reports.cards import Badge
+from passmuster.workbench.reports.page import Block, Cell, Figure, Heading, Note, Page, Table
 from passmuster.workbench.reports.parts import counted, tally
 from passmuster.workbench.runs.grader import Grader
 from passmuster.workbench.runs.manifest import Manifest
@@ -29,7 +30,7 @@ def batch_page(summary: Summary, grader: Grader, manifest: Manifest) -> Page:
         headline += f"; a check could not tell on {summary.with_check_errors.count:,}"
     about = f"{counted(summary.rows, 'row')}: {', '.join(facts)}. Withheld: {withheld.share} ({withheld.span})."
     if summary.cost_usd is not None:
-        about += f" The answers cost {parts.dollars(summary.cost_usd)}."
+        about += f" The answers cost {dollars(summary.cost_usd)}."
     incomplete = summary.errors or summary.unmatched.count or summary.with_check_errors.count
     blocks = [
         *parts.with_missing_cards(_blocks(summary, grader, manifest)),

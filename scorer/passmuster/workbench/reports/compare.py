@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from passmuster.workbench.analysis.compare import Amounts, Change, Comparison
-from passmuster.workbench.analysis.stats import Paired, percent
+from passmuster.workbench.analysis.stats import Paired, dollars, percent
 from passmuster.workbench.reports.page import Block, Cell, Figure, Heading, Note, Page, Plot, Series, Span, Table, Tone
-from passmuster.workbench.reports.parts import cards, counted, dollars, with_missing_cards
+from passmuster.workbench.reports.parts import cards, counted, with_missing_cards
 
 _FLIP_TITLES = {
     "newly_withheld": "Newly withheld",

@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.resources import files
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from passmuster.workbench.analysis.stats import Rate
+from passmuster.workbench.reports.cards import Badge, CaseCard
 from passmuster.workbench.runs.cases import CaseList
 
+if TYPE_CHECKING:
+    import jinja2
+
 Tone = Literal["pass", "fail", "error", "skipped"]
-
-
-class Badge(NamedTuple):
-    word: str
-    tone: str
 
 
 class Span(NamedTuple):
@@ -70,28 +70,6 @@ class Plot(NamedTuple):
     marks: Sequence[tuple[str, float]] = ()
 
 
-class Remark(NamedTuple):
-    standing: Badge | None
-    text: str
-
-
-class Answer(NamedTuple):
-    label: str
-    verdict: Badge
-    text: str
-    remarks: Sequence[Remark]
-    replacement: str = ""
-    """What would be sent on in its place."""
-    recipient: str = "client"
-
-
-class CaseCard(NamedTuple):
-    line: int
-    title: str
-    inputs: Sequence[tuple[str, str]]
-    answers: Sequence[Answer]
-
-
 class Cases(NamedTuple):
     title: str
     cases: Sequence[CaseCard]
@@ -114,22 +92,28 @@ class Page:
 
 
 def stylesheet() -> str:
-    return files(__package__).joinpath("base.css").read_text("utf-8")
+    return "".join(files(__package__).joinpath(name).read_text("utf-8") for name in ("base.css", "case.css"))
 
 
-def to_html(page: Page) -> str:
-    """One file with no script, in which everything is escaped."""
+@cache
+def templates(*packages: str) -> "jinja2.Environment":
+    """Those of this package, and those under `templates/` in the others. Everything is escaped."""
     import jinja2
 
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "."),
+    loaders = [jinja2.PackageLoader(__package__, "."), *map(jinja2.PackageLoader, packages)]
+    return jinja2.Environment(
+        loader=jinja2.ChoiceLoader(loaders),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+
+
+def to_html(page: Page) -> str:
+    """One file with no script."""
     # A case may be in several lists. Links lead to its first card.
     cards = [card for block in page.blocks if isinstance(block, Cases) for card in block.cases]
-    targets = {card.line: card for card in reversed(cards)}
-    template = environment.get_template("page.html")
+    targets = {card.anchor: card for card in reversed(cards)}
+    template = templates().get_template("page.html")
     return template.render(page=page, targets=targets, kind=lambda value: type(value).__name__)

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from passmuster.workbench.analysis.stats import Rate, percent
+from passmuster.workbench.analysis.stats import Rate, dollars, percent
 from passmuster.workbench.release.bundle import Release
 from passmuster.workbench.release.causes import Causes
 from passmuster.workbench.release.evidence import Amount, Measure, ReleaseEvidence
 from passmuster.workbench.release.gates import Gate
 from passmuster.workbench.release.reviews import Agreement
-from passmuster.workbench.reports.page import Badge, Block, Cell, Figure, Heading, Note, Page, Table
-from passmuster.workbench.reports.parts import INTERVALS, cards, counted, dollars, named, pins_table
+from passmuster.workbench.reports.cards import Badge
+from passmuster.workbench.reports.page import Block, Cell, Figure, Heading, Note, Page, Table
+from passmuster.workbench.reports.parts import INTERVALS, cards, counted, named, pins_table
 
 _COUNTED = {
     "coverage": "cases evaluated",

@@ -17,7 +17,10 @@ class CaseList:
         self.count = 0
         self.named: list[tuple[int, str | None]] = []
         """The line and the id of each."""
+        self.anchors: list[str] = []
+        """Where a report has the card of each."""
         self.shown: list[tuple[Record, ...]] = []
+        self._why: dict[str, str] = {}
         self._most_shown = most_shown
 
     @classmethod
@@ -29,13 +32,19 @@ class CaseList:
         cases.count = count
         return cases
 
-    def add(self, *runs: Record) -> None:
-        """One case, as each run has it. The last run names it."""
+    def add(self, *runs: Record, why: str = "") -> None:
+        """One case, as each run has it. The last run names it. `why` is for a case whose verdict does not say."""
         self.count += 1
         if len(self.named) < MOST_NAMED:
             self.named.append((runs[-1].line, runs[-1].fields.get("id")))
+            self.anchors.append(runs[-1].anchor)
         if len(self.shown) < self._most_shown:
             self.shown.append(runs)
+            if why:
+                self._why[runs[-1].anchor] = why
+
+    def why(self, record: Record) -> list[str]:
+        return [why] if (why := self._why.get(record.anchor)) else []
 
     def to_dict(self) -> dict[str, Any]:
         return {"count": self.count, "cases": [{"line": line, "id": id} for line, id in self.named]}

@@ -124,6 +124,12 @@ class Record:
     judged: Judged | None = None
     error: str | None = None
     """Why there is no answer to judge."""
+    run: int = 0
+    """Tells apart the files of a report that mixes several, from 1."""
+
+    @property
+    def anchor(self) -> str:
+        return f"line-{self.line}-of-{self.run}" if self.run else f"line-{self.line}"
 
     @property
     def answered(self) -> Judged | None:
