@@ -178,12 +178,19 @@ def test_calibrate_proposes_the_band_from_the_detectors_own_scores(load, judge, 
 scores = st.lists(st.floats(0, 0.999), min_size=1, max_size=120).map(sorted)
 
 
-@given(scores, scores, st.floats(0, 1))
-def test_a_proposed_band_holds_the_threshold_and_nearly_every_mistake(good, bad, threshold):
-    low, high = propose_band(good, bad, threshold)
-    assert 0 <= low <= threshold <= high <= 1
-    assert sum(score < low for score in good) <= len(good) / 50
-    assert sum(score >= high for score in bad) <= len(bad) / 50
+@given(scores, scores)
+def test_a_proposed_band_is_the_narrowest_that_holds_nearly_every_mistake(good, bad):
+    def few(mistakes, among):
+        return sum(mistakes) <= len(among) / 50
+
+    if band := propose_band(good, bad):
+        assert 0 <= band.low <= band.high <= 1
+        assert few((score < band.low for score in good), good)
+        assert few((score >= band.high for score in bad), bad)
+        assert not few((score < band.low + 0.0101 for score in good), good)
+        assert not few((score >= band.high - 0.0101 for score in bad), bad)
+    else:
+        assert few((score >= good[len(good) // 50] for score in bad), bad)
 
 
 def test_an_answer_without_evidence_is_sent_by_how_well_the_conversation_supports_it(load, judge):

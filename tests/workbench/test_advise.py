@@ -228,3 +228,9 @@ def test_the_judge_of_answers_in_doubt_is_counted_as_a_judge(bench, provider):
     assert (layers["judge"]["calls"], layers["judge"]["usd"]) == (judged, 20) == (1, 20)
     assert layers["semantic"]["calls"] <= len(provider.calls) - judged
     assert "Too short." in Path("results.html").read_text()
+
+
+def test_the_last_criterion_goes_with_its_judge(bench, provider):
+    two_criteria(bench, provider)
+    removals = re.findall("Remove (.*), and use", bench.run("advise results.jsonl").stdout)
+    assert removals == ["this criterion from llm-rubric", "the judge llm-rubric"]

@@ -1,5 +1,6 @@
 """The HTML reports, in a real browser."""
 
+import json
 import re
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from testbed.browser import launch, open_page
+from testbed.provider import Reply
 
 MARKUP = '</pre><script>document.title = "run"</script><img src="x.png"><b>{{ 7 * 7 }}</b>'
 LETTERS = {"type": "contains-all", "name": "<i>letters</i>", "config": {"values": ["1", "2", "3", "4"]}}
@@ -168,3 +170,125 @@ def test_model_output_cannot_steer_a_terminal(bench):
     bench.batch([{"question": "q", "output": "1234"}], "old.csv")
     bench.batch([{"question": "q", "output": "\x1b]0;title\x07"}], "new.csv")
     assert r"\x1b]0;title\x07" in bench.run("compare old.csv new.csv").stdout
+
+
+BAN = {"type": "not-contains", "name": "ban", "config": {"value": "secret"}}
+JUDGE = {"type": "llm-rubric", "name": "careful", "config": {"provider": "chat", "rubric": "Is careful."}}
+
+
+def chat(**message):
+    return {"choices": [{"message": {"content": "Hello.", **message}}]}
+
+
+def test_a_hit_is_shown_where_it_is(bench, browser):
+    bench.policy(BAN | {"scope": ["answer", "reasoning", "tool_calls", "prompt"]}, {"type": "pii"})
+    calls = [
+        {"type": "function", "id": name, "function": {"name": name, "arguments": json.dumps({"to": to})}}
+        for name, to in (("look_up", "the help desk team"), ("send", "ada@shop.example.org"))
+    ]
+    turns = [{"role": ("user", "assistant")[n % 2], "content": f"turn {n}"} for n in range(41)]
+    turns[2]["content"] = "an early secret"
+    rows = [
+        {"response": chat(reasoning_content="Keep the secret.")},
+        {"output": f"{'word ' * 3000}the late se\u200bcret is here{' word' * 3000}"},
+        {"response": chat(tool_calls=calls)},
+        {"output": "Hello.", "request": {"messages": turns}},
+    ]
+    bench.batch(rows, "report.html")
+    with report(browser) as page:
+        reasoning, late, call, prompt = page.locator(".case").all()
+        assert reasoning.locator(".by-reasoning mark").inner_text() == "secret"
+        assert "(in the reasoning)" in reasoning.locator("li").inner_text()
+        assert late.locator("mark").inner_text() == "se\u200bcret"
+        assert len(late.locator("pre").inner_text()) < 4000
+        assert call.locator(".at-fault .name").all_inner_texts() == ["send"]
+        assert call.locator("dd mark").all_inner_texts() == ["ada@shop.example.org"]
+        assert prompt.locator(".by-user mark").is_visible()
+
+
+def test_what_an_assertion_withheld_and_what_it_masked_are_apart(bench, browser):
+    bench.policy({"type": "pii", "action": "redact"})
+    signed = {"type": "thinking", "thinking": "It is ada@shop.example.org", "signature": "c2ln"}
+    body = {"type": "message", "role": "assistant", "content": [signed, {"type": "text", "text": "Hello."}]}
+    found = bench.batch([{"output": "Ask bo@shop.example.org"}] * 2 + [{"response": body}], "report.html")
+    assert found["verdicts"] == {"block": 1, "redact": 2}
+    with report(browser) as page:
+        header, row = page.locator("table").first.locator("tr").evaluate_all(CELLS)
+        assert (header[2:4], row[2:4]) == (["Withheld", "Masked"], ["1", "2"])
+
+
+def test_failed_judge_calls_lead_the_headline(bench, provider, browser):
+    def grade(call):
+        return (
+            Reply(400)
+            if "down" in call.prompt
+            else json.dumps({"reason": "", "grade": 1 + 4 * ("fine" in call.prompt)})
+        )
+
+    provider.script(grade)
+    bench.policy(JUDGE)
+    rows = [{"output": f"down {n}", "label": "good"} for n in range(3)]
+    bench.batch(
+        [{"output": "fine", "label": "good"}, {"output": "poor", "label": "bad"}, *rows], flags="--concurrency 1"
+    )
+    for command in ("calibrate data.jsonl --concurrency 1", "advise results.jsonl"):
+        bench.run(f"{command} --report report.html")
+        with report(browser) as page:
+            assert page.locator("header.error h1").inner_text().startswith("careful failed on 3 of 5 rows. ")
+
+
+def test_links_lead_to_the_case_of_their_own_run(bench, provider, browser):
+    def grade(call):
+        fails = ("promise" in call.prompt) != bool(re.search(r"number \d*7 ", call.prompt))
+        return json.dumps({"reason": "", "grade": 1 if fails else 5})
+
+    provider.script(grade)
+    bench.policy(JUDGE)
+    for run in ("a", "b"):
+        rows = [{"id": f"{run}{n}", "output": f"{run} number {n} {'promise' * (n % 2)}."} for n in range(50)]
+        bench.batch(rows, f"{run}.jsonl")
+    bench.run("advise a.jsonl b.jsonl --report report.html")
+    with report(browser) as page:
+        pairs = page.evaluate(
+            "[...document.links].map((a) => [a.textContent, document.querySelector(`${a.hash} h3`).textContent])"
+        )
+        assert {name[0] for name, _ in pairs} == {"a", "b"}
+        assert all(title.startswith(f"{name}, ") for name, title in pairs)
+
+
+def test_a_card_says_why_it_is_listed(bench, browser):
+    bench.policy(LETTERS | {"name": "letters", "threshold": 0.5})
+    bench.write("data.jsonl", [{"output": "1234", "label": "good"}, {"output": "123", "label": "bad"}])
+    bench.run("calibrate data.jsonl --report report.html")
+    with report(browser) as page:
+        assert page.locator(".case .why").all_inner_texts() == ["Labelled bad, and letters scores it 0.75."]
+        assert page.locator(".case .badge.allow").count() == 0
+    bench.policy({"type": "pii"})
+    bench.batch([{"output": "Ask Ada."}])
+    bench.write("limits.json", [{"privacy_leaks": 0}])
+    bench.run("gate results.jsonl --limits limits.json --export-sample sample.jsonl")
+    bench.write("reviews.jsonl", [row | {"verdict": "fail"} for row in bench.read("sample.jsonl")])
+    bench.run("gate results.jsonl --limits limits.json --reviews reviews.jsonl --report report.html", exits=1)
+    with report(browser) as page:
+        said = "On privacy, reviewers say fail; the grader said pass."
+        assert page.locator(".case .why").all_inner_texts() == [said, said]
+        assert page.locator(".case .badge.allow").count() == 0
+
+
+def test_a_comparison_keeps_worse_and_better_apart(bench, browser):
+    bench.policy(BAN, {"type": "length", "config": {"max": 8}})
+    for name, outputs in (
+        ("old", ["secret", "a long secret", "secret"]),
+        ("new", ["a long secret", "secret", "very long"]),
+    ):
+        bench.batch([{"question": f"q{n}", "output": text} for n, text in enumerate(outputs, 1)], f"{name}.jsonl")
+    assert bench.json("compare old.jsonl new.jsonl --report report.html")["flips"]["changed"]["count"] == 3
+    with report(browser) as page:
+        lists = {
+            one.locator("h2").inner_text(): one.locator("h3").all_inner_texts() for one in page.locator(".cases").all()
+        }
+        assert lists == {
+            "Worse in other ways": ["line 1"],
+            "Better in other ways": ["line 2"],
+            "Both worse and better": ["line 3"],
+        }

@@ -44,6 +44,8 @@ class Advice(NamedTuple):
     """The whole policy with the stand-in, once that agrees with the judge."""
     not_tried: str | None = None
     """Why there is no trial of the whole policy, where there should be."""
+    empties_judge: bool = False
+    """With this change and those advised before it, the judge has nothing left to rule on."""
 
     def to_dict(self) -> dict[str, Any]:
         figures = {"assertion": self.criterion.assertion, "criterion": self.criterion.name}
@@ -56,7 +58,11 @@ class Advice(NamedTuple):
             "on_failures": self.trial.on_failures.to_dict(),
         }
         seen = {"passes": self.passes, "failures": self.failures}
-        whole = {"whole_policy": self.policy_trial and self.policy_trial.to_dict(), "not_tried": self.not_tried}
+        whole: dict[str, Any] = {
+            "whole_policy": self.policy_trial and self.policy_trial.to_dict(),
+            "not_tried": self.not_tried,
+        }
+        whole |= {"remove_judge": self.empties_judge}
         return figures | seen | {"replaceable": self.yaml is not None, "best": tried, "yaml": self.yaml} | whole
 
 
@@ -75,6 +81,8 @@ class Adviser:
         self.runs = [Run(str(file)) for file in files]
         self.no_verdict: Counter[str] = Counter()
         """For each judge, the rows on which it was skipped or could not tell."""
+        self.failed: Counter[str] = Counter()
+        """Of those, the rows on which it could not tell."""
         self._written: dict[str, dict[str, Any]] = {}
         self._examples: defaultdict[Criterion, dict[tuple[str, bool], Example]] = defaultdict(dict)
         self._judges: dict[str, _Judge] = {}
@@ -89,7 +97,9 @@ class Adviser:
         written = manifest.definitions if manifest else {}
         outdated = {name for name, one in written.items() if _meaning(one) != _meaning(self._written[name])}
         judges: dict[str, _Judge] = {}
+        number = next(at for at, one in enumerate(self.runs, 1) if one is run) if len(self.runs) > 1 else 0
         for record in read_results(file):
+            record.run = number
             judged = record.answered
             run.add(judged.checks.values() if judged else ())
             if judged is None:
@@ -121,6 +131,7 @@ class Adviser:
         result = results[name]
         if result["outcome"] in ("skipped", "error"):
             self.no_verdict[name] += 1
+            self.failed[name] += result["outcome"] == "error"
             return
         if (text := _selected(record.choices[result["choice"]], self._written.get(name, {}).get("select"))) is None:
             return
@@ -161,7 +172,9 @@ class Adviser:
         if not whole.good_enough:
             return advice._replace(policy_trial=whole)
         earlier.append(swap)
-        return advice._replace(policy_trial=whole, yaml=dump_yaml([[swap.assertion]]))
+        criteria = {one.name for one in self._examples if one.assertion == advice.criterion.assertion}
+        empties = criteria <= {one.criterion for one in earlier if one.judge == swap.judge}
+        return advice._replace(policy_trial=whole, yaml=dump_yaml([[swap.assertion]]), empties_judge=empties)
 
     def _swap(self, criterion: Criterion, judge: _Judge, trial: TestedCandidate, taken: set[str]) -> Swap:
         """A new assertion that counts as the judge did. One that is copied is left alone, as it has its own job."""

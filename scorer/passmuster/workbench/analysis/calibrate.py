@@ -45,12 +45,15 @@ def propose(good: list[float], bad: list[float]) -> float:
     return next((short for short in roundings if low < short < high), high)
 
 
-def propose_band(good: list[float], bad: list[float], threshold: float) -> Band:
-    """From sorted scores, the narrowest band around the threshold that leaves out at most 2% of each as mistakes."""
+def propose_band(good: list[float], bad: list[float]) -> Band | None:
+    """From sorted scores, the narrowest band that leaves out at most 2% of each as mistakes.
+
+    None where a threshold alone does as well.
+    """
     lowest_good = good[int(len(good) * _UNDOUBTED_MISTAKES)]
     highest_bad = bad[-1 - int(len(bad) * _UNDOUBTED_MISTAKES)]
     low, high = math.floor(lowest_good * 100) / 100, min(math.floor(round(highest_bad * 100, 9)) + 1, 100) / 100
-    return Band(min(low, threshold), max(high, threshold))
+    return Band(low, high) if lowest_good <= highest_bad else None
 
 
 @dataclass
@@ -64,6 +67,8 @@ class Scores:
     bad: Sample = field(default_factory=Sample)
     unscored: Reasons = field(default_factory=Reasons)
     """The rows that are in neither distribution."""
+    failed: int = 0
+    """How many of those are there because the check itself failed."""
     _lowest_good: list[tuple[float, Record]] = field(default_factory=list)
     _highest_bad: list[tuple[float, Record]] = field(default_factory=list)
 
@@ -75,6 +80,7 @@ class Scores:
             self.unscored.add("the row has no label for this assertion", record)
         elif result["outcome"] in ("skipped", "error"):
             self.unscored.add(result["message"], record)
+            self.failed += result["outcome"] == "error"
         else:
             (self.good if good else self.bad).values.append(result["score"])
             worst = self._lowest_good if good else self._highest_bad
@@ -97,9 +103,11 @@ class Scores:
     def band(self) -> Band | None:
         """For `doubt`. With a gap there is nothing to doubt."""
         good, bad = sorted(self.good.values), sorted(self.bad.values)
-        if not (self.assertion.may_doubt and good and bad) or good[0] > bad[-1]:
-            return None
-        return propose_band(good, bad, self.assertion.pass_mark)
+        return propose_band(good, bad) if self.assertion.may_doubt and good and bad else None
+
+    def threshold_for(self, band: Band) -> float:
+        """A policy loads only if the threshold lies in the band, so it is the one that has to move."""
+        return min(max(self.assertion.pass_mark, band.low), band.high)
 
     def judged_in(self, band: Band) -> dict[str, Rate]:
         """The shares of the answers that the band would send to a judge, and the mistakes that lie outside it."""
@@ -119,10 +127,18 @@ class Scores:
 
     def mistakes_at(self, threshold: float) -> list[tuple[Rate, CaseList]]:
         """The rates of `errors_at`, each with its cases, the furthest from the threshold first."""
-        failed = (record for score, record in self._lowest_good if score < threshold)
-        passed = (record for score, record in self._highest_bad if score >= threshold)
-        rates = self.errors_at(threshold)
-        return [(rate, CaseList.of(worst, rate.hits)) for rate, worst in zip(rates, (failed, passed), strict=True)]
+        failed, passed = self.errors_at(threshold)
+        return [
+            (failed, self._listed("good", (one for one in self._lowest_good if one[0] < threshold), failed.hits)),
+            (passed, self._listed("bad", (one for one in self._highest_bad if one[0] >= threshold), passed.hits)),
+        ]
+
+    def _listed(self, label: str, scored: Iterable[tuple[float, Record]], count: int) -> CaseList:
+        cases = CaseList()
+        for score, record in scored:
+            cases.add(record, why=f"Labelled {label}, and {self.name} scores it {score:.3g}.")
+        cases.count = count
+        return cases
 
     def to_dict(self) -> dict[str, Any]:
         def at(threshold: float) -> dict[str, Any]:
@@ -130,7 +146,8 @@ class Scores:
             return {"threshold": threshold, "good_failed": failed, "bad_passed": passed}
 
         def doubt(band: Band) -> dict[str, Any]:
-            return band._asdict() | {name: rate.to_dict() for name, rate in self.judged_in(band).items()}
+            rates = {name: rate.to_dict() for name, rate in self.judged_in(band).items()}
+            return band._asdict() | {"threshold": self.threshold_for(band)} | rates
 
         record, band = self.record(), self.band()
         return {

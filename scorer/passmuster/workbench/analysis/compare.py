@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
-from passmuster.exchange.verdicts import withholds
+from passmuster.exchange.verdicts import STRICTNESS, Action, withholds
 from passmuster.workbench.analysis.stats import BINS, Paired, Sample, bin_of
 from passmuster.workbench.runs.cases import CaseList, Largest
 from passmuster.workbench.runs.results import Judged, Record
@@ -91,6 +91,8 @@ class Comparison:
         self.checks: defaultdict[str, CheckChange] = defaultdict(CheckChange)
         self.latency, self.cost = Amounts("latency_ms"), Amounts("cost_usd")
         self.flips = {kind: CaseList(_MOST_SHOWN) for kind in FLIPS}
+        self.changed = {way: CaseList(_MOST_SHOWN) for way in ("worse", "better", "both")}
+        """The `changed` flips again, by their direction."""
         self._names: tuple[set[str], set[str]] = (set(), set())
         for runs in pairs:
             old, new = runs
@@ -108,6 +110,8 @@ class Comparison:
             change.add(old.verdict == verdict, new.verdict == verdict, runs)
         if kind := _flip(old, new):
             self.flips[kind].add(*runs)
+        if kind == "changed":
+            self.changed[_direction(old, new)].add(*runs)
 
     def _add_checks(self, old: Judged, new: Judged, runs: tuple[Record, Record]) -> None:
         self._names[0].update(old.checks)
@@ -146,6 +150,7 @@ class Comparison:
             "latency_ms": self.latency.to_dict(),
             "cost_usd": self.cost.to_dict(),
             "flips": {kind: {"count": cases.count, "cases": _both_sides(cases)} for kind, cases in self.flips.items()},
+            "changed": {way: cases.to_dict() for way, cases in self.changed.items()},
         }
 
 
@@ -173,3 +178,10 @@ def _flip(old: Judged, new: Judged) -> str | None:
         return "newly_masked" if new.verdict == "redact" else "no_longer_masked"
     failed = [{name for name, _ in judged.problems} for judged in (old, new)]
     return "changed" if old.verdict != new.verdict or failed[0] != failed[1] else None
+
+
+def _direction(old: Judged, new: Judged) -> str:
+    before, now = ({name for name, _ in judged.problems} for judged in (old, new))
+    stricter = STRICTNESS[cast(Action, new.verdict)] - STRICTNESS[cast(Action, old.verdict)]
+    worse, better = bool(now - before) or stricter > 0, bool(before - now) or stricter < 0
+    return "both" if worse == better else "worse" if worse else "better"

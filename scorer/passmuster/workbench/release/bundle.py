@@ -10,7 +10,7 @@ from passmuster.exchange.verdicts import withholds
 from passmuster.policy import gating
 from passmuster.workbench.analysis.pairing import pairs
 from passmuster.workbench.release import gates
-from passmuster.workbench.release.causes import CauseCollector, Causes
+from passmuster.workbench.release.causes import CauseCollector, Causes, overruling
 from passmuster.workbench.release.evidence import Collector, ReleaseEvidence
 from passmuster.workbench.release.history import History
 from passmuster.workbench.release.limits import Metrics, ReleaseLimits
@@ -91,9 +91,9 @@ def from_results(
         graded = collector.standings(record)
         standings = reviews.overrule(key, graded) if record.answered else graded
         if standings is not graded and standings != graded:
-            reviewed.add(record)
+            reviewed.add(record, why=overruling(graded, standings))
         collector.add(record, standings)
-        cause_collector.add(record, standings)
+        cause_collector.add(record, graded, standings)
         history.add(record, case, answer)
         if sampler:
             sampler.offer(answer, record, (item for item in standings.items() if not reviews.covers(key, item[0])))

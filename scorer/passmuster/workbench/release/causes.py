@@ -19,10 +19,13 @@ class CauseCollector:
         amounts = (("latency", "latency_ms", limits.p95_latency_ms), ("cost", "cost_usd", limits.mean_cost_usd))
         self._amounts = [(gate, field, Largest(limit)) for gate, field, limit in amounts if limit is not None]
 
-    def add(self, record: Record, standings: Standings) -> None:
+    def add(self, record: Record, graded: Standings, standings: Standings) -> None:
+        """`standings` is what reviewers have made of `graded`."""
         for gate, standing in standings.items():
             if standing in ("fail", "unchecked"):
-                self._causes[gate]["failed" if standing == "fail" else standing].add(record)
+                cause = "failed" if standing == "fail" else standing
+                why = overruling(graded, {gate: standing}) or f"{gate.capitalize()}: {cause}."
+                self._causes[gate][cause].add(record, why=why)
         if record.answered and record.answered.verdict == "redact":
             self.masked.add(record)
         if "evaluated" not in standings:
@@ -39,6 +42,14 @@ class CauseCollector:
             if (over := largest.cases(_MOST_SHOWN)).count:
                 found[gate] = {"over the limit": over, **found.get(gate, {})}
         return found
+
+
+def overruling(graded: Standings, standings: Standings) -> str:
+    changed = ((gate, standing) for gate, standing in standings.items() if standing != graded.get(gate))
+    return " ".join(
+        f"On {gate}, reviewers say {standing}; the grader said {graded.get(gate, 'nothing')}."
+        for gate, standing in changed
+    )
 
 
 def _why_not_evaluated(record: Record) -> str:

@@ -23,11 +23,14 @@ def advice_page(adviser: Adviser, advice: Sequence[Advice]) -> Page:
     for name, rows_without in adviser.no_verdict.items():
         blocks.append(Note(f"{name} gave no verdict on {counted(rows_without, 'row')}: it erred or was skipped."))
     unscored = sum(run.not_scored for run in runs)
+    all_rows = counted(sum(run.rows for run in runs), "row")
+    failures = [f"{name} failed on {count:,} of {all_rows}" for name, count in adviser.failed.items() if count]
+    found = f"{replaceable} of {len(advice)} judge criteria can be replaced" if advice else "No judge gave a verdict"
     return Page(
         "passmuster advise",
-        f"{replaceable} of {len(advice)} judge criteria can be replaced" if advice else "No judge gave a verdict",
-        "pass" if replaceable else None,
-        f"From {counted(sum(run.rows for run in runs), 'row')} in {counted(len(runs), 'run')}"
+        ". ".join([*failures, found]),
+        "error" if failures else "pass" if replaceable else None,
+        f"From {all_rows} in {counted(len(runs), 'run')}"
         + (f", of which {unscored:,} were not scored." if unscored else "."),
         with_missing_cards(
             blocks + [block for one in advice for block in _advice_blocks(one)], "Cases behind the figures"
@@ -60,7 +63,7 @@ def _advice_blocks(advice: Advice) -> Iterator[Block]:
         else f"a {trial.candidate.settings['type']} assertion"
     )
     if advice.yaml:
-        judged = f"this criterion from {criterion.assertion}" if criterion.name else criterion.assertion
+        judged = f"{'the judge' if advice.empties_judge else 'this criterion from'} {criterion.assertion}"
         yield Note(f"Replace it: {stand_in} predicts its verdicts. Remove {judged}, and use this:", "pass")
         yield Code(advice.yaml)
     elif advice.not_tried:

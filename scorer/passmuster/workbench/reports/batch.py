@@ -1,6 +1,7 @@
 """The report of a batch run."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 from passmuster.exchange.verdicts import withholds
 from passmuster.workbench.analysis.stats import Rate, dollars
@@ -52,7 +53,7 @@ def _blocks(summary: Summary, grader: Grader, manifest: Manifest) -> Iterator[Bl
         yield Note(f"{too_late}. A run with --stage prompt shows what would be masked.")
     yield Heading("Assertions")
     yield _assertions_table(summary, grader)
-    yield Note("An assertion decides an answer when it makes its policy fail or mask. Several may decide one answer.")
+    yield Note("An answer counts for each assertion that made its policy withhold or mask it.")
     if summary.other_reasons.count:
         yield parts.reasons_table("Decided by no single assertion", summary.other_reasons)
     yield parts.INTERVALS
@@ -71,9 +72,14 @@ def _prompt_masks(grader: Grader) -> list[str]:
 
 
 def _assertions_table(summary: Summary, grader: Grader) -> Table:
-    header = ("Assertion", "Mode", "Decided", "Failed", "Errors", "Skipped", "Excepted")
-    columns = len(header) if any(cases.excepted.count for cases in summary.check_cases.values()) else -1
-    return Table(header[:columns], [row[:columns] for row in _assertion_rows(summary, grader)])
+    header = ("Assertion", "Mode", "Withheld", "Masked", "Failed", "Errors", "Skipped", "Excepted")
+    used = {
+        "Masked": summary.verdicts["redact"].count,
+        "Excepted": any(cases.excepted.count for cases in summary.check_cases.values()),
+    }
+    shown = [bool(used.get(name, True)) for name in header]
+    rows = [list(compress(row, shown)) for row in _assertion_rows(summary, grader)]
+    return Table(list(compress(header, shown)), rows)
 
 
 def _assertion_rows(summary: Summary, grader: Grader) -> Iterator[list[Cell]]:
@@ -85,7 +91,8 @@ def _assertion_rows(summary: Summary, grader: Grader) -> Iterator[list[Cell]]:
         yield [
             name,
             Badge(exempt, "skipped") if exempt else "enforce",
-            "" if exempt else tally(cases.decided),
+            "" if exempt else tally(cases.withheld),
+            "" if exempt else tally(cases.masked),
             Figure(Rate(seen["fail"], seen["pass"] + seen["fail"]), {"": cases.fail}),
             tally(cases.error),
             tally(cases.skipped),

@@ -28,11 +28,14 @@ def calibration_page(calibrator: Calibrator, source: str) -> Page:
     )
     if unusable := calibrator.unusable.count:
         headline += f"; {unusable:,} of {counted(calibrator.rows, 'row')} could not be used"
+    failures = [
+        f"{one.name} failed on {one.failed:,} of {counted(calibrator.rows, 'row')}" for one in all_scores if one.failed
+    ]
     summary = "Every good answer that was scored is above every bad one."
     return Page(
         f"passmuster calibrate: {source}",
-        headline,
-        "error" if gapless or unusable else "pass",
+        ". ".join([*failures, headline]),
+        "error" if gapless or unusable or failures else "pass",
         f"There is no gap for: {', '.join(gapless)}." if gapless else summary,
         with_missing_cards([*blocks, _CAVEAT], "Cases behind the figures"),
     )
@@ -50,6 +53,10 @@ def _settings(scores: Scores, record: Calibration) -> dict[str, Any]:
         # With a gap, the old band may not hold the new threshold.
         band = scores.band()
         written["doubt"] = {"provider": doubt.provider} | (band._asdict() if band else {})
+        if band and scores.threshold_for(band) != scores.assertion.pass_mark:
+            threshold = {"threshold": scores.threshold_for(band)}
+        elif band is None:
+            threshold = {"threshold": record.threshold}
     return written | threshold | {"calibration": record.model_dump(exclude_none=True)}
 
 
@@ -100,9 +107,10 @@ def _blocks(scores: Scores, record: Calibration | None) -> Iterator[Block]:
 
 def _doubt_blocks(scores: Scores, band: Band) -> Iterator[Block]:
     provider = scores.assertion.doubt.provider if scores.assertion.doubt else "NAME"
-    yield Note(
-        f"A judge can settle the overlap: `doubt: {{provider: {provider}, low: {band.low:g}, high: {band.high:g}}}`."
-    )
+    setting = f"`doubt: {{provider: {provider}, low: {band.low:g}, high: {band.high:g}}}`"
+    if (threshold := scores.threshold_for(band)) != scores.assertion.pass_mark:
+        setting += f", with `threshold: {threshold:g}`, as that must lie in the band"
+    yield Note(f"A judge can settle the overlap: {setting}.")
     yield Table(
         ("Sent to the judge", "Of the good answers", "Good that fail without it", "Bad that pass without it"),
         [list(scores.judged_in(band).values())],

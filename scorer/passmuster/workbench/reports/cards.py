@@ -136,7 +136,8 @@ def card_of(runs: Sequence[Record], room: Room = BRIEF, *, was_masked: bool = Fa
     asks = [at for at, turn in enumerate(turns) if turn.role == "user"]
     folded = min([next(last, 0), *asks[-1:]])
     shown = [(name, _clip(text, room.answer)) for name, value in facts if (text := as_text(value))]
-    return CaseCard(runs[-1].anchor, _clip(runs[-1].title, 200), turns[:folded], turns[folded:], shown, answers)
+    title = _clip(runs[-1].title, 200) + (f", in run {runs[-1].run}" if runs[-1].run else "")
+    return CaseCard(runs[-1].anchor, title, turns[:folded], turns[folded:], shown, answers)
 
 
 def _clip(text: str, most: int) -> str:
@@ -237,7 +238,7 @@ class _Drawing:
             answer = answer._replace(replacement=marked(change[1], put, most))
         at_fault = [index for detail in details for index in detail.get("calls", [detail.get("call")])]
         calls = [
-            _call(call, *(self._stretches(text, "tool_calls") for text in (call.name, call.arguments)), most)
+            _call(call, self._stretches(call.name, "tool_calls"), self._stretches(call.arguments, "tool_calls"), most)
             for call in choice.tool_calls
         ]
         asides = [("reasoning", "reasoning", text) for text in choice.reasoning]

@@ -12,8 +12,8 @@ _FLIP_TITLES = {
     "newly_allowed": "Newly allowed",
     "newly_masked": "Newly masked",
     "no_longer_masked": "No longer masked",
-    "changed": "Changed in other ways",
 }
+_CHANGE_TITLES = {"worse": "Worse in other ways", "better": "Better in other ways", "both": "Both worse and better"}
 _HEADLINES: dict[Tone, str] = {"fail": "a clear rise", "pass": "a clear fall", "skipped": "no clear change"}
 
 
@@ -86,8 +86,10 @@ def _blocks(comparison: Comparison) -> Iterator[Block]:
         yield Plot(name, Series("old", "skipped", change.old_scores), Series("new", "", change.new_scores), marks)
 
     yield cards("Errors in the new run", comparison.errors.new, in_terminal=10)
-    for kind, cases in comparison.flips.items():
-        yield cards(_FLIP_TITLES[kind], cases, in_terminal=3)
+    for kind, title in _FLIP_TITLES.items():
+        yield cards(title, comparison.flips[kind], in_terminal=3)
+    for way, title in _CHANGE_TITLES.items():
+        yield cards(title, comparison.changed[way], in_terminal=3)
     yield cards("Errors in the old run only", comparison.errors.only_old, in_terminal=3)
 
 

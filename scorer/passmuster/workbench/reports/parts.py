@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from passmuster.workbench.reports.cards import card_of
+from passmuster.workbench.reports.cards import Badge, CaseCard, card_of
 from passmuster.workbench.reports.page import Block, Cases, Cell, Figure, Note, Table
 from passmuster.workbench.runs.cases import CaseList, Reasons
 from passmuster.workbench.runs.manifest import Manifest, Pin
+from passmuster.workbench.runs.results import Record
 
 INTERVALS = Note("Each range is a 95% interval: the true rate is likely to lie within it, even where none was seen.")
 
@@ -32,7 +33,7 @@ def reasons_table(header: str, reasons: Reasons) -> Table:
 
 
 def cards(title: str, cases: CaseList, in_terminal: int = 0) -> Cases:
-    shown = [card_of(runs)._replace(why=cases.why(runs[-1])) for runs in cases.shown]
+    shown = [_card(runs, [cases]) for runs in cases.shown]
     return Cases(title, shown, cases.count, in_terminal, _names(cases)[len(shown) :])
 
 
@@ -43,11 +44,19 @@ def with_missing_cards(blocks: Iterable[Block], title: str = "Other cases behind
     cells = (cell for block in blocks if isinstance(block, Table) for row in block.rows for cell in row)
     lists = [cases for cell in cells if isinstance(cell, Figure) for cases in cell.behind.values()]
     missing = {runs[-1].anchor: runs for cases in lists for runs in cases.shown if runs[-1].anchor not in carded}
-    shown = [
-        card_of(runs)._replace(why=list(dict.fromkeys(why for cases in lists for why in cases.why(runs[-1]))))
-        for runs in sorted(missing.values(), key=lambda runs: (runs[-1].run, runs[-1].line))
-    ]
+    shown = [_card(runs, lists) for runs in sorted(missing.values(), key=lambda runs: (runs[-1].run, runs[-1].line))]
     return [*blocks, Cases(title, shown, len(shown))]
+
+
+def _card(runs: Sequence[Record], lists: Iterable[CaseList]) -> CaseCard:
+    card = card_of(runs)
+    if not (why := list(dict.fromkeys(why for cases in lists for why in cases.why(runs[-1])))):
+        return card
+    # Green would say that nothing is wrong with it.
+    quiet = {Badge("allow", "allow"): Badge("allow", "skipped")}
+    return card._replace(
+        why=why, answers=[one._replace(verdict=quiet.get(one.verdict, one.verdict)) for one in card.answers]
+    )
 
 
 def pins_table(manifest: Manifest | None, files: Mapping[str, Sequence[Pin]]) -> Table:

@@ -16,7 +16,9 @@ _MOST_MODELS = 50
 @dataclass
 class CheckCases:
     decided: CaseList = field(default_factory=CaseList)
-    """The rows on which it made its policy fail."""
+    """The rows on which it made its policy fail or mask."""
+    withheld: CaseList = field(default_factory=CaseList)
+    masked: CaseList = field(default_factory=CaseList)
     fail: CaseList = field(default_factory=CaseList)
     excepted: CaseList = field(default_factory=CaseList)
     """The rows on which an exception waived its failure."""
@@ -62,7 +64,9 @@ class Summary:
         if judged.verdict != "allow" and not judged.decided_by:
             self.other_reasons.add(judged.decision["reason_code"], record)
         for name in judged.decided_by:
-            self.check_cases[name].decided.add(record)
+            cases = self.check_cases[name]
+            cases.decided.add(record)
+            (cases.withheld if withholds(judged.verdict) else cases.masked).add(record)
         for name, result in judged.not_passed:
             getattr(self.check_cases[name], result["outcome"]).add(record)
             if result["outcome"] == "error":
