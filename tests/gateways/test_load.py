@@ -63,7 +63,7 @@ async def test_a_large_request_is_kept_as_its_bytes_until_a_check_reads_it_and_i
     await call.ask("a" * MIB + "🙂", compress=True)
     assert MIB < service.load.bytes.used < 2 * MIB
 
-    for event in bodies.events("chat", [f"Write to ann@shop.example.org. {'Thank you. ' * 30}", "So", "on"])[:4]:
+    for event in bodies.events("chat", ["Write to ann@shop.example.org. ", *["Thank you. " * 30] * 2])[:4]:
         await call.send(response_body={"body": event})
     assert service.load.bytes.used > 4 * MIB
 
