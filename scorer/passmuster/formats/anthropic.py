@@ -33,7 +33,7 @@ class MessageEvents(Assembler):
 
     def add(self, event: Json) -> None:
         draft, index = self._draft, position(event.get("index"))
-        match kind_of(event):
+        match event.get("type"):
             case "content_block_delta":
                 self._add_delta(index, an_object(event.get("delta")))
             case "content_block_start":
@@ -46,6 +46,8 @@ class MessageEvents(Assembler):
                 self._add_ending(an_object(event.get("delta")), event.get("usage"))
             case "message_stop":
                 self.complete = True
+            case "ping" if len(event) == 1:
+                pass
             case _:
                 draft.note("answer", event, INVOKE_ADDITIONS)
         if INVOKE_TRACE in event:
@@ -76,6 +78,8 @@ class MessageEvents(Assembler):
             draft.pause()
         if not isinstance(block, dict):
             draft.say_in(index, block)
+        elif kind == "text" and len(block) == 2 and "text" in block:
+            draft.say_in(index, block["text"])
         elif kind == "thinking":
             draft.side("reasoning", kind, block.get(kind), index)
             draft.note("reasoning", block, (kind,))
@@ -108,6 +112,8 @@ class MessageEvents(Assembler):
     def _add_delta(self, index: int, delta: Json) -> None:
         draft = self._draft
         for key, piece in delta.items():
+            if key == "type":
+                continue
             if key == "text":
                 draft.say_in(index, piece)
             elif key == "thinking":
@@ -116,7 +122,7 @@ class MessageEvents(Assembler):
                 draft.call(index, None, piece, hosted=True)
             elif key == "signature" and piece:
                 self._mark_signed()
-            elif key in ("type", "signature", "encrypted_content"):
+            elif key in ("signature", "encrypted_content"):
                 continue
             elif isinstance(piece, str):
                 draft.side("answer", key, piece, index)

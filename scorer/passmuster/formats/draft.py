@@ -121,7 +121,7 @@ class Draft:
 
     def note(self, part: Part, value: Any, skip: Collection[str] = ()) -> None:
         """Each text in the value, as one that stands alone."""
-        for text in strings(value, skip) if value else ():
+        for text in strings(value, skip):
             # Each copy of a text that knows its place must be told of, as each may have to be changed.
             if (part, text) not in self._notes or type(text) is not str:
                 self._notes[part, text] = None

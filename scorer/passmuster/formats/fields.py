@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from passmuster import limits
@@ -28,6 +28,7 @@ _BINARY = {
     "reasoning.encrypted": "data",
     "image_generation_call": "result",
 }
+_BINARY_KEYS = frozenset(_BINARY.values())
 # The model chooses the keys of these objects, so none of them is a label.
 FREE_FORM = ("arguments", "args", "input", "env", "json")
 # How Groq, Ollama and llama.cpp bring in what the model wrote, when they cannot parse it.
@@ -36,19 +37,29 @@ _TEXT_FILE = re.compile(r"text/|application/(?:[\w.-]+\+)?(?:json|xml|yaml|javas
 _NOTHING: Mapping[str, Any] = {}
 
 
-def strings(value: Any, skip: Collection[str] = ()) -> Iterator[str]:
+def strings(value: Any, skip: Collection[str] = ()) -> list[str]:
     """All the text in a value of unknown shape, but for that under its own keys in `skip`."""
+    found: list[str] = []
+    if value:
+        _collect(value, skip, found)
+    return found
+
+
+def _collect(value: Any, skip: Collection[str], found: list[str]) -> None:
     if isinstance(value, str):
         if value and not (value.startswith("data:image/") and ";base64," in value[:40] and " " not in value):
-            yield well_formed(value)
+            found.append(well_formed(value))
     elif isinstance(value, dict):
-        binary = _BINARY.get(kind_of(value))
         for key, child in value.items():
-            if child and key not in skip and key != binary and not is_opaque(key, child):
-                yield from strings(text_of(child) if key in FREE_FORM else child)
-    elif isinstance(value, list | tuple):
+            if not child or key in skip or (key in _OPAQUE and is_opaque(key, child)):
+                continue
+            if key in FREE_FORM:
+                _collect(text_of(child), (), found)
+            elif type(child) is not int and not (key in _BINARY_KEYS and key == _BINARY.get(kind_of(value))):
+                _collect(child, (), found)
+    elif isinstance(value, (list, tuple)):
         for child in value:
-            yield from strings(child)
+            _collect(child, (), found)
 
 
 def from_base64(data: str) -> bytes:

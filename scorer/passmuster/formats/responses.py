@@ -197,7 +197,8 @@ class ResponseEvents(Assembler):
         self.complete = kind in _ENDINGS
 
     def _note(self, items: list[Any]) -> None:
-        self._live.adopt(_draft_of(items, self._written))
+        if items:
+            self._live.adopt(_draft_of(items, self._written))
 
     def response(self) -> Response:
         # Some providers leave the items out of the last event.
