@@ -222,10 +222,10 @@ spec:
                       description: 'A JSON Pointer: check this field of the answer or the arguments. An absent field fails.'
                       type: string
                     scope:
-                      description: 'For types that forbid: the parts to read. `prompt`, the user''s text, is no default.'
+                      description: 'For types that forbid: the parts to read. `prompt` and `tool_results` are no default.'
                       type: array
                       items:
-                        description: 'One of: answer, tool_calls, reasoning, prompt.'
+                        description: 'One of: answer, tool_calls, reasoning, prompt, tool_results.'
                         type: string
                     action:
                       description: '`redact` masks each hit and delivers the rest, for the types that find spans of text.'
@@ -233,6 +233,10 @@ spec:
                     mask:
                       description: What `redact` puts in place of a hit. By default `[EMAIL]` and the like, or `[REDACTED]`.
                       type: string
+                    restore:
+                      description: 'With `redact` on the request: number the masks, and put the values back in the response.
+                        The default is false.'
+                      type: boolean
                     config:
                       description: The options of the type.
                       type: object

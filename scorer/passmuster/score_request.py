@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
 from passmuster import limits
@@ -16,11 +17,10 @@ from passmuster.exchange.response import Response
 from passmuster.formats.continued import Earlier, earlier_part, joined
 from passmuster.formats.draft import plain_choice
 from passmuster.formats.objects.convert import is_json, request_json
-from passmuster.formats.prompts import prompt_texts
+from passmuster.formats.prompts import Prompt
 from passmuster.formats.read import read_request, read_response
 from passmuster.scheduling.memory import footprint
 from passmuster.scheduling.pool import take_turn
-from passmuster.text.readings import Text
 
 FIELDS = (
     *("output", "response", "question", "request", "context", "reference", "vars"),
@@ -55,6 +55,8 @@ class Exchange:
 
     given_request: Any = None
     """At the stage `prompt`: the request as it was given, where `request` may differ. A mask is made in this."""
+    restoration: Any = None
+    """What the engine needs to put the request's values back into the response, once it has worked that out."""
     size = 1
     """Roughly how much text there is to read. A server that parsed the bodies itself sets the true figure."""
     deadline = math.inf
@@ -62,7 +64,7 @@ class Exchange:
     _read: Response | UnreadableError | None = None
     _weight: int | None = None
     _conversation: Conversation | None = None
-    _prompt: list[Text] | None = None
+    _prompt: Prompt | None = None
 
     def __init__(self, fields: Mapping[str, Any]) -> None:
         for name, value in fields.items():
@@ -120,11 +122,24 @@ class Exchange:
         return self._conversation
 
     @property
-    def prompt(self) -> list[Text]:
-        """All that the user wrote or attached, the latest last."""
+    def prompt(self) -> Prompt:
+        """All that the user wrote or attached, and that tools returned."""
         if self._prompt is None:
-            self._prompt = prompt_in(self.request, self.question)
+            self._prompt = Prompt(self.request, self.question)
         return self._prompt
+
+    def asking(self, request: Mapping[str, Any] | None, question: str | None) -> "Exchange":
+        """A copy with another prompt."""
+        other = copy(self)
+        other.request, other.question, other._conversation, other._prompt = request, question, None, None
+        return other
+
+    def answering(self, body: Any, response: Response) -> "Exchange":
+        """A copy with another answer. `body` has the form of the `output` or the `response` that it replaces."""
+        other = copy(self)
+        other.output, other.response = (None, body) if self.output is None else (body, None)
+        other._read = response
+        return other
 
     def tick(self) -> None:
         """For long checks to call between steps. It may pause while other calls have their turn."""
@@ -138,6 +153,7 @@ class Exchange:
             if self.output is None:  # An answer given as `output` is the very text that was read.
                 given += [self._read] if self.response is self._read else [self._read, self.response]
             self._weight = footprint(*given) + self.request_weight + 2 * self.size
+            self._weight += self._prompt.weight if self._prompt else 0
         return self._weight
 
     @property
@@ -168,11 +184,6 @@ def answer_in(fields: Mapping[str, Any]) -> str:
     """The first answer in a score request; blank if it cannot be read."""
     response = Exchange(fields).read()
     return response.choices[0].answer if isinstance(response, Response) else ""
-
-
-def prompt_in(request: Mapping[str, Any] | None, question: str | None) -> list[Text]:
-    texts = [*prompt_texts(request or {}), *filter(None, [question])]
-    return [Text(text, "prompt") for text in dict.fromkeys(reversed(texts))][::-1]
 
 
 def _longer(text: str, limit: int) -> bool:

@@ -10,7 +10,8 @@ from passmuster import PolicyError, RequestError, Scorer
 from passmuster.engine import drive
 from passmuster.engine.engine import Canary, Draw, Engine
 from passmuster.engine.streaming import streaming_of
-from passmuster.formats.prompts import follow_up, prompt_texts
+from passmuster.formats.passages import USER
+from passmuster.formats.prompts import Prompt, follow_up
 from passmuster.score_request import Exchange
 from testbed.policies import compiled, scorer
 
@@ -177,7 +178,8 @@ def test_a_rollout_counts_a_mask_as_itself(old, new, change, fields, percentile)
 def test_feedback_follows_the_answer_in_the_requests_own_format():
     for request in requests("Hello."):
         again = request | follow_up(request, "Wrong.", "Mend it.")
-        assert ("Mend it." in prompt_texts(again), "Wrong." in prompt_texts(again)) == ("prompt" not in request, False)
+        said = Prompt(again, None).texts[USER]
+        assert ("Mend it." in said, "Wrong." in said) == ("prompt" not in request, False)
         assert follow_up(request, "Wrong.", None) == {}
     assert follow_up({"messages": [user([{"text": "Hi"}])]}, " ", "Mend it.")["messages"][1:] == [
         user([{"text": "Mend it."}])

@@ -5,6 +5,9 @@ from typing import Any
 
 from passmuster.application.verdict import AnyDecision, WithheldError
 from passmuster.errors import RequestError
+from passmuster.exchange.edit import NUMBERED
+from passmuster.exchange.jsontext import as_text
+from passmuster.formats.objects.admitted import Admitted, with_values
 from passmuster.formats.objects.convert import score_fields
 from passmuster.formats.objects.masked import masked_messages
 from passmuster.formats.prompts import follow_up
@@ -31,7 +34,7 @@ class Attempts:
             raise RequestError("give 'messages' or 'question'")
         self.prompt = score_fields(request | {"stage": "prompt"})
         """The score request for the prompt."""
-        given = request["messages"]
+        given = with_values(request["messages"])
         self._first: list[Any] = given.to_messages() if hasattr(given, "to_messages") else list(given)
         self.messages = self._first[:]
         """What to send to the model next."""
@@ -41,18 +44,22 @@ class Attempts:
     def after_prompt(self, decision: AnyDecision) -> Answer | None:
         """None if the model is to be asked. Raises WithheldError."""
         if decision.verdict == "redact":
-            self.prompt["request"] = decision.request
-            if self.prompt.get("question"):
-                self.prompt["question"] = decision.replacement
+            # Values are put back from the user's own request.
+            if _count_numbered(decision.request) <= _count_numbered(self.prompt["request"]):
+                self.prompt["request"] = decision.request
+                if self.prompt.get("question"):
+                    self.prompt["question"] = decision.replacement
             self._first = masked_messages(self._first, decision.request[self._key], self._key)
             self.messages = self._first[:]
         return None if decision.verdict in ("allow", "redact") else self._instead(decision)
 
     def admitted(self, decision: AnyDecision) -> list[Any]:
         """The messages to send first. Raises WithheldError."""
+        given, request = self._first, self.prompt["request"]
         if self.after_prompt(decision):
             raise WithheldError(decision)
-        return self.messages
+        restores = decision.verdict == "redact" and self.prompt["request"] is request
+        return Admitted(self.messages, given) if restores else self.messages
 
     def judging(self, returned: Any) -> dict[str, Any]:
         """The score request for an answer. It has the user's own conversation, without any feedback."""
@@ -79,3 +86,7 @@ class Attempts:
 
     def _text_of(self, returned: Any) -> str:
         return returned if isinstance(returned, str) else answer_in(score_fields({"response": returned}))
+
+
+def _count_numbered(request: Any) -> int:
+    return len(NUMBERED.findall(as_text(request)))

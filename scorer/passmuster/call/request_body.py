@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from passmuster import limits
 from passmuster.call.compression import decompress
+from passmuster.engine.decision import Decision
 from passmuster.errors import RequestError, TooLargeError, UnreadableError
 from passmuster.exchange.jsontext import parse_json
 from passmuster.formats.base import Format
@@ -41,6 +42,16 @@ def read_body(body: bytes, encoding: str, format: Format) -> RequestBody:
     except ValueError:
         # A provider may be more lenient, and would then answer for a model that no policy was matched on.
         raise RequestError("the request is not valid JSON") from None
+    return _for_provider(parsed, body, format)
+
+
+def rewritten(decision: Decision, format: Format) -> RequestBody:
+    """The request as a decision on its prompt has masked it."""
+    assert decision.masked and decision.masked.prompt, "its verdict is redact"
+    return _for_provider(dict(decision.masked.prompt.request or {}), decision.request, format)
+
+
+def _for_provider(parsed: dict[str, Any], body: bytes, format: Format) -> RequestBody:
     if parsed.keys().isdisjoint(EXTENSION_KEYS) and not format.restore_request(parsed):
         return RequestBody(parsed, None, body)
     # The standard library keeps long integers and lone surrogates as the client wrote them.

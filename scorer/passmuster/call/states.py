@@ -21,7 +21,7 @@ from passmuster.call.guard import PASS_PATHS_HINT, Guard, State
 from passmuster.call.needs import Judge, Room, Steps, Work
 from passmuster.call.refusal import Refusal, as_refusal
 from passmuster.call.replies import Deliver, Reply, Substitute
-from passmuster.call.request_body import TOO_LARGE, RequestBody, attempt_in, read_body, signed_headers
+from passmuster.call.request_body import TOO_LARGE, RequestBody, attempt_in, read_body, rewritten, signed_headers
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import Decision
 from passmuster.engine.engine import Draw, Engine
@@ -141,6 +141,7 @@ class Call:
             return None
         prompt = self.asked.as_prompt(body, any_model=self.endpoint.carries is not Carries.ANSWER)
         decision: Decision = yield Judge(prompt, Claim.NEW, sent)
+        self.asked.restoration = decision.masked and decision.masked.restoration
         return decision if withholds(decision.verdict) or (decision.verdict == "redact" and not sent) else None
 
     def request(self, data: bytes, last: bool) -> Steps[Forward | Substitute | None]:
@@ -243,8 +244,10 @@ class Call:
         if request and (decision := (yield from self.prompt(read.data))):
             if decision.verdict != "redact" or is_signed:
                 return self._refuse_prompt(decision)
-            read = yield Work(partial(read_body, decision.request, "", endpoint.format), len(decision.request))
-            asked.request, read = read.parsed, read._replace(rewritten=read.rewritten or read.data)
+            masked = yield Work(partial(rewritten, decision, endpoint.format), len(decision.request))
+            if not asked.restoration:  # Restored text is judged beside the client's own request.
+                asked.request, read = masked.parsed, masked
+            read = read._replace(rewritten=masked.rewritten or masked.data)
         # A signature covers the body.
         forward = Forward(body) if is_signed or read.rewritten is None else Forward(read.rewritten, rewritten=True)
         if endpoint.carries is Carries.NO_TEXT:
@@ -309,4 +312,4 @@ class Call:
     def _settle(self, *, delivers_rest: bool) -> None:
         """The rest of a long stream then takes no memory."""
         self.stage, self._delivers_rest = Stage.SETTLED, delivers_rest
-        self._guard = self.asked.request = None
+        self._guard = self.asked.request = self.asked.restoration = None

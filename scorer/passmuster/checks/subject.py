@@ -8,6 +8,7 @@ from typing import Any, Protocol, cast
 from passmuster.errors import CheckError, RequestError
 from passmuster.exchange.conversation import Document, Turn
 from passmuster.exchange.response import Choice, Response, ToolCall
+from passmuster.formats.prompts import Prompt
 from passmuster.score_request import Exchange, read_documents
 from passmuster.text.readings import Text
 
@@ -56,8 +57,8 @@ class Subject:
         """The answer, or the arguments of `call`, or the field of either that `select` names."""
         self.position: int | None = None
         """That of `call` in the choice."""
-        self.prompt: Sequence[Text] = ()
-        """The user's texts, where a response is judged by a policy that reads them. No narrower view has them."""
+        self.prompt: Prompt | None = None
+        """The request's texts, under a policy that reads them. No narrower view has them."""
         self.lead_in = ""
         """Where the text is a part of a stream: the sentences just before it, which have passed."""
         self.selected: tuple[Any] | None = None

@@ -17,9 +17,12 @@ from passmuster.checks.variables import fill, value_of, variables_in
 from passmuster.engine.calls import choosing, on_each_call
 from passmuster.engine.compiled import CompiledPolicy, Narrow
 from passmuster.engine.matching import Matcher
+from passmuster.engine.prompt_checks import PromptCheck
+from passmuster.engine.restoring import sparing_restored
 from passmuster.engine.rule import Rule, lower
 from passmuster.engine.selecting import selecting
 from passmuster.errors import CheckError
+from passmuster.exchange.response import REQUEST_PARTS
 from passmuster.outside.declarations import Declarations, Model, Provider
 from passmuster.policy.assertion import Assertion
 from passmuster.policy.entries import entries_of, remaining, with_entries
@@ -161,6 +164,9 @@ def _rule(policy: Policy, member: Member, environment: Environment, shared: Scan
         if environment.load_models:
             judged = _check(assertion, build, judge_check(assertion.declared, doubt.provider, judge))
             rule.appeal = replace(rule, check=judged, lane=_provider_lane(doubt.provider, judge), pace=Pace())
+            rule.appeal.remote = True
+            if isinstance(judged, PromptCheck) and isinstance(check, PromptCheck):
+                judged.detector = check
     return rule
 
 
@@ -177,6 +183,13 @@ def _check(assertion: Assertion, build: Build, builder: Builder[Any]) -> Check:
         check = _with_variables(assertion, build, builder, names)
     else:
         check = builder(assertion.config, build)
+    if REQUEST_PARTS.isdisjoint(assertion.parts):
+        return _on_response(assertion, check)
+    on_response = _on_response(assertion, sparing_restored(check) if assertion.restore else check)
+    return PromptCheck(assertion, check, None if REQUEST_PARTS.issuperset(assertion.parts) else on_response)
+
+
+def _on_response(assertion: Assertion, check: Check) -> Check:
     if assertion.select is not None:
         check = selecting(assertion.select, check)
     if assertion.on_calls:

@@ -9,6 +9,7 @@ from passmuster.checks.base import PASS, Check, Finding
 from passmuster.checks.subject import Inputs, Subject
 from passmuster.engine.decision import Cohort, PolicyReport
 from passmuster.engine.matching import Matcher
+from passmuster.engine.prompt_masking import PromptMasker
 from passmuster.engine.rule import Rule
 from passmuster.exchange.verdicts import Action
 from passmuster.policy.assertion import Mode
@@ -52,6 +53,11 @@ class CompiledPolicy:
         self.masks = any(rule.masks and rule.enforcing for rule in self.rules)
         self.reads_prompt = any(rule.reads_prompt for rule in self.rules)
         self.guards_prompt = any(rule.reads_prompt and rule.enforcing for rule in self.rules)
+        self.rereads_prompt = any(rule.reads_prompt and not (rule.masks and rule.enforcing) for rule in self.rules)
+        """It reads the request when the response is scored, too."""
+        masking = (rule for rule in self.rules if rule.reads_prompt and rule.masks and rule.enforcing)
+        self.prompt_maskers = [PromptMasker(rule.check, self.inputs, rule.assertion.restore) for rule in masking]
+        self.restores = any(masker.restores for masker in self.prompt_maskers)
         self.defers = not all(rule.before_reply for rule in self.rules)
         self.clean_row: list[Finding | None] = [PASS if rule.immediate else None for rule in self.rules]
         self.clean_report: PolicyReport | None = None

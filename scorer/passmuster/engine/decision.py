@@ -8,11 +8,12 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from passmuster.checks.base import Outcome
 from passmuster.engine.feedback import feedback_on
+from passmuster.engine.restoring import Restoration
 from passmuster.exchange.response import Choice
 from passmuster.exchange.verdicts import STRICTNESS, Action, Verdict, verdict_of, withholds
+from passmuster.formats.prompts import Prompt
 from passmuster.policy.assertion import Mode, Severity
 from passmuster.policy.spec import Capture, FailureAction
-from passmuster.text.readings import Text
 
 Cohort = Literal["canary", "baseline"]
 T = TypeVar("T")
@@ -137,7 +138,9 @@ class Masked(NamedTuple):
     response: Any = None
     request: Any = None
     """The body that was masked, in the form that it was given in; None if only a text was given."""
-    prompt: Sequence[Text] = ()
+    prompt: Prompt | None = None
+    restoration: Restoration | None = None
+    """If values are to be put back for the prompt's masks, or have been in the response."""
 
 
 class Decision:
@@ -149,6 +152,8 @@ class Decision:
     """With `redact`: the provider's body, masked."""
     request: Any = None
     """With `redact` on a prompt: the provider request, masked."""
+    masked: Masked | None = None
+    """With `redact`, for the call that this decision is a part of."""
     feedback: str | None = None
     """Tells the model what to mend. It reveals the policy, so it is not for end users."""
     max_attempts: int | None = None
@@ -165,9 +170,13 @@ class Decision:
             self.degraded |= report.degraded
             failed |= report.action != "allow"
         if failed:
-            self._follow(max(policies, key=lambda report: STRICTNESS[report.action]), masked)
+            self._follow(max(policies, key=lambda report: STRICTNESS[report.action]))
+        # A value that is put back changes the text though no check has failed.
+        if masked and not withholds(self.verdict):
+            self.verdict, self.masked = "redact", masked
+            self.replacement, self.response, self.request = masked.text, masked.response, masked.request
 
-    def _follow(self, strictest: PolicyReport, masked: Masked | None) -> None:
+    def _follow(self, strictest: PolicyReport) -> None:
         self.verdict = strictest.verdict
         self.retry = strictest.action == "retry"
         deciding = (report for report in self.policies if report.verdict == self.verdict)
@@ -178,8 +187,6 @@ class Decision:
             self.max_attempts = min(one.failure_action.max_attempts for one in self.policies if one.action == "retry")
         elif self.verdict == "fallback":
             self.replacement = strictest.failure_action.fallback_message
-        elif self.verdict == "redact" and masked:
-            self.replacement, self.response, self.request = masked.text, masked.response, masked.request
 
     def count_attempt(self, attempt: int) -> None:
         """This was the answer to that attempt, from 1. After the last, there is no retry."""

@@ -4,7 +4,7 @@ import asyncio
 import concurrent.futures
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from passmuster.engine.decision import Decision
@@ -36,6 +36,7 @@ async def afinish(evaluation: Evaluation, timeout: float) -> Decision:
         evaluation.exchange.deadline = time.monotonic() + timeout
         evaluation.run_first_layer()
     else:
+        await _restore(evaluation, math.inf)
         jobs = evaluation.first_layer_jobs(counting=True) + evaluation.first_layer_jobs(counting=False)
         await _Round(evaluation, jobs, timeout=timeout).wait()
         await _mask(evaluation, math.inf)
@@ -60,6 +61,7 @@ async def decide(evaluation: Evaluation, demand: Demand) -> Decision:
         raise OverloadedError("the call's time ran out before its checks could begin")
     if costly := evaluation.cost > LOOP_STEPS:
         evaluation.exchange.deadline = demand.deadline
+        await _restore(evaluation, demand.deadline)
         await _run_counting(evaluation, evaluation.first_layer_jobs(counting=True), demand)
         await _mask(evaluation, demand.deadline)
     else:
@@ -79,13 +81,21 @@ async def decide(evaluation: Evaluation, demand: Demand) -> Decision:
     return evaluation.decision()
 
 
+async def _restore(evaluation: Evaluation, deadline: float) -> None:
+    if evaluation.restores:
+        await _edit(evaluation, evaluation.restore, deadline)
+
+
 async def _mask(evaluation: Evaluation, deadline: float) -> None:
-    """For checks that were too costly for the loop, whatever the size of the text."""
     if evaluation.has_hits:
-        exchange = evaluation.exchange
-        await in_thread(exchange.size, exchange.namespace, evaluation.mask, deadline)
-        if time.monotonic() >= deadline:  # A mask that was interrupted would withhold the response.
-            raise OverloadedError("the call's time ran out while its hits were being masked")
+        await _edit(evaluation, evaluation.mask, deadline)
+
+
+async def _edit(evaluation: Evaluation, edit: Callable[[], None], deadline: float) -> None:
+    """For checks that were too costly for the loop, whatever the size of the text."""
+    await in_thread(evaluation.exchange.size, evaluation.exchange.namespace, edit, deadline)
+    if time.monotonic() >= deadline:  # A mask that was interrupted would withhold the response.
+        raise OverloadedError("the call's time ran out while its hits were being masked")
 
 
 async def _run_counting(evaluation: Evaluation, jobs: Sequence[Job], demand: Demand) -> None:

@@ -12,13 +12,14 @@ from passmuster.checks.base import Finding, Layer
 from passmuster.checks.subject import Subject, texts_of
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import Decision, Masked
-from passmuster.engine.masking import mask_hits
+from passmuster.engine.masking import mask_hits, restored
 from passmuster.engine.rule import CUT, Rule, error
 from passmuster.engine.run import Cell, Run
 from passmuster.errors import CheckError, UnreadableError
 from passmuster.exchange.response import Choice
 from passmuster.exchange.verdicts import STRICTNESS
 from passmuster.formats.editing import CannotEditError
+from passmuster.formats.prompts import Prompt
 from passmuster.policy.resources import PolicyKey
 from passmuster.scheduling.lanes import Lane
 from passmuster.scheduling.pool import Pace
@@ -78,7 +79,7 @@ class Job:
 
 
 class Evaluation:
-    __slots__ = ("_masks", "cost", "defers", "exchange", "masked", "pairs", "runs", "waits")
+    __slots__ = ("_masks", "cost", "defers", "exchange", "masked", "pairs", "restores", "runs", "waits")
 
     def __init__(
         self, exchange: Exchange, policies: Sequence[CompiledPolicy], pairs: Sequence[RevisionPair] = ()
@@ -91,13 +92,15 @@ class Evaluation:
         self.runs: list[Run] = []
         self._masks = self.waits = self.defers = False
         """Whether there may be anything in `model_rounds`, and in `deferred`."""
+        self.restores = False
+        """Whether `restore` must be called before any check runs."""
         self.cost = 0
         self.masked: Masked | None = None
         if not policies:
             return
         response = exchange.read()
         choices, unreadable = ((), response) if isinstance(response, UnreadableError) else (response.choices, None)
-        texts = [_or_blank(exchange.prompt)] if exchange.stage == "prompt" else list(map(texts_of, choices))
+        texts = [_latest(exchange.prompt)] if exchange.stage == "prompt" else list(map(texts_of, choices))
         for policy in policies:
             self.runs.append(Run(policy, self._subjects(policy, choices, texts), unreadable))
             self._masks |= policy.masks
@@ -105,9 +108,20 @@ class Evaluation:
             self.defers |= policy.defers
             self.cost += policy.cost * exchange.size
             if policy.reads_prompt:
-                self.cost += policy.cost * sum(len(text.raw) for text in exchange.prompt)
+                self.restores |= policy.restores and exchange.stage == "response" and not unreadable
+                if exchange.stage == "prompt" or policy.rereads_prompt or (self.restores and not exchange.restoration):
+                    self.cost += policy.cost * exchange.prompt.size
+
+    def restore(self) -> None:
+        """Puts the request's values back into the response."""
+        self.exchange, self.masked = restored(self.exchange, self.runs)
+        choices = self.masked.choices if self.masked else self.runs[0].subjects[0].response.choices
+        texts = list(map(texts_of, choices))
+        self.runs = [Run(run.policy, self._subjects(run.policy, choices, texts)) for run in self.runs]
 
     def run_first_layer(self) -> None:
+        if self.restores:
+            self.restore()
         for run in self.runs:
             run.run_immediate()
         if self._masks and self.has_hits:
@@ -116,7 +130,9 @@ class Evaluation:
     @property
     def has_hits(self) -> bool:
         """Once the deterministic checks that count have run: whether `mask` must be called before the others."""
-        return self._masks and any(any(run.hits()) for run in self.runs)
+        # A request may hold a restored value only in the model's turns, where it is no hit.
+        on_prompt = self.exchange.stage == "prompt"
+        return self._masks and any(any(run.hits()) or (on_prompt and run.policy.restores) for run in self.runs)
 
     def mask(self) -> None:
         """Masks the response, and runs again on it the checks that have run. Later ones see it too."""
@@ -126,19 +142,25 @@ class Evaluation:
             for run in self.runs:
                 run.give_up_masking(str(problem))
             return
-        texts = [_or_blank(masked.prompt)] if self.exchange.stage == "prompt" else list(map(texts_of, masked.choices))
-        self.runs = [run.again(self._subjects(run.policy, masked.choices, texts)) for run in self.runs]
+        if masked is None:
+            return
+        texts = [_latest(masked.prompt)] if masked.prompt else list(map(texts_of, masked.choices))
+        self.runs = [run.again(self._subjects(run.policy, masked.choices, texts, masked.prompt)) for run in self.runs]
         self.masked = masked
 
     def _subjects(
-        self, policy: CompiledPolicy, choices: Sequence[Choice], texts: Sequence[list[Text]]
+        self,
+        policy: CompiledPolicy,
+        choices: Sequence[Choice],
+        texts: Sequence[list[Text]],
+        prompt: Prompt | None = None,
     ) -> list[Subject]:
         subjects = [Subject(self.exchange, choice, texts[n], policy.inputs) for n, choice in enumerate(choices)]
         if policy.inputs.answer_tools:
             subjects = [subject.with_tool_answer() for subject in subjects]
-        if policy.reads_prompt:
+        if policy.rereads_prompt or self.exchange.stage == "prompt":
             for subject in subjects:
-                subject.prompt = self.exchange.prompt
+                subject.prompt = prompt or self.exchange.prompt
         return subjects
 
     def first_layer_jobs(self, *, counting: bool) -> list[Job]:
@@ -227,8 +249,8 @@ def _change(old: str, new: str) -> Change:
     return "newly_withheld" if new == "fail" else "newly_masked" if old == "pass" else "newly_allowed"
 
 
-def _or_blank(prompt: Sequence[Text]) -> list[Text]:
-    return list(prompt) or [Text("", "prompt")]
+def _latest(prompt: Prompt) -> list[Text]:
+    return [Text(prompt.latest, "prompt")]
 
 
 def _for_rollout(rule: Rule) -> bool:

@@ -1,19 +1,30 @@
-"""Masking what the assertions with `action: redact` have found."""
+"""Masking what the assertions with `action: redact` have found, and putting back what they `restore`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from typing import Any
 
-from passmuster.checks.base import Finding, Span
+from passmuster.checks.base import Finding
 from passmuster.checks.subject import Subject
 from passmuster.engine.decision import Masked
+from passmuster.engine.numbering import Values
+from passmuster.engine.prompt_checks import mask_for
+from passmuster.engine.prompt_masking import PromptMasker, mask_prompt
+from passmuster.engine.restoring import Restoration, restoration_of
 from passmuster.engine.rule import Rule
 from passmuster.engine.run import Run
-from passmuster.exchange.edit import Replacement, merged, replaced
-from passmuster.exchange.response import Choice, Part, Response
+from passmuster.errors import CheckError, UnreadableError
+from passmuster.exchange.edit import Replacement, merged
+from passmuster.exchange.jsontext import well_formed
+from passmuster.exchange.response import Part, Response
 from passmuster.formats.continued import joined
 from passmuster.formats.draft import plain_choice
-from passmuster.formats.editing import CannotEditError, edit_body, edit_output
-from passmuster.formats.prompts import edit_request
-from passmuster.score_request import Exchange, prompt_in
+from passmuster.formats.editing import CannotEditError, Editor, edit_body, edit_output
+from passmuster.formats.framing.base import dumps
+from passmuster.formats.placed import has_long_number, parse_exactly
+from passmuster.formats.prompts import Prompt
+from passmuster.score_request import Exchange
 from passmuster.text.masks import fitted
 from passmuster.text.readings import Text
 
@@ -31,7 +42,7 @@ class Masker:
         found: dict[tuple[str, str], list[Replacement]] = {(text.raw, text.part): [] for text in texts}
         for rule, finding in findings:
             for span in finding.spans() if finding and finding.spans else ():
-                found.setdefault((span.text.raw, span.text.part), []).append(_mask(rule, span))
+                found.setdefault((span.text.raw, span.text.part), []).append(mask_for(rule.assertion, span))
         for key, masks in found.items():
             self._known[key] = fitted(key[0], merged(masks)) if masks else []
 
@@ -42,37 +53,73 @@ class Masker:
         return self._known[text, part]
 
 
-def mask_hits(exchange: Exchange, runs: Sequence[Run]) -> Masked:
-    """Raises CannotEditError, CheckError or UnreadableError."""
+def mask_hits(exchange: Exchange, runs: Sequence[Run]) -> Masked | None:
+    """None if nothing changes. Raises CannotEditError, CheckError or UnreadableError."""
+    if exchange.stage == "prompt":
+        return _masked_prompt(exchange, runs)
     rules = [(rule, run) for run in runs for rule in run.policy.rules if rule.masks and rule.enforcing]
     masker = Masker([(rule, run.subjects[0]) for rule, run in rules])
     hits = ((run.policy.rules[index], run.rows[choice][index]) for run in runs for choice, index in run.hits())
     masker.learn((text for subject in runs[0].subjects for text in subject.texts), hits)
+    body, response = _edited(exchange, runs[0].subjects[0].response, masker.masks)
+    return _masked(exchange, body, response)
+
+
+def restored(exchange: Exchange, runs: Sequence[Run]) -> tuple[Exchange, Masked | None]:
+    """The exchange with its `restoration`, and with the request's values in its response if that has their masks."""
+    exchange, response = copy(exchange), runs[0].subjects[0].response
+    restoration = restoration_of(exchange) or Restoration(Values({}), _prompt_maskers(runs))
+    try:
+        if exchange.restoration is None and (values := mask_prompt(exchange, restoration.maskers).values):
+            restoration = replace(restoration, values=values)
+        exchange.restoration = restoration
+        if restoration.is_needed(exchange, response.choices):
+            body, response = _edited(exchange, response, restoration.values.editor, reversible=True)
+            return exchange.answering(body, joined(response, exchange.earlier)), _masked(exchange, body, response)
+    except (CannotEditError, CheckError, UnreadableError) as problem:
+        exchange.restoration = replace(restoration, problem=f"the values cannot be put back: {problem}")
+    return exchange, None
+
+
+def _edited(
+    exchange: Exchange, response: Response, editor: Editor, *, reversible: bool = False
+) -> tuple[Any, Response]:
     if exchange.output is not None:
-        output = edit_output(exchange.output, masker.masks)
-        return Masked(output, (plain_choice(output),))
-    response = runs[0].subjects[0].response
-    if exchange.stage == "prompt":
-        return _masked_prompt(exchange, response.choices, masker)
+        output = edit_output(exchange.output, editor)
+        return output, Response((plain_choice(output),))
     body = response.body if isinstance(exchange.response, Response) else exchange.response
     if body is None:
         raise CannotEditError("the provider's body is not at hand")
-    body, masked = edit_body(body, response, masker.masks)
-    if len(masked.choices) != len(response.choices):
+    body, edited = edit_body(body, response, editor, reversible=reversible)
+    if len(edited.choices) != len(response.choices):
         raise CannotEditError("the events of the stream would no longer agree")
-    return Masked(masked.choices[0].answer, joined(masked, exchange.earlier).choices, response=body)
+    return body, edited
 
 
-def _masked_prompt(exchange: Exchange, choices: Sequence[Choice], masker: Masker) -> Masked:
-    body = request = None
-    if exchange.request is not None:
-        body, request = edit_request(exchange.given_request or exchange.request, masker.masks)
-    question = exchange.question and replaced(exchange.question, masker.masks(exchange.question, "prompt"))
-    prompt = prompt_in(request, question)
-    return Masked(prompt[-1].raw if prompt else "", choices, request=body, prompt=prompt)
+def _masked(exchange: Exchange, body: Any, response: Response) -> Masked:
+    if exchange.output is not None:
+        return Masked(body, response.choices)
+    return Masked(response.choices[0].answer, joined(response, exchange.earlier).choices, response=body)
 
 
-def _mask(rule: Rule, span: Span) -> Replacement:
-    own = rule.assertion.mask
-    mask = f"[{(span.entity or 'redacted').upper()}]" if own is None else own
-    return Replacement(span.start, span.end, mask.join(span.kept))
+def _prompt_maskers(runs: Sequence[Run]) -> list[PromptMasker]:
+    return [masker for run in runs for masker in run.policy.prompt_maskers]
+
+
+def _masked_prompt(exchange: Exchange, runs: Sequence[Run]) -> Masked | None:
+    given, maskers = exchange.given_request, _prompt_maskers(runs)
+    data = well_formed(given).encode() if isinstance(given, str) else given
+    # The request must be written back with its long integers as they were.
+    if isinstance(data, bytes) and has_long_number(data):
+        exchange = exchange.asking(parse_exactly(data), exchange.question)
+    elif isinstance(data, Mapping):
+        exchange = exchange.asking(data, exchange.question)
+    request, question, values = mask_prompt(exchange, maskers)
+    if request is exchange.request and question is exchange.question:
+        if any(any(run.hits()) for run in runs):
+            raise CannotEditError("its hits take in no text")
+        return None
+    body: Any = dumps(request) if isinstance(data, bytes) else request
+    prompt, restoration = Prompt(request, question), values and values.by_mask and Restoration(values, maskers)
+    body = body.decode() if isinstance(given, str) else body
+    return Masked(prompt.latest, runs[0].subjects[0].response.choices, None, body, prompt, restoration or None)

@@ -11,8 +11,9 @@ from passmuster.checks.semantic.doubt import combined
 from passmuster.checks.subject import Subject
 from passmuster.engine.calls import NO_CALL, choosing, summed_up
 from passmuster.engine.decision import Result
+from passmuster.engine.restoring import restoration_of
 from passmuster.errors import CheckError
-from passmuster.exchange.response import Choice
+from passmuster.exchange.response import REQUEST_PARTS, Choice
 from passmuster.policy.assertion import Assertion, Mode
 from passmuster.scheduling.lanes import Lane
 from passmuster.scheduling.pool import Pace
@@ -90,14 +91,14 @@ class Rule:
         self.layer, self.threshold = assertion.layer, assertion.pass_mark
         self.on_calls = assertion.on_calls
         required = assertion.declared.required or self.on_calls if assertion.required is None else assertion.required
-        self.reads_prompt = "prompt" in assertion.parts
-        self.reads_response = set(assertion.parts) != {"prompt"}
+        self.reads_prompt = not REQUEST_PARTS.isdisjoint(assertion.parts)
+        self.reads_response = assertion.restore or not REQUEST_PARTS.issuperset(assertion.parts)
         # A prompt is judged before there is an answer whose checks could outvote it.
         self.required = required or assertion.action is not None or self.reads_prompt
         self.enforcing = self.mode == "enforce" and assertion.severity == "critical"
         self.immediate = self.layer == Layer.DETERMINISTIC and self.mode != "shadow"
         self.before_reply = self.enforcing or self.immediate
-        self.reads_prose = assertion.declared.kind == "answer"
+        self.reads_prose = assertion.declared.kind == "answer" and self.reads_response
         self.masks = assertion.action == "redact"
         self.remote = self.layer == Layer.JUDGE or bool(getattr(assertion.config, "provider", None))
         self._key = "".join(char if char.isalnum() else "_" for char in self.name.lower())
@@ -107,7 +108,7 @@ class Rule:
 
     def skip_for(self, choice: Choice) -> Finding | None:
         """Checks on the answer wait for one. Where not even a turn has ended, only those that forbid apply."""
-        if self.on_calls:
+        if self.on_calls and not self.reads_prompt:
             return None if any(map(choosing(self.assertion.tools), choice.tool_calls)) else NO_CALL
         if choice.interim and not choice.finish_reason and self.assertion.declared.kind != "forbids":
             return NO_ANSWER
@@ -118,11 +119,17 @@ class Rule:
         if (choice.tool_calls or choice.interim) and not self.on_calls and (skip := self.skip_for(choice)):
             return skip
         if self.reads_prompt and subject.exchange.stage == "response":
-            if subject.prompt and not (self.masks and self.enforcing):
-                subject = subject.showing([*subject.texts, *subject.prompt])
-            elif not self.reads_response:
-                return PROMPT_GONE if subject.prompt else NO_PROMPT
+            is_too_late = self.masks and self.enforcing
+            if not self.reads_response and (is_too_late or not (subject.prompt and subject.prompt.texts)):
+                return PROMPT_GONE if is_too_late else NO_PROMPT
+            if is_too_late:
+                subject = subject.showing(subject.texts)
         try:
+            if subject.exchange.restoration and (restoration := restoration_of(subject.exchange)):
+                if restoration.problem and self.assertion.restore:
+                    return error(restoration.problem)
+                if self.remote:
+                    subject = restoration.outside(subject)
             finding = self.check(subject)
         except CheckError as problem:
             return error(str(problem))

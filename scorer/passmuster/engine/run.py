@@ -50,7 +50,9 @@ class Run:
         Only the policy that asked for a mask has its checks on the answer's form judged by the masked text alone.
         """
         rule, original = self.policy.rules[index], self.unmasked
-        if original is None or (rule.assertion.declared.kind != "forbids" and any(original.hits())):
+        # What is masked in a prompt must not reach a judge either.
+        is_outside = (rule.remote or on_appeal) and self.subjects[choice].exchange.stage == "prompt"
+        if original is None or is_outside or (rule.assertion.declared.kind != "forbids" and any(original.hits())):
             return self._find(choice, index, on_appeal)
         before = original.rows[choice][index] or original._find(choice, index, on_appeal)
         if _is_hit(rule, before) and rule.enforcing:
@@ -82,6 +84,10 @@ class Run:
         return run
 
     def give_up_masking(self, why: str) -> None:
+        for index, rule in enumerate(self.policy.rules):
+            # With no hit of its own, it may still have had values to mask in the model's turns.
+            if rule.assertion.restore and self.subjects[0].exchange.stage == "prompt" and self.rows[0][index] is PASS:
+                self.rows[0][index] = error(why)
         for choice, index in list(self.hits()):
             if finding := self.rows[choice][index]:
                 self.rows[choice][index] = _unmaskable(finding, why)

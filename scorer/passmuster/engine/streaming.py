@@ -75,6 +75,8 @@ def _under(policy: CompiledPolicy, counting: list[Rule]) -> Streaming:
 
 def _obstacle(policy: CompiledPolicy, rule: Rule) -> str | None:
     assertion = rule.assertion
+    if assertion.restore:
+        return "puts values back"
     if rule.on_calls:
         return "judges whole tool calls"
     if assertion.declared.kind != "forbids" or (

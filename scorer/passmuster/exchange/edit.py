@@ -1,7 +1,11 @@
 """A change to a text."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol, Self, TypeVar
+
+NUMBERED = re.compile(r"\[([A-Z][A-Z_]{0,31})_[0-9]{1,12}\]")
+"""A mask whose value can be put back, such as `[EMAIL_1]`."""
 
 
 class Replacement(NamedTuple):

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-Part = Literal["answer", "tool_calls", "reasoning", "prompt"]
+Part = Literal["answer", "tool_calls", "reasoning", "prompt", "tool_results"]
+REQUEST_PARTS = frozenset({"prompt", "tool_results"})
+"""Those that are read before the provider is asked."""
 
 
 @dataclass(slots=True)

@@ -40,21 +40,22 @@ def edit_output(output: str, editor: Editor) -> str:
     return str(text.value)
 
 
-def edit_body(body: Any, original: Response, editor: Editor) -> tuple[Any, Response]:
+def edit_body(body: Any, original: Response, editor: Editor, *, reversible: bool = False) -> tuple[Any, Response]:
     """The changed body, in the form that it was given in, and what it reads as.
 
-    Raises CannotEditError, or UnreadableError.
+    A `reversible` change is undone before the provider sees the text again, so it breaks no signature. It passes over
+    what cannot be changed. Raises CannotEditError, or UnreadableError.
     """
     if isinstance(body, str):
-        data, response = edit_body(well_formed(body).encode(), original, editor)
+        data, response = edit_body(well_formed(body).encode(), original, editor, reversible=reversible)
         return data.decode(), response
     if not isinstance(body, bytes):
-        data, response = edit_body(dumps(body), original, editor)
+        data, response = edit_body(dumps(body), original, editor, reversible=reversible)
         return parse_exactly(data), response
     is_list = original.stored and original.format is None
     if not is_list and (framing := framing_of(body)):
         stream = EditableStream(framing)
-        edit_written([piece for written in stream.feed(body, last=True) for piece in written], editor)
+        edit_written([piece for written in stream.feed(body, last=True) for piece in written], editor, reversible)
         data = stream.take(len(stream))
         return data, read_response(data)
     try:
@@ -65,24 +66,26 @@ def edit_body(body: Any, original: Response, editor: Editor) -> tuple[Any, Respo
         read_stored_values([whole.value], written)
     else:
         read_json(whole.value, written)
-    edit_written(written, editor)
+    edit_written(written, editor, reversible)
     _write(whole)
     _drop_copies(whole.value, FORMATS[original.format].copies if original.format else Format.copies)
     data = dumps(whole.value)
     return data, read_stored_values([parse_json(data)]) if is_list else read_response(data)
 
 
-def edit_written(written: Written, editor: Editor) -> None:
+def edit_written(written: Written, editor: Editor, reversible: bool = False) -> None:
     channels: dict[Channel, list[str]] = {}
     last_binding = max((at for at, (channel, _) in enumerate(written) if channel.binds), default=0)
     bound: Counter[Channel] = Counter()
-    for channel, piece in written[:last_binding]:
+    for channel, piece in written[: 0 if reversible else last_binding]:
         bound[channel] += len(piece)
     for channel, piece in written:
         if not channel.binds:
             channels.setdefault(channel, []).append(piece)
     fixed = {channel.part: channel.fixed for channel in channels if channel.fixed}
     for channel, pieces in channels.items():
+        if reversible and channel.part in fixed:
+            continue
         if any(pieces) and (replacements := editor("".join(pieces), channel.part)):
             if channel.part in fixed:
                 raise CannotEditError(fixed[channel.part])

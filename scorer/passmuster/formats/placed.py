@@ -5,15 +5,13 @@ can also be changed, with no code for that in the format.
 """
 
 import json
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from passmuster.exchange.edit import Replacement, merged, replaced
 from passmuster.exchange.jsontext import as_text, parse_json, well_formed
 
-# orjson would read an integer past 64 bits as a float, and it must be written back as it was.
-_LONG_NUMBER = re.compile(rb"[0-9]{19}")
+_DIGITS_ALIKE = bytes.maketrans(b"123456789", b"000000000")
 
 
 class Place:
@@ -92,9 +90,14 @@ def pieces_of(text: str) -> list[str]:
     return [piece for line in text.lines for piece in (line, PlacedJson("\n").value)][:-1]
 
 
+def has_long_number(data: bytes) -> bool:
+    """orjson would read an integer past 64 bits as a float, and it must be written back as it was."""
+    return b"0" * 19 in data.translate(_DIGITS_ALIKE)
+
+
 def parse_exactly(data: bytes) -> Any:
     value = parse_json(data)
-    return json.loads(data) if _LONG_NUMBER.search(data) else value
+    return json.loads(data) if has_long_number(data) else value
 
 
 def text_of(value: Any) -> str:

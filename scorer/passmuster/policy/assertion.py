@@ -1,5 +1,6 @@
 """One assertion as its author writes it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
@@ -10,7 +11,7 @@ from passmuster.checks.base import AssertionType, Layer, Options
 from passmuster.checks.catalogue import LISTED, TYPES
 from passmuster.checks.json import pointers
 from passmuster.checks.semantic.doubt import STATEMENTS, Band, Doubt
-from passmuster.exchange.response import Part
+from passmuster.exchange.response import REQUEST_PARTS, Part
 from passmuster.policy.match import Word
 
 Mode = Literal["enforce", "audit", "shadow"]
@@ -76,7 +77,7 @@ class Assertion(StrictModel):
     scope: list[Part] | None = Field(
         None,
         min_length=1,
-        description="For types that forbid: the parts to read. `prompt`, the user's text, is no default.",
+        description="For types that forbid: the parts to read. `prompt` and `tool_results` are no default.",
     )
     action: Literal["redact"] | None = Field(
         None, description="`redact` masks each hit and delivers the rest, for the types that find spans of text."
@@ -85,6 +86,9 @@ class Assertion(StrictModel):
         None,
         max_length=200,
         description="What `redact` puts in place of a hit. By default `[EMAIL]` and the like, or `[REDACTED]`.",
+    )
+    restore: bool = Field(
+        False, description="With `redact` on the request: number the masks, and put the values back in the response."
     )
     config: SerializeAsAny[Options] = Field(
         default_factory=dict,
@@ -123,7 +127,10 @@ class Assertion(StrictModel):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.scope and self.declared.kind != "forbids":
+        reads_request = not REQUEST_PARTS.isdisjoint(self.parts)
+        if self.type == "topic" and not set(self.scope or ()) <= {"answer", *REQUEST_PARTS}:
+            raise invalid(Problem(("scope",), "`topic` reads the `answer`, the `prompt` or `tool_results`"))
+        if self.scope and self.declared.kind != "forbids" and self.type != "topic":
             raise invalid(Problem(("scope",), f"`{self.type}` reads the answer only; remove `scope`"))
         if self.tools and self.type in _ABOUT_THE_TURN:
             raise invalid(Problem(("tools",), f"`{self.type}` judges the whole turn, not one call; remove `tools`"))
@@ -131,13 +138,17 @@ class Assertion(StrictModel):
             raise invalid(Problem(("scope",), "`tools` leaves only what those tools get or give; remove `scope`"))
         if self.scope and self.select is not None and "answer" not in self.scope and not self.on_calls:
             raise invalid(Problem(("select",), "names a field of the answer, which `scope` leaves out"))
-        if self.select is not None and "prompt" in self.parts:
+        if self.select is not None and reads_request:
             raise invalid(Problem(("select",), "names a field of the answer; give the prompt an assertion of its own"))
         if self.action and not self.declared.finds_spans:
             able = ", ".join(f"`{name}`" for name, declared in LISTED.items() if declared.finds_spans)
             raise invalid(Problem(("action",), f"`{self.type}` finds nothing to mask; `redact` is for {able}"))
         if self.mask is not None and not self.action:
             raise invalid(Problem(("mask",), "needs `action: redact` beside it"))
+        if self.restore and not (self.action == "redact" and reads_request):
+            raise invalid(Problem(("restore",), "needs `action: redact`, and `prompt` or `tool_results` in `scope`"))
+        if self.restore and not re.fullmatch(r"\[[A-Z][A-Z_]{0,31}\]", "[X]" if self.mask is None else self.mask):
+            raise invalid(Problem(("mask",), "to be numbered, it must be capitals in brackets, such as `[CUSTOMER]`"))
         if self.threshold is not None and self.config.own_threshold() is not None:
             raise invalid(Problem(("threshold",), "`config.minScore` sets it too; keep one of them"))
         if self.doubt and not self.may_doubt:

@@ -1,7 +1,9 @@
 """What a review sink is sent about one decision."""
 
 import json
+import math
 from contextlib import suppress
+from copy import copy
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -9,11 +11,12 @@ from typing import Any, Literal
 from passmuster.engine.decision import Decision, PolicyReport
 from passmuster.engine.evaluation import Evaluation
 from passmuster.engine.masking import Masker
+from passmuster.engine.restoring import Restoration, restoration_of
 from passmuster.errors import CheckError, TooLargeError, UnreadableError
 from passmuster.exchange.edit import replaced
 from passmuster.exchange.jsontext import parse_json
 from passmuster.exchange.response import Part, Response
-from passmuster.score_request import FIELDS
+from passmuster.score_request import FIELDS, Exchange
 from passmuster.text.readings import Text
 
 Trigger = Literal["notify", "capture"]
@@ -38,6 +41,8 @@ def case_row(trigger: Trigger, evaluation: Evaluation, decision: Decision, repor
         row |= masked
         for result in results:
             result["detail"] = {key: value for key, value in result["detail"].items() if key in _QUOTES_NOTHING}
+    if restoration := restoration_of(exchange):
+        row |= _as_sent(restoration, exchange)
     if "response" in row:
         row |= _content(row.pop("response"))
     row["review"] = {
@@ -49,7 +54,18 @@ def case_row(trigger: Trigger, evaluation: Evaluation, decision: Decision, repor
         "reason_codes": list(report.reason_codes),
         "results": results,
     } | ({"masked": True} if masked else {})
-    return json.dumps(row, separators=(",", ":"), default=str).encode() + b"\n"
+    line = json.dumps(row, separators=(",", ":"), default=str)
+    return (restoration.values.hidden(line) if restoration else line).encode() + b"\n"
+
+
+def _as_sent(restoration: Restoration, exchange: Exchange) -> dict[str, Any]:
+    """A response is restored from the client's own request, of which a sink gets no more than the provider."""
+    with suppress(CheckError):
+        exchange = copy(exchange)
+        exchange.deadline = math.inf
+        sent = restoration.as_sent(exchange)
+        return {"request": sent.request, "question": sent.question}
+    return {"request": None, "question": None}
 
 
 def _masked_fields(evaluation: Evaluation) -> dict[str, Any] | None:

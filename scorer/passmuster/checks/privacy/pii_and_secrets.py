@@ -11,6 +11,7 @@ from passmuster.checks.privacy.allowances import allowing, given_by_user
 from passmuster.checks.privacy.sensitive import Detector, forbid_all, heading_start
 from passmuster.checks.subject import Subject
 from passmuster.checks.variables import Fillable
+from passmuster.exchange.response import REQUEST_PARTS
 
 Entity = Literal["email", "phone", "card", "iban", "ssn", "ip", "national_id", "name"]
 
@@ -78,8 +79,8 @@ def pii(config: Pii, build: Build) -> Check:
         if not config.allow_from_user:
             return lambda value, part: listed(value)
         given = cache(lambda: given_by_user(subject, detectors))
-        # The user wrote all of the prompt, so there it would allow everything.
-        return lambda value, part: listed(value) or (part != "prompt" and given()(value))
+        # In the prompt it would allow everything, and in a result it would change what earlier turns were masked as.
+        return lambda value, part: listed(value) or (part not in REQUEST_PARTS and given()(value))
 
     return forbid_all(detectors, allowance, build.scanner, personal=True)
 

@@ -32,7 +32,7 @@ _SPLIT_BY_MARKS = (
 """A value with Markdown inside it. Marks around a value or its label need no second reading."""
 # In a masked text, `[PHONE]` is no label for the next number, and keeps it as far from a real label as it was.
 # Taking out Markdown takes its first bracket.
-_MASK = re.compile(rb"\[?\b(?:EMAIL|PHONE|CARD|IBAN|SSN|IP|NATIONAL_ID|NAME|REDACTED)\](?![:=])")
+_MASK = re.compile(rb"\[?\b(?:EMAIL|PHONE|CARD|IBAN|SSN|IP|NATIONAL_ID|NAME|REDACTED)(?:_\d+)?\](?![:=])")
 _IN_PLACE_OF_MASK = b"[00000000000000000]"
 _IN_A_NUMBER = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ ./-()+‐‑‒–—―".encode()
 

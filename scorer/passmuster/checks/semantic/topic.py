@@ -14,6 +14,8 @@ from passmuster.text.normalise import normalise
 
 Topic = Annotated[Fillable, StringConstraints(pattern=r"\S", max_length=300)]
 
+_IN_REQUEST = {"prompt": "the prompt", "tool_results": "a tool's result"}
+
 
 class TopicOptions(ModelOptions):
     uses = ("embedding",)
@@ -47,8 +49,9 @@ def topic(config: TopicOptions, build: Build) -> Check:
     def check(subject: Subject) -> Finding:
         tick = subject.exchange.tick
         topics = ready or Topics(embedder, allowed, denied, tick)
-        score, cause = topics.score(normalise(subject.text.raw), subject.question, tick)
-        message = f"the answer is about {quoted(cause)}" if cause else "the answer is about none of the allowed topics"
+        in_request = _IN_REQUEST.get(subject.text.part)
+        score, cause = topics.score(normalise(subject.text.raw), None if in_request else subject.question, tick)
+        message = f"{in_request or 'the answer'} is about {quoted(cause) if cause else 'none of the allowed topics'}"
         return Finding(score, message if score < build.threshold else "")
 
     return check

@@ -10,6 +10,7 @@ from passmuster.exchange.jsontext import parse_json
 from passmuster.formats.fields import listed, mapping
 from passmuster.formats.framing.base import Json
 from passmuster.formats.objects import langchain, pydantic_ai, sdks
+from passmuster.formats.objects.admitted import with_values
 from passmuster.formats.objects.values import as_json, is_from, leave_out, refuse
 from passmuster.formats.read import format_of
 
@@ -65,7 +66,7 @@ def _is_body(response: dict[str, Any]) -> bool:
 
 
 def _converted(fields: dict[str, Any], is_body: bool) -> dict[str, Any]:
-    messages, before = fields.pop("messages", None), None
+    messages, before = with_values(fields.pop("messages", None)), None
     if not is_body:
         fields["response"], before = _response(fields["response"])
     if messages is None and not before:

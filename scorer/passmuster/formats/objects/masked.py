@@ -1,24 +1,29 @@
 """A masked prompt as the application's own objects. Its JSON lacks what no check reads, such as images and ids."""
 
+import json
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from copy import copy
 from dataclasses import is_dataclass
 from typing import Any
 
 from pydantic import BaseModel
 
+from passmuster.exchange.jsontext import as_text
 from passmuster.formats.objects.convert import history_of
 
 
 def masked_messages(given: list[Any], masked: list[Any], key: str) -> list[Any]:
     """Copies of the given messages that read as `masked` does, or else `masked` itself. `key` is the history's."""
-    changes = dict(_changes(history_of(given, key), masked))
-    own = [_changed(message, changes) if _is_users(message, key) else message for message in given]
+    history = history_of(given, key)
+    changes = dict(_changes(history, masked))
+    unchanged = {as_text(before) for before, after in zip(history, masked, strict=False) if before == after}
+    own = [_changed(message, changes) if _has_changed(message, key, unchanged) else message for message in given]
     return own if history_of(own, key) == masked else masked
 
 
-def _is_users(message: Any, key: str) -> bool:
-    return any(each.get("role", "user") == "user" for each in history_of([message], key))
+def _has_changed(message: Any, key: str, unchanged: set[str]) -> bool:
+    return not unchanged.issuperset(map(as_text, history_of([message], key)))
 
 
 def _changes(before: Any, after: Any) -> Iterator[tuple[str, str]]:
@@ -30,6 +35,9 @@ def _changes(before: Any, after: Any) -> Iterator[tuple[str, str]]:
             yield from _changes(*pair)
     elif isinstance(before, str) and isinstance(after, str) and before != after:
         yield before, after
+        # A library may keep a call's arguments, or a result, as the objects that this is the JSON of.
+        with suppress(ValueError):
+            yield from _changes(json.loads(before), json.loads(after))
 
 
 def _changed(value: Any, changes: Mapping[str, str]) -> Any:

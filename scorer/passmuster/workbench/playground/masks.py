@@ -27,7 +27,7 @@ def prompt_side_by_side(exchange: Exchange, decision: Decision) -> dict[str, Any
     """The same for all that the user wrote, as one text."""
     fields = {"question": decision.replacement if exchange.question else None, "request": decision.request}
     sides = (exchange.prompt, Exchange(fields | {"stage": "prompt"}).prompt)
-    original, masked = ("\n\n".join(text.raw for text in side) for side in sides)
+    original, masked = ("\n\n".join(text for texts in side.texts.values() for text in texts) for side in sides)
     return {"choices": [_runs(original, masked)], "body": as_text(decision.request)}
 
 

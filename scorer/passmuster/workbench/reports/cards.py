@@ -15,8 +15,9 @@ from passmuster.exchange.jsontext import as_text, parse_json
 from passmuster.exchange.response import Choice, Response, ToolCall
 from passmuster.exchange.verdicts import withholds
 from passmuster.formats.draft import plain_choice
+from passmuster.formats.prompts import Prompt
 from passmuster.formats.read import read_request
-from passmuster.score_request import Exchange, prompt_in, read_documents
+from passmuster.score_request import Exchange, read_documents
 from passmuster.workbench.analysis.stats import dollars
 from passmuster.workbench.reports.marks import Hits, Marked, Stretch, differences, marked
 from passmuster.workbench.runs.results import NO_POLICY, Judged, Record, Result, exemption
@@ -166,8 +167,8 @@ class _Drawing:
                 return [text for call in choice.tool_calls for text in (call.arguments, call.name)]
             case "reasoning":
                 return list(choice.reasoning)
-        written = prompt_in(fields.get("request"), as_text(fields.get("question")))
-        return [*(text.raw for text in written), *self.record.documents]
+        written = Prompt(fields.get("request"), as_text(fields.get("question"))).texts.values()
+        return [*(text for texts in written for text in texts), *self.record.documents]
 
     def _stretches(self, text: str, *parts: str) -> list[Stretch]:
         masks = [mask.span() for mask in _MASK.finditer(text)] if self._was_masked else []
