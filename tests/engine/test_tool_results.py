@@ -120,10 +120,10 @@ def test_a_finding_that_depends_on_the_request_is_not_kept():
 def test_many_short_strings_take_no_more_memory_than_is_charged():
     messages = [{"role": "user", "content": str(number)} for number in range(5000)]
     messages += [{"role": "user", "content": EMAIL} for _ in range(5000)]
-    data = json.dumps({"messages": messages, "stop": [["a"]] * 20_000}).encode()
+    request = {"messages": messages, "stop": [["a"]] * 20_000}
     policy = Scorer(Engine([compiled(MASK | {"scope": ["prompt"]})]))
     policy.score(stage="prompt", question=EMAIL)
-    exchange = Exchange({"stage": "prompt", "request": data})
+    exchange = Exchange({"stage": "prompt", "request": request})
     tracemalloc.start()
     try:
         assert policy.rehearse(exchange).verdict == "redact"

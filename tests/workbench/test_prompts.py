@@ -20,7 +20,7 @@ def test_prompts_are_judged_alone_and_stay_prompts_in_the_results(bench, suffix)
     bench.write("data.jsonl", [QUESTIONS[0] | {"output": "Hi"}, *QUESTIONS[1:]])
     printed = bench.run(f"batch data.jsonl --stage prompt -o first.{suffix} -o first.html").stdout
     assert printed.startswith("1 of 3 prompts withheld and 1 masked\n")
-    assert 'data-recipient="provider">I am [EMAIL]<' in Path("first.html").read_text()
+    assert 'data-recipient="provider">I am <mark>[EMAIL]</mark><' in Path("first.html").read_text()
     bench.run(f"batch first.{suffix} -o again.jsonl")
     assert verdicts(bench, "again.jsonl") == VERDICTS
 

@@ -14,7 +14,8 @@ from passmuster.formats.framing.base import Json
 from passmuster.formats.passages import USER, Origin, Path, passages_of, text_in
 
 _HISTORIES = ("messages", "input", "contents")
-_CONTAINER_BYTES = 120
+_CONTAINER_BYTES = 184
+"""A small dict."""
 
 RequestEditor = Callable[[Origin, str], Sequence[Replacement]]
 """What to replace in a text, in order and without overlaps. It is given the texts in the request's order."""
