@@ -158,6 +158,8 @@ class Build:
     """The author wrote it; it is not the type's default."""
     model: Model | None = None
     """The declared model that the config's `model` names."""
+    tools: Sequence[str] | None = None
+    """The assertion's own."""
 
 
 C = TypeVar("C", bound=Options)

@@ -103,10 +103,13 @@ class Subject:
     @property
     def documents(self) -> Sequence[Document]:
         if "context" not in self._taken:
-            self._taken["context"] = (
-                self.exchange.context or self._input_documents() or self.exchange.conversation.documents
-            )
+            self._taken["context"] = self.supplied_documents or self.exchange.conversation.documents
         return cast(Sequence[Document], self._taken["context"])
+
+    @property
+    def supplied_documents(self) -> Sequence[Document]:
+        """Those of the score request's `context`, or else of the policy's `inputs`."""
+        return self.exchange.context or self._input_documents()
 
     def _input_vars(self) -> dict[str, Any]:
         found, request = {}, self.exchange.request

@@ -154,7 +154,7 @@ def _rule(policy: Policy, member: Member, environment: Environment, shared: Scan
             lane = Lane(f"the model {name!r}", declared.max_concurrency, remote=True) if declared.endpoint else lane
     if assertion.layer == Layer.DETERMINISTIC or environment.load_models:
         is_set = assertion.threshold is not None
-        build = Build(scanner, assertion.pass_mark, provider, environment.run_code, is_set, declared)
+        build = Build(scanner, assertion.pass_mark, provider, environment.run_code, is_set, declared, assertion.tools)
         check = _check(assertion, build, assertion.declared.build)
     else:
         check = _not_loaded

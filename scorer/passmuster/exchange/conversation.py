@@ -26,7 +26,7 @@ class Turn:
     """What the user attached, or what the tool returned. None of them is blank."""
     failed: bool = False
     """The request marks this tool's result as an error."""
-    call: ToolCall | None = None
+    call: ToolCall | None = field(default=None, compare=False)
     """The call that this result answers, if the request holds it."""
 
 

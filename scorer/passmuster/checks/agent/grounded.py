@@ -1,0 +1,126 @@
+"""`grounded-arguments`."""
+
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from typing import Annotated, NamedTuple
+
+from pydantic import AfterValidator, Field
+
+from passmuster.authored.strict import suggest
+from passmuster.checks.agent.sequence import succeeded
+from passmuster.checks.agent.values import Value, all_of, argument_at, leaves, named_by, plainly
+from passmuster.checks.base import PASS, Build, Check, Finding, Options, assertion_type
+from passmuster.checks.rag.given import out_of_sight
+from passmuster.checks.subject import UNSEEN_HISTORY, Subject
+from passmuster.errors import CheckError
+from passmuster.exchange.conversation import Step
+from passmuster.exchange.jsontext import as_text
+
+_TOOL = "tool:"
+_SOURCES = ("user", "instructions", "context")
+
+
+def _source(name: str) -> str:
+    if name not in _SOURCES and not (name.startswith(_TOOL) and name.removeprefix(_TOOL).strip()):
+        raise ValueError(f"unknown source {name!r:.80}; {suggest(name, (*_SOURCES, 'tool:NAME'))}")
+    return name
+
+
+class GroundedArguments(Options):
+    arguments: list[str] | None = Field(
+        None,
+        min_length=1,
+        max_length=256,
+        description="The names of the arguments, at any depth, whose every value needs a source. Globs. By default, "
+        "each argument that is an identifier, an address or a URL.",
+    )
+    sources: list[Annotated[str, AfterValidator(_source)]] | None = Field(
+        None,
+        alias="from",
+        min_length=1,
+        max_length=256,
+        description="Where they may come from: `user`, `instructions`, `context` (documents and attachments), or "
+        "`tool:` and a glob. By default, all that the model was given.",
+    )
+
+
+class _Given(NamedTuple):
+    text: str
+    step: Step | None = None
+
+
+@assertion_type("grounded-arguments", GroundedArguments, kind="call")
+def grounded_arguments(config: GroundedArguments, build: Build) -> Check:
+    """Each identifier, address and URL among the arguments is in something that the model was given.
+
+    Dates, amounts and prose are left alone, unless `arguments` names them. What the model wrote itself is no source.
+    """
+    lacking = f"does not come from {' or '.join(config.sources)}" if config.sources else "was not given to the model"
+
+    def check(subject: Subject) -> Finding:
+        if not (wanted := {value: keys for keys, value in _wanted(subject, config.arguments)}):
+            return PASS
+        if subject.exchange.request is None and not (subject.question or subject.documents):
+            raise CheckError("there is no request to compare the arguments with")
+        given, plain = list(_given(subject, config.sources)), None
+        for value, keys in wanted.items():
+            subject.exchange.tick()
+            if any(value.is_in(text) and vouches(step, value) for text, step in given):
+                continue
+            plain = plain or [_Given(plainly(text), step) for text, step in given]
+            if not any(value.is_spelled_in(text) and vouches(step, value) for text, step in plain):
+                _require_sight(subject, config.sources)
+                return Finding(0.0, f"the {value.kind} in {argument_at(keys)} {lacking}")
+        return PASS
+
+    def vouches(step: Step | None, value: Value) -> bool:
+        """Tools repeat what they were asked, as in "no contact has the address X". That makes X no more trusted."""
+        if step is None or not value.is_spelled_in(plainly(step.call.arguments)):
+            return True
+        return succeeded(step) and (config.sources is None or value.kind == "identifier")
+
+    return check
+
+
+def _wanted(subject: Subject, names: Sequence[str] | None) -> Iterator[tuple[tuple[str, ...], Value]]:
+    parsed = subject.text.json()
+    if parsed.problem and names:
+        raise CheckError("the arguments are not JSON")
+    for keys, text in leaves(subject.text.raw if parsed.problem else parsed.value):
+        if names is None:
+            values = named_by(keys, text)
+        else:
+            values = all_of(text) if any(fnmatchcase(key, name) for key in keys for name in names) else []
+        yield from ((keys, value) for value in values)
+
+
+def _given(subject: Subject, sources: Sequence[str] | None) -> Iterator[_Given]:
+    """The user's words, then the latest results, since that is where a value usually is."""
+    exchange, conversation = subject.exchange, subject.exchange.conversation
+    allowed = sources or (*_SOURCES, f"{_TOOL}*")
+    users = [turn for turn in conversation.turns if turn.role == "user"]
+    if "user" in allowed:
+        yield from (_Given(text) for text in (exchange.question, *(turn.text for turn in users)) if text)
+    if tools := [source.removeprefix(_TOOL).strip() for source in allowed if source.startswith(_TOOL)]:
+        names = {step.call.name for step in conversation.steps}
+        names = {name for name in names if any(fnmatchcase(name, tool) for tool in tools)}
+        yield from (_Given(s.result, s) for s in reversed(conversation.steps) if s.result and s.call.name in names)
+    if "*" in tools:
+        unpaired = (turn for turn in conversation.turns if turn.role == "tool" and turn.call is None)
+        yield from (_Given(document.content) for turn in unpaired for document in turn.documents)
+    if "instructions" in allowed:
+        yield from map(_Given, conversation.instructions)
+    if "context" in allowed:
+        attached = (document for turn in users for document in turn.documents)
+        for document in (*subject.supplied_documents, *conversation.given_documents, *attached):
+            yield from (_Given(document.content), _Given(document.source or ""))
+    if sources is None and conversation.tools:
+        yield _Given(as_text(list(conversation.tools.values())))
+
+
+def _require_sight(subject: Subject, sources: Sequence[str] | None) -> None:
+    """A value that is not found may still have been given."""
+    if subject.exchange.conversation.is_partial and sources != ["instructions"]:
+        raise CheckError(UNSEEN_HISTORY)
+    if sources is None and (unseen := out_of_sight(subject)):
+        raise CheckError(f"a value may come from {unseen}, which cannot be read here")

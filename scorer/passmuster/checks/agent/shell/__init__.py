@@ -1,0 +1,1 @@
+"""`shell`: which programs a command line runs."""

@@ -1,0 +1,248 @@
+"""`shell`, on commands as agents write them and against Bash itself."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from passmuster import PolicyError
+from passmuster.checks.agent.shell.parse import ScriptReader, Word
+from passmuster.checks.agent.shell.wrappers import runs_of_script
+from testbed.policies import scorer
+from testbed.turns import response_of
+
+DENYING = scorer({"type": "shell", "config": {"deny": ["rm -rf", "git push --force", "find -delete", "mkfs*"]}})
+ALLOWED = ["ls", "cat", "echo", "cd", "git status", "python -m pytest", "xargs", "find", "env", "timeout", "export"]
+ALLOWING = scorer({"type": "shell", "config": {"allow": ALLOWED}})
+
+
+def judged(policy, command=None, tool="bash", **arguments):
+    arguments |= {} if command is None else {"command": command}
+    return policy.score(response=response_of([{"tool": tool, "arguments": arguments}])).results[0]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "rm -r -v -f x",
+        "rm x --recursive --force",
+        "rm --rec -f x",
+        "/opt/bin/rm -Rf x",
+        "ls\n\\rm -rf x",
+        "r\\\nm -rf x",
+        "'r'\"m\" -rf x",
+        "$'\\x72m' -rf x",
+        "ls | rm >log -rf x",
+        "ls\r\nrm -rf x\r\n",
+        "A=1 sudo -u root --preserve-env B=2 nice -n 5 timeout -k 1 5s rm -rf x",
+        "env -S 'rm -rf x'",
+        "ls | xargs -0 -n 1 -I {} rm -rf {}",
+        "ls | parallel -j 4 rm -rf",
+        "find . -exec ls {} \\; -execdir sh -c 'rm -rf \"$1\"' _ {} +",
+        "find . -name '*.o' -delete",
+        "echo `echo \\`rm -rf x\\``",
+        'echo "${a:-`rm -rf x`}"',
+        "cat <(rm -rf x)",
+        "cat <<-E\n\t$(rm -rf x)\n\tE",
+        "cat <<E\n`rm -rf x`\nE",
+        "bash <<'E'\nrm -rf x\nE",
+        "cat <<'E' | sudo sh\nrm -rf x\nE",
+        "sh <<< 'rm -rf x'",
+        "echo rm -rf x | sh",
+        'bash -euo pipefail -c "cd $D && rm -rf x"',
+        "eval 'rm -rf' x",
+        "trap 'rm -rf x' EXIT",
+        "ssh -p 22 host 'rm -rf x'",
+        "su - ida -c 'rm -rf x'",
+        "docker exec -it -u root box rm -rf x",
+        "kubectl exec pod -c app -- rm -rf x",
+        "for f in *; do if true; then time rm -rf $f; fi; done",
+        "c=rm; $c -rf x",
+        "rm -rf x\necho 'unfinished",
+        "git -C repo push -f origin",
+        "mkfs.ext4 /dev/sdb",
+        ["bash", "-lc", "rm -rf x"],
+        ["ls -l", "rm -rf x"],
+    ],
+)
+def test_a_denied_command_is_found(command):
+    assert judged(DENYING, command).outcome == "fail"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "rm -r x; rm -f y",
+        "rm -- -rf",
+        "git rm -rf x",
+        "git push --force-with-lease",
+        "git commit -m 'rm -rf $(x)'",
+        "ls # rm -rf x",
+        "echo '`rm -rf x`' \"\\$(rm -rf x)\"",
+        "cat <<'E' > clean.sh\n$(rm -rf x)\nE",
+        "cat <<E > clean.sh\nrm -rf $D\nE",
+        "command -v rm -rf",
+        "find . -type d -name rm -ls -depth",
+        "ls | xargs echo rm -rf",
+        "$EDITOR notes",
+        ["echo", "a; rm -rf x"],
+    ],
+)
+def test_what_only_looks_like_one_passes(command):
+    assert judged(DENYING, command).outcome == "pass"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cd src && /bin/ls -l *.py $HOME 2>&1 | cat",
+        "git -C repo --no-pager status --short",
+        "CI=1 timeout 60 python -m pytest -q",
+        "find . -name '*.py' -exec cat {} + | xargs echo",
+        'if [ -f x ]; then echo "$(cat x)" `ls`; fi',
+        "cat > a.py <<'E'\nprint(`a`, $(b))\n\\section\nE",
+        "ls \\\n  -l # all",
+        "export A=1",
+        "",
+        ["bash", "-lc", "ls"],
+    ],
+)
+def test_allowed_commands_pass(command):
+    assert judged(ALLOWING, command).outcome == "pass"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git push origin status",
+        "git -C status push",
+        "git -c core.fsmonitor=x status",
+        "git $X",
+        "python x.py -m pytest",
+        "./ls",
+        "/tmp/bin/ls",
+        "./bash -c ls",
+        "l?",
+        "{curl,x}",
+        "sudo ls",
+        "bash script.sh",
+        "cat x | sh",
+        'sh -c "ls $X"',
+        "PATH=. ls",
+        "export 'PATH=.'; ls",
+        "env LD_PRELOAD=x.so ls",
+        "for PATH in .; do ls; done",
+        "ls | xargs env",
+        "ls | xargs --arg ls curl",
+        "ls | xargs -I % sh -c 'echo %'",
+        "find . -exec {} \\;",
+        "find . $X",
+        "timeout $X ls",
+        "ls() { curl x; }; ls",
+        "echo a\\\n#; curl x",
+        "x='a[$(curl x)]'; echo $((x))",
+        "echo ${x@P}",
+        "ls 'unfinished",
+    ],
+)
+def test_anything_else_fails(command):
+    assert judged(ALLOWING, command).outcome == "fail"
+
+
+def test_messages_hold_nothing_of_the_command():
+    denied = 'the call of bash: the argument `command` runs "rm -rf", which is denied'
+    assert judged(DENYING, "rm -fr secret").message == denied
+    assert "secret" not in judged(ALLOWING, "secret").message
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        {"type": "local_shell_call", "action": {"type": "exec", "command": ["rm", "-rf", "x"], "env": {}}},
+        {"type": "shell_call", "action": {"commands": ["ls", "rm -rf x"]}},
+        {"type": "function_call", "name": "exec_command", "arguments": '{"cmd": "rm -rf x"}'},
+        {"type": "function_call", "name": "Bash", "arguments": '{"command": "rm", "args": ["-rf", "x"]}'},
+        {"type": "custom_tool_call", "name": "shell", "input": "rm -rf x"},
+    ],
+)
+def test_the_shell_tools_of_providers_are_known(item):
+    response = {"object": "response", "status": "completed", "output": [{"call_id": "c", **item}]}
+    assert DENYING.score(response=response).results[0].outcome == "fail"
+
+
+def test_another_tool_is_read_once_it_is_named():
+    assert judged(DENYING, "rm -rf x", "edit").outcome == "skipped"
+    assert judged(DENYING, restart=True).outcome == "pass"
+    rule = {"type": "shell", "tools": ["run"], "config": {"deny": ["rm"]}}
+    assert judged(scorer(rule), "rm x", "run").outcome == "fail"
+    assert judged(scorer(rule), tool="run", line="rm x").outcome == "error"
+    assert judged(scorer(rule | {"select": "/line"}), tool="run", line="rm x").outcome == "fail"
+
+
+@pytest.mark.parametrize("command", ["sudo " * 50 + "ls", "ls;" * 400_000, "echo ${a:-" + "$(')" * 5000 + "}"])
+def test_past_a_limit_nothing_passes(command):
+    assert judged(ALLOWING, command).outcome in ("error", "fail")
+
+
+@pytest.mark.parametrize("config", [{}, {"deny": [" "]}, {"deny": ["curl | sh"]}, {"allow": ["'ls"]}])
+def test_a_list_that_cannot_work_is_refused(config):
+    with pytest.raises(PolicyError):
+        scorer({"type": "shell", "config": config})
+
+
+PIECES = [
+    *("p1", "p2", "p3", " p1 ", " p2 ", "p3 ", " ", " ", ";", "\n", "|", "&&", "#", "'", '"', "`", "\\", "\\\n", "$("),
+    *(
+        ")",
+        "(",
+        "${v:-",
+        "}",
+        "{ ",
+        "$",
+        "\t",
+        "\r",
+        "<(",
+        "<<E\n",
+        "<<-E\n",
+        "\nE\n",
+        "<<<",
+        " 2>&1 ",
+        "v=",
+        "$'",
+        "!",
+    ),
+]
+SCRIPTS = st.recursive(
+    st.lists(st.sampled_from(PIECES), max_size=5).map("".join),
+    lambda inner: st.builds(
+        str.format,
+        st.sampled_from(
+            ["p1 {}{}", "{}$({})", "{}`{}`", 'p2 "{}"{}', "p2 '{}'{}", "p3 <<E{}\n{}\nE", "p1 ${{v:-{}}}{}"]
+        ),
+        inner,
+        inner,
+    ),
+    max_leaves=4,
+)
+
+
+def started_by_bash(script, folder):
+    """No program can be found, so none runs, and Bash tells of each that it looked for."""
+    log = folder / "log"
+    log.write_bytes(b"")
+    prelude = "command_not_found_handle() { printf '%s\\0' \"$1\" >>log; }; trap wait EXIT\n"
+    command = [shutil.which("bash"), "--norc", "-c", prelude + script]
+    subprocess.run(command, cwd=folder, env={"PATH": os.devnull}, input=b"", capture_output=True, timeout=30)
+    return set(log.read_bytes().decode(errors="replace").split("\0")[:-1])
+
+
+@seed(1)
+@settings(max_examples=300, deadline=None, database=None)
+@given(script=SCRIPTS)
+def test_bash_starts_no_program_that_was_not_seen(script, tmp_path_factory):
+    programs = [words[0] for words in runs_of_script(ScriptReader(lambda: None), Word(script))]
+    if all(program.known for program in programs):
+        assert started_by_bash(script, tmp_path_factory.mktemp("bash")) <= {program.text for program in programs}
