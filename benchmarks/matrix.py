@@ -45,6 +45,8 @@ CONFIGS = {
     **{name: {"min": 20, "max": 500} for name in ("length", "word-count")},
     **{name: {"resultKey": "review"} for name in ("webhook", "javascript", "python")},
     "topic": {"allowed": ["returns and refunds"]},
+    "shell": {"deny": ["rm -rf"]},
+    "tool-sequence": {"maxCalls": 5},
     "llm-match": {"provider": "judge"},
     "json-schema": {"schema": workload.SCHEMA},
     "latency": {"maxMs": 2000},
@@ -97,6 +99,9 @@ def types():
     def request(name, text):
         if name == "tool-calls":
             return REQUEST | {"response": bodies.body("chat", "", tool=("reply", text))}
+        if LISTED[name].kind == "call":
+            command = json.dumps({"command": f"cat > reply.json <<'END'\n{text}\nEND"})
+            return REQUEST | {"response": bodies.body("chat", "", tool=("bash", command))}
         if name == "finish-reason":
             return REQUEST | {"response": bodies.body("chat", text)}
         if name in ("is-json", "json-schema", "cel"):

@@ -19,7 +19,7 @@ Schema = dict[str, Any]
 
 NOTICE = "<!-- Written by `make generate` from the source. -->"
 LAYERS = {1: "Layer 1: deterministic", 2: "Layer 2: semantic", 3: "Layer 3: judge"}
-READS = {"answer": "the answer", "forbids": "everything", "always": "every turn"}
+READS = {"call": "each tool call", "answer": "the answer", "forbids": "everything", "always": "every turn"}
 ASSERTIONS_INTRO = """\
 Options go under `config`, in camelCase or snake_case. A score at or above the threshold passes; yes/no types
 score 0 or 1. What a type reads:
@@ -28,6 +28,7 @@ score 0 or 1. What a type reads:
 - **everything**: all the text that the client would get, [normalised](checks.md#how-text-is-compared), within
   the assertion's `scope`.
 - **every turn**: it runs whether or not the turn calls tools.
+- **each tool call**: it is a [rule about calls](agents.md).
 
 A *required* assertion must pass whatever the policy's `passPolicy` says. The fields beside `type` are in
 [Policy fields](policy-fields.md#specassertions). What each type finds and misses is in

@@ -1,6 +1,7 @@
 """What was worked out from a text, kept for when it comes again. An agent sends its whole history on each turn.
 
-No text is kept, only its length and a keyed hash. What is kept for it must not quote it either: keep offsets.
+No text is kept, only its length and a keyed hash. What is kept for it must not copy it either: keep offsets, or
+the few fields that a rule reads.
 """
 
 import os

@@ -184,11 +184,11 @@ spec:
                   properties:
                     type:
                       description: 'What to check. One of: abstains-without-evidence, answer-relevance, cel, classifier, contains,
-                        contains-all, contains-any, context-faithfulness, cost, ends-with, equals, finish-reason, gleu, is-json,
-                        is-refusal, javascript, json-schema, language, latency, length, llm-match, llm-rubric, meteor, moderation,
-                        not-contains, not-contains-any, not-regex, pii, prompt-leak, python, rag-document-exfiltration, rag-poisoning,
-                        rag-source-attribution, regex, rouge, secrets, semantic-similarity, starts-with, tool-calls, topic,
-                        urls, webhook, word-count.'
+                        contains-all, contains-any, context-faithfulness, cost, ends-with, equals, finish-reason, gleu, grounded-arguments,
+                        is-json, is-refusal, javascript, json-schema, language, latency, length, llm-match, llm-rubric, meteor,
+                        moderation, not-contains, not-contains-any, not-regex, pii, prompt-leak, python, rag-document-exfiltration,
+                        rag-poisoning, rag-source-attribution, regex, rouge, secrets, semantic-similarity, shell, starts-with,
+                        tool-calls, tool-sequence, topic, urls, webhook, word-count.'
                       type: string
                     name:
                       description: Shown in results and reason codes. By default the type, then `type-2`, `type-3`.
@@ -245,6 +245,11 @@ spec:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                       properties:
+                        after:
+                          type: array
+                          items:
+                            type: string
+                          description: 'tool-sequence: Tools that must each have given a result, and not an error. Globs.'
                         allow:
                           type: array
                           items:
@@ -253,6 +258,8 @@ spec:
                             email domain.
 
                             secrets: Exact values that may appear, such as the sample key of your docs.
+
+                            shell: The only commands that may run. Each is a program and its first words, such as `git status`.
 
                             urls: Hosts that may be linked to. `*.example.com` allows those below `example.com`.'
                         allowFences:
@@ -276,6 +283,12 @@ spec:
                             tool-calls: The only tools that may be called. By default, any tool of the request.
 
                             topic: The topics to stay within, each in a few words.'
+                        arguments:
+                          type: array
+                          items:
+                            type: string
+                          description: 'grounded-arguments: The names of the arguments, at any depth, whose every value needs
+                            a source. Globs. By default, each argument that is an identifier, an address or a URL.'
                         cacheWritePrice:
                           type: number
                           description: 'cost: US dollars for a million input tokens written to a cache. By default, `inputPrice`.'
@@ -308,6 +321,12 @@ spec:
                           items:
                             type: string
                           description: 'topic: The topics to stay out of.'
+                        deny:
+                          type: array
+                          items:
+                            type: string
+                          description: 'shell: Commands that may not run. Each is a program and words that its arguments have,
+                            such as `rm -rf`. Flags match in any order or grouping.'
                         entities:
                           type: array
                           items:
@@ -326,7 +345,14 @@ spec:
                         expression:
                           type: string
                           description: 'cel: CEL over `output`, `json`, `question`, `context`, `history`, `instructions`,
-                            `vars`, `tool_calls` and `model`.'
+                            `vars`, `tool_calls`, `past_calls` and `model`, and with `tools` also `call`. A list of numbers
+                            has `sum()`.'
+                        from:
+                          type: array
+                          items:
+                            type: string
+                          description: 'grounded-arguments: Where they may come from: `user`, `instructions`, `context` (documents
+                            and attachments), or `tool:` and a glob. By default, all that the model was given.'
                         function:
                           type: string
                           description: 'javascript, python, webhook: With `code`, the name of the function in it to call.
@@ -339,9 +365,16 @@ spec:
                           description: 'classifier: For each label, the highest probability that passes.
 
                             length, word-count: The most that passes.'
+                        maxCalls:
+                          type: integer
+                          description: 'tool-sequence: The most calls in a conversation, of all the assertion''s `tools` together.'
                         maxMs:
                           type: number
                           description: 'latency: The most milliseconds that pass.'
+                        maxRepeats:
+                          type: integer
+                          description: 'tool-sequence: How often a call may be repeated while nothing new comes of any call,
+                            or from the user.'
                         maxUsd:
                           type: number
                           description: 'cost: The most US dollars that pass.'
@@ -383,6 +416,11 @@ spec:
                             moderation: A declared classifier that is used instead. It needs a label for each of the categories.
 
                             semantic-similarity, topic: A declared embedding model that is used instead.'
+                        notAfter:
+                          type: array
+                          items:
+                            type: string
+                          description: 'tool-sequence: Tools that must not have been called. Globs.'
                         outputPrice:
                           type: number
                           description: 'cost: US dollars for a million output tokens.'

@@ -19,6 +19,7 @@ _OPERATION = 80
 _VALUE = 100
 _CHARACTER = 4
 _LIST_COPY = 24
+_ADDITION = 1000
 _TIME_ZONE = 15_000
 _PATTERN_INSTRUCTION = 1000
 
@@ -124,6 +125,8 @@ def _call(call: FunctionCall, sizes: list[Size]) -> tuple[int, Size]:
             return 0, total  # The loop accounts for its own list.
         case "size", _:
             return total.characters, _SCALAR
+        case "sum", _:
+            return total.weight + total.items * _ADDITION, _SCALAR
         case "@in", _:
             return total.weight, _SCALAR
         case (("contains" | "indexOf" | "lastIndexOf"), [text, sought, *_]):

@@ -1,6 +1,7 @@
 """CEL, type-checked at load, and run only on inputs for which its cost is within a bound."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Any
 
@@ -48,8 +49,8 @@ class Expression:
         if len(source) > MOST_CHARACTERS:
             raise ValueError(f"the expression is longer than the limit of {MOST_CHARACTERS:,} characters")
         # The type checker can take exponential time too, so the cost is bounded on the unchecked tree.
-        self._tree = read_tree(_compile(source, variables, check=False).serialize())
-        nodes = list(walk(self._tree))
+        self.tree = read_tree(_compile(source, variables, check=False).serialize())
+        nodes = list(walk(self.tree))
         loops = [node for node in nodes if isinstance(node, Loop)]
         if len(loops) > MOST_LOOPS or max(map(_nesting, loops), default=0) > MOST_NESTED_LOOPS:
             raise ValueError(
@@ -58,7 +59,7 @@ class Expression:
         self.loops = bool(loops)
         self.paths = sorted({node.path for node in nodes if isinstance(node, Input)})
         self.reads = {path[0] for path in self.paths}
-        self._separators = cel_cost.separators(self._tree)
+        self._separators = cel_cost.separators(self.tree)
         self._steps = lru_cache(maxsize=256)(self._steps_for)
 
         fixed, usual = self._steps_at(0), self._steps_at(KIB)
@@ -116,7 +117,7 @@ class Expression:
         return value, Size(*map(_rounded, (items, values, len(written), cuts)))
 
     def _steps_for(self, sizes: tuple[Size, ...]) -> int:
-        return cel_cost.steps(self._tree, dict(zip(self.paths, sizes, strict=True)))
+        return cel_cost.steps(self.tree, dict(zip(self.paths, sizes, strict=True)))
 
     def _steps_at(self, length: int) -> int:
         """For ordinary JSON of this length in every input."""
@@ -177,7 +178,20 @@ def _environment(variables: Variables) -> Any:
     from cel_expr_python import cel
     from cel_expr_python.ext.ext_strings import ExtStrings
 
-    return cel.NewEnv(variables={name: _type(cel, kind) for name, kind in variables}, extensions=[ExtStrings()])
+    adding = cel.Overload("list_sum", cel.Type.DYN, [cel.Type.List(cel.Type.DYN)], is_member=True, impl=_sum)
+    return cel.NewEnv(
+        variables={name: _type(cel, kind) for name, kind in variables},
+        extensions=[ExtStrings()],
+        functions=[cel.FunctionDecl("sum", [adding])],
+    )
+
+
+def _sum(numbers: list[Any]) -> int | float:
+    """In decimal, so that amounts of 0.1 and 0.2 are within a limit of 0.3. The library makes an exception an error."""
+    kinds = set(map(type, numbers))
+    if not kinds <= {int, float}:
+        raise TypeError("not a list of numbers")
+    return float(sum(Decimal(repr(number)) for number in numbers)) if float in kinds else int(sum(numbers))
 
 
 def _type(cel: Any, kind: str) -> Any:

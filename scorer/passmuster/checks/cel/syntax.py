@@ -1,4 +1,4 @@
-"""The syntax tree of a CEL expression, as far as its cost depends on it."""
+"""The syntax tree of a CEL expression, as far as its cost and its needs depend on it."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -36,6 +36,10 @@ class FunctionCall:
 
     function: str
     arguments: tuple["Node", ...]
+    field: str = ""
+    """The one that a selection names."""
+    tests: bool = False
+    """The selection is within `has()`."""
 
 
 @dataclass(frozen=True)
@@ -66,11 +70,14 @@ def read_tree(serialised: bytes) -> Node:
 
 def walk(node: Node) -> Iterator[Node]:
     yield node
-    children = (
-        node.arguments if isinstance(node, FunctionCall) else (node.items, node.step) if isinstance(node, Loop) else ()
-    )
-    for child in children:
+    for child in children(node):
         yield from walk(child)
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    if isinstance(node, Loop):
+        return node.items, node.step
+    return node.arguments if isinstance(node, FunctionCall) else ()
 
 
 def _node(expr: "Expr", local: frozenset[str]) -> Node:
@@ -88,7 +95,7 @@ def _node(expr: "Expr", local: frozenset[str]) -> Node:
             operand = _node(expr.selection.operand, local)
             if isinstance(operand, Input):
                 return Input((*operand.path, expr.selection.field))
-            return FunctionCall(".", (operand,))
+            return FunctionCall(".", (operand,), expr.selection.field, expr.selection.test_only)
         case "call":
             return FunctionCall(expr.call.function, nodes([expr.call.target, *expr.call.arguments]))
         case "list_literal":

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n passmuster/checks/cel/tree.proto\x12\x15passmuster.checks.cel\">\n\nSerialised\x12\x30\n\x05value\x18\x02 \x01(\x0b\x32!.passmuster.checks.cel.ParsedExpr\"7\n\nParsedExpr\x12)\n\x04\x65xpr\x18\x02 \x01(\x0b\x32\x1b.passmuster.checks.cel.Expr\"\x95\x03\n\x04\x45xpr\x12\x33\n\x08\x63onstant\x18\x03 \x01(\x0b\x32\x1f.passmuster.checks.cel.ConstantH\x00\x12\x37\n\nidentifier\x18\x04 \x01(\x0b\x32!.passmuster.checks.cel.IdentifierH\x00\x12\x35\n\tselection\x18\x05 \x01(\x0b\x32 .passmuster.checks.cel.SelectionH\x00\x12+\n\x04\x63\x61ll\x18\x06 \x01(\x0b\x32\x1b.passmuster.checks.cel.CallH\x00\x12:\n\x0clist_literal\x18\x07 \x01(\x0b\x32\".passmuster.checks.cel.ListLiteralH\x00\x12\x38\n\x0bmap_literal\x18\x08 \x01(\x0b\x32!.passmuster.checks.cel.MapLiteralH\x00\x12=\n\rcomprehension\x18\t \x01(\x0b\x32$.passmuster.checks.cel.ComprehensionH\x00\x42\x06\n\x04kind\"5\n\x08\x43onstant\x12\x14\n\x0cstring_value\x18\x06 \x01(\t\x12\x13\n\x0b\x62ytes_value\x18\x07 \x01(\x0c\"\x1a\n\nIdentifier\x12\x0c\n\x04name\x18\x01 \x01(\t\"H\n\tSelection\x12,\n\x07operand\x18\x01 \x01(\x0b\x32\x1b.passmuster.checks.cel.Expr\x12\r\n\x05\x66ield\x18\x02 \x01(\t\"u\n\x04\x43\x61ll\x12+\n\x06target\x18\x01 \x01(\x0b\x32\x1b.passmuster.checks.cel.Expr\x12\x10\n\x08\x66unction\x18\x02 \x01(\t\x12.\n\targuments\x18\x03 \x03(\x0b\x32\x1b.passmuster.checks.cel.Expr\"<\n\x0bListLiteral\x12-\n\x08\x65lements\x18\x01 \x03(\x0b\x32\x1b.passmuster.checks.cel.Expr\"\xa5\x01\n\nMapLiteral\x12\x38\n\x07\x65ntries\x18\x02 \x03(\x0b\x32\'.passmuster.checks.cel.MapLiteral.Entry\x1a]\n\x05\x45ntry\x12(\n\x03key\x18\x03 \x01(\x0b\x32\x1b.passmuster.checks.cel.Expr\x12*\n\x05value\x18\x04 \x01(\x0b\x32\x1b.passmuster.checks.cel.Expr\"\xb9\x01\n\rComprehension\x12\x10\n\x08variable\x18\x01 \x01(\t\x12*\n\x05items\x18\x02 \x01(\x0b\x32\x1b.passmuster.checks.cel.Expr\x12\x13\n\x0b\x61\x63\x63umulator\x18\x03 \x01(\t\x12*\n\x05start\x18\x04 \x01(\x0b\x32\x1b.passmuster.checks.cel.Expr\x12)\n\x04step\x18\x06 \x01(\x0b\x32\x1b.passmuster.checks.cel.Exprb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n passmuster/checks/cel/tree.proto\x12\x15passmuster.checks.cel\">\n\nSerialised\x12\x30\n\x05value\x18\x02 \x01(\x0b\x32!.passmuster.checks.cel.ParsedExpr\"7\n\nParsedExpr\x12)\n\x04\x65xpr\x18\x02 \x01(\x0b\x32\x1b.passmuster.checks.cel.Expr\"\x95\x03\n\x04\x45xpr\x12\x33\n\x08\x63onstant\x18\x03 \x01(\x0b\x32\x1f.passmuster.checks.cel.ConstantH\x00\x12\x37\n\nidentifier\x18\x04 \x01(\x0b\x32!.passmuster.checks.cel.IdentifierH\x00\x12\x35\n\tselection\x18\x05 \x01(\x0b\x32 .passmuster.checks.cel.SelectionH\x00\x12+\n\x04\x63\x61ll\x18\x06 \x01(\x0b\x32\x1b.passmuster.checks.cel.CallH\x00\x12:\n\x0clist_literal\x18\x07 \x01(\x0b\x32\".passmuster.checks.cel.ListLiteralH\x00\x12\x38\n\x0bmap_literal\x18\x08 \x01(\x0b\x32!.passmuster.checks.cel.MapLiteralH\x00\x12=\n\rcomprehension\x18\t \x01(\x0b\x32$.passmuster.checks.cel.ComprehensionH\x00\x42\x06\n\x04kind\"5\n\x08\x43onstant\x12\x14\n\x0cstring_value\x18\x06 \x01(\t\x12\x13\n\x0b\x62ytes_value\x18\x07 \x01(\x0c\"\x1a\n\nIdentifier\x12\x0c\n\x04name\x18\x01 \x01(\t\"[\n\tSelection\x12,\n\x07operand\x18\x01 \x01(\x0b\x32\x1b.passmuster.checks.cel.Expr\x12\r\n\x05\x66ield\x18\x02 \x01(\t\x12\x11\n\ttest_only\x18\x03 \x01(\x08\"u\n\x04\x43\x61ll\x12+\n\x06target\x18\x01 \x01(\x0b\x32\x1b.passmuster.checks.cel.Expr\x12\x10\n\x08\x66unction\x18\x02 \x01(\t\x12.\n\targuments\x18\x03 \x03(\x0b\x32\x1b.passmuster.checks.cel.Expr\"<\n\x0bListLiteral\x12-\n\x08\x65lements\x18\x01 \x03(\x0b\x32\x1b.passmuster.checks.cel.Expr\"\xa5\x01\n\nMapLiteral\x12\x38\n\x07\x65ntries\x18\x02 \x03(\x0b\x32\'.passmuster.checks.cel.MapLiteral.Entry\x1a]\n\x05\x45ntry\x12(\n\x03key\x18\x03 \x01(\x0b\x32\x1b.passmuster.checks.cel.Expr\x12*\n\x05value\x18\x04 \x01(\x0b\x32\x1b.passmuster.checks.cel.Expr\"\xb9\x01\n\rComprehension\x12\x10\n\x08variable\x18\x01 \x01(\t\x12*\n\x05items\x18\x02 \x01(\x0b\x32\x1b.passmuster.checks.cel.Expr\x12\x13\n\x0b\x61\x63\x63umulator\x18\x03 \x01(\t\x12*\n\x05start\x18\x04 \x01(\x0b\x32\x1b.passmuster.checks.cel.Expr\x12)\n\x04step\x18\x06 \x01(\x0b\x32\x1b.passmuster.checks.cel.Exprb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,15 +42,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_IDENTIFIER']._serialized_start=643
   _globals['_IDENTIFIER']._serialized_end=669
   _globals['_SELECTION']._serialized_start=671
-  _globals['_SELECTION']._serialized_end=743
-  _globals['_CALL']._serialized_start=745
-  _globals['_CALL']._serialized_end=862
-  _globals['_LISTLITERAL']._serialized_start=864
-  _globals['_LISTLITERAL']._serialized_end=924
-  _globals['_MAPLITERAL']._serialized_start=927
-  _globals['_MAPLITERAL']._serialized_end=1092
-  _globals['_MAPLITERAL_ENTRY']._serialized_start=999
-  _globals['_MAPLITERAL_ENTRY']._serialized_end=1092
-  _globals['_COMPREHENSION']._serialized_start=1095
-  _globals['_COMPREHENSION']._serialized_end=1280
+  _globals['_SELECTION']._serialized_end=762
+  _globals['_CALL']._serialized_start=764
+  _globals['_CALL']._serialized_end=881
+  _globals['_LISTLITERAL']._serialized_start=883
+  _globals['_LISTLITERAL']._serialized_end=943
+  _globals['_MAPLITERAL']._serialized_start=946
+  _globals['_MAPLITERAL']._serialized_end=1111
+  _globals['_MAPLITERAL_ENTRY']._serialized_start=1018
+  _globals['_MAPLITERAL_ENTRY']._serialized_end=1111
+  _globals['_COMPREHENSION']._serialized_start=1114
+  _globals['_COMPREHENSION']._serialized_end=1299
 # @@protoc_insertion_point(module_scope)

@@ -51,12 +51,14 @@ class Identifier(_message.Message):
     def __init__(self, name: _Optional[str] = ...) -> None: ...
 
 class Selection(_message.Message):
-    __slots__ = ("operand", "field")
+    __slots__ = ("operand", "field", "test_only")
     OPERAND_FIELD_NUMBER: _ClassVar[int]
     FIELD_FIELD_NUMBER: _ClassVar[int]
+    TEST_ONLY_FIELD_NUMBER: _ClassVar[int]
     operand: Expr
     field: str
-    def __init__(self, operand: _Optional[_Union[Expr, _Mapping]] = ..., field: _Optional[str] = ...) -> None: ...
+    test_only: bool
+    def __init__(self, operand: _Optional[_Union[Expr, _Mapping]] = ..., field: _Optional[str] = ..., test_only: _Optional[bool] = ...) -> None: ...
 
 class Call(_message.Message):
     __slots__ = ("target", "function", "arguments")

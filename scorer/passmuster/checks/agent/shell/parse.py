@@ -40,6 +40,7 @@ _COMMANDS = ("command", "declaration_command", "unset_command")
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 _ESCAPED = re.compile(r"\\\n|\\(.)", re.DOTALL)
 _ESCAPED_IN_QUOTES = re.compile(r'\\\n|\\([$`"\\])')
+_MISTAKEN = re.compile(r"(?P<kept>\\[\\\n])|\n(?=\\)|\\[^\S\n]|\r(?!\n)|[^\S \t\r\n]|[\0\ufeff]")
 _EXPANDS = re.compile(r"[*?]|\[.+\]|\{.*(?:,|\.\.).*\}")
 _NOT_IN_A_WORD = re.compile(r"[\s;&|<>()`'\"]|\$[({]", re.ASCII)
 _SUBSTITUTION = re.compile(r"\\.|`((?:\\.|[^`\\])*+)(`?)|[$<>]\(", re.DOTALL)
@@ -65,8 +66,7 @@ class ScriptReader:
         """What the scripts have put in each variable."""
 
     def commands(self, script: str) -> Iterator[Command]:
-        # The grammar takes a line that begins with a backslash for the rest of the line before.
-        source = script.replace("\n\\", "\n \\").rstrip("\r\n").encode()
+        source = _prepared(script)
         root = self._parse(source)
         yield from self._within(root, source)
         if root.has_error:
@@ -126,7 +126,7 @@ class ScriptReader:
                     yield _UNREAD
             elif found[0].endswith("(") and not found[0].startswith("\\"):
                 while (position := text.find(")", position) + 1) > 0:
-                    source = f": ${text[found.start() + 1 : position]}".encode()
+                    source = _prepared(f": ${text[found.start() + 1 : position]}")
                     if not (root := self._parse(source)).has_error:
                         yield from self._within(root.children[0].children[-1], source)
                         break
@@ -134,6 +134,11 @@ class ScriptReader:
                     yield _UNREAD
                     break
         self._depth -= 1
+
+
+def _prepared(script: str) -> bytes:
+    """The grammar joins a line that begins with a backslash to the one before, and breaks words at more than Bash."""
+    return _MISTAKEN.sub(lambda found: found["kept"] or ("\n " if found[0] == "\n" else "\ufffd"), script).encode()
 
 
 def check_depth(depth: int) -> None:
@@ -149,17 +154,33 @@ def _is_misread(node: Node, source: bytes) -> bool:
         case "comment":
             before = source[max(node.start_byte - 3, 0) : node.start_byte]
             return not re.search(rb"(?:^|(?<!\\)[ \t\n;&|(])\Z", before)
+        case "command_name" | "variable_name" if source.endswith(b"\\\n", 0, node.start_byte):
+            # It is the rest of a word, unless one has ended before the line did.
+            return not re.search(rb"(?:^|[ \t;&|(])\\\n\Z", source[max(node.start_byte - 3, 0) : node.start_byte])
         case "string_content" | "raw_string" | "ansi_c_string":
             return bool(_RUNS_LATER.search(_text(node)))
         case "expansion":
             return "@P" in _text(node) or bool(_STEERING.match(_text(node), 2) and "=" in _text(node))
         case "variable_assignment":
             return steers(_text(node))
+        case "heredoc_redirect":
+            return not _ends_at_its_delimiter(node, source)
         case "for_statement":
             return steers(_text(node.named_children[0]))
         case "command_substitution" if _is_backticked(node):
             return _ESCAPED.sub("", _text(node)).count("`") != 2
     return False
+
+
+def _ends_at_its_delimiter(redirect: Node, source: bytes) -> bool:
+    """At the first line that is the delimiter and nothing else."""
+    parts = {part.type: part for part in redirect.children}
+    if not {"heredoc_start", "heredoc_end"} <= parts.keys():
+        return False
+    indent = rb"\t*" if "<<-" in parts else b""
+    delimiter = re.escape(re.sub(rb"['\"\\]", b"", parts["heredoc_start"].text or b""))
+    line = re.compile(rb"\n%b%b(?=\n|\Z)" % (indent, delimiter)).search(source, redirect.start_byte)
+    return line is not None and line.end() == parts["heredoc_end"].end_byte
 
 
 def _is_backticked(node: Node) -> bool:
@@ -194,7 +215,7 @@ def _after_redirect(redirect: Node) -> list[Node]:
 
 def _word(nodes: Sequence[Node]) -> Word:
     text, bare, known = "", "", True
-    for node in (part for node in nodes for part in (node.children if node.type == "concatenation" else [node])):
+    for node in (part for whole in nodes for part in (whole.children if whole.type == "concatenation" else [whole])):
         written = _text(node)
         if node.type == "raw_string":
             text += written[1:-1]
