@@ -107,9 +107,11 @@ def test_every_assertion_type_is_served(bare):
         )
     failing = ("is-json", "json-schema", "rag-source-attribution", "is-refusal")
     outcomes = {result.type: result.outcome for result in decision.results}
+    on_calls = [name for name, declared in LISTED.items() if declared.kind == "call"]
     assert outcomes.pop("abstains-without-evidence") == "skipped"  # There is evidence.
+    assert {outcomes.pop(name) for name in on_calls} == {"skipped"}
     assert outcomes == {name: "fail" if name in failing else "pass" for name in outcomes}
-    assert len(outcomes) == len(LISTED) - 1
+    assert len(outcomes) == len(LISTED) - 1 - len(on_calls)
 
 
 def test_a_deeply_nested_resource_is_invalid_and_stops_nothing(bare):
