@@ -195,6 +195,16 @@ def test_googles_own_grounding_links_pass(said, grounding, verdict):
     assert LINKS.score(response=candidate({"text": said}, groundingMetadata=grounding)).verdict == verdict
 
 
+def test_the_query_in_googles_link_to_a_search_is_still_read():
+    given, wanted = (
+        candidate(
+            groundingMetadata={"groundingChunks": [{"web": {"uri": f"https://www.google.com/search?q=who is {it}"}}]}
+        )
+        for it in (EMAIL, "[EMAIL]")
+    )
+    assert (LINKS.score(response=given).verdict, MASKS.score(response=given).response) == ("allow", wanted)
+
+
 @pytest.mark.parametrize("by_alias", [True, False])
 @pytest.mark.parametrize("media_type", ["application/json", "APPLICATION_JSON"])
 def test_geminis_response_format_is_read(media_type, by_alias):

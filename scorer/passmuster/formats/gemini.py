@@ -43,8 +43,9 @@ _NOT_TEXT = ("thought", "thoughtSignature", "mediaResolution")
 # Where Google's own links to the sources of a grounded answer lead. No model wrote them.
 _OWN_LINK = re.compile(
     r"https://(?:vertexaisearch\.cloud\.google\.com/grounding-api-redirect/|maps\.google\.com/"
-    r"|www\.google\.com/(?:search\?|maps/|local/)|lh\d\.googleusercontent\.com/)\S*"
+    r"|www\.google\.com/(?:maps|local)/|lh\d\.googleusercontent\.com/)\S*"
 )
+_OWN_SEARCH = "https://www.google.com/search?"
 _REFUSALS = re.compile("SAFETY|RECITATION|BLOCKLIST|PROHIBITED_CONTENT|SPII|MODEL_ARMOR")
 _PATH_STEP = re.compile(r"""\[(\d{1,4})\]|\[['"](.*?)['"]\]|\.([^.\[]+)""")
 _SNAKE = {
@@ -278,7 +279,11 @@ def _without_own_links(value: Any, key: str = "") -> Any:
         return {name: _without_own_links(child, name) for name, child in value.items()}
     if isinstance(value, list):
         return list(map(_without_own_links, value))
-    return None if key.lower().endswith("uri") and _OWN_LINK.fullmatch(as_text(value)) else value
+    if not (isinstance(value, str) and key.lower().endswith("uri")):
+        return value
+    if value.startswith(_OWN_SEARCH):
+        return value[len(_OWN_SEARCH) :]  # The model chose what to search for.
+    return None if _OWN_LINK.fullmatch(value) else value
 
 
 def _arguments(values: Mapping[str, list[Any]]) -> Json:
