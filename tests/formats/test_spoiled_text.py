@@ -8,7 +8,9 @@ from google.genai import types as gemini
 from hypothesis import given
 from hypothesis import strategies as st
 
+from passmuster.formats.framing.sse import ServerSentEvents
 from passmuster.formats.read import read_request, read_response
+from passmuster.formats.stream import StreamReader
 from testbed import bodies
 from testbed.dialects import aws_frame
 from testbed.guarding import Gateway
@@ -218,3 +220,20 @@ def test_a_built_in_call_that_the_client_runs_has_its_action_as_arguments():
     action = {"type": "exec", "command": ["rm", "-r", "a b"]}
     body = {"object": "response", "output": [{"type": "local_shell_call", "call_id": "c1", "action": action}]}
     assert json.loads(read_response(body).choices[0].tool_calls[0].arguments) == action
+
+
+@pytest.mark.parametrize(("model", "fixed"), [("claude-opus-4-8", True), ("open-model", False)])
+def test_that_thinking_will_be_signed_is_known_before_its_text(model, fixed):
+    opening = b"".join(message_events(THINKING, model=model)[:2])
+    events = StreamReader(ServerSentEvents()).feed(opening)
+    assert any(channel.fixed for _, written in events for channel, _ in written) == fixed
+
+
+async def test_a_fallback_for_geminis_response_format_is_a_refusal():
+    config = {"responseFormat": [{"text": {"mimeType": "APPLICATION_JSON", "schema": {"type": "object"}}}]}
+    gateway = Gateway(
+        {"type": "pii"}, failureAction={"action": "fallback", "fallbackMessage": "A colleague will reply."}
+    )
+    body, request = json.dumps(candidate({"text": EMAIL})).encode(), {"contents": [], "generationConfig": config}
+    outcome = await gateway.stream([body], request=request)
+    assert json.loads(outcome.replies[-1].body)["candidates"][0]["finishReason"] == "SAFETY"

@@ -83,7 +83,8 @@ class MessageEvents(Assembler):
         elif kind == "thinking":
             draft.side("reasoning", kind, block.get(kind), index)
             draft.note("reasoning", block, (kind,))
-            if block.get("signature"):
+            # In a stream, Claude's signature is still to come. Other makers' models may leave it blank.
+            if block.get("signature") or ("signature" in block and "claude" in (self.model or "")):
                 self._mark_signed()
         elif kind == "redacted_thinking":
             draft.note("answer", block)

@@ -15,9 +15,9 @@ from passmuster.exchange.jsontext import parse_json
 from passmuster.exchange.response import Response
 from passmuster.formats.fields import from_base64, kind_of, label, listed, mapping
 
-GEMINI_TOKEN = "continuationToken"
+TOKEN_KEYS = ("continuationToken", "continuation_token")
 _OURS = b"_passmuster_"
-_TOKEN_MEMBER = re.compile(rf'("{GEMINI_TOKEN}"\s*:\s*)("[^"]*")'.encode())
+_TOKEN_MEMBER = re.compile(rb'("continuationToken"\s*:\s*)("[^"]*")')
 
 
 class Earlier(NamedTuple):
@@ -29,8 +29,9 @@ class Earlier(NamedTuple):
 
 
 def earlier_part(request: Mapping[str, Any]) -> Earlier | None:
-    if token := label(request.get(GEMINI_TOKEN)):
-        return Earlier("gemini", _opened(token)[1])
+    for key in TOKEN_KEYS:
+        if key in request and (token := label(request[key])):
+            return Earlier("gemini", _opened(token)[1])
     if "resumption" in request and mapping(request["resumption"]).get("token"):
         messages = map(mapping, reversed(listed(request.get("messages"))))
         turn = list(takewhile(lambda message: message.get("role") == "assistant", messages))

@@ -12,7 +12,7 @@ from passmuster.exchange.jsontext import as_text
 from passmuster.exchange.response import Response, Tokens
 from passmuster.formats.base import Assembler, Failure, Fallback, Format
 from passmuster.formats.channel import Written
-from passmuster.formats.continued import GEMINI_TOKEN, providers_token
+from passmuster.formats.continued import TOKEN_KEYS, providers_token
 from passmuster.formats.draft import Draft, gap
 from passmuster.formats.fields import (
     an_object,
@@ -67,7 +67,8 @@ _STATUS = {403: "PERMISSION_DENIED", 429: "RESOURCE_EXHAUSTED", 500: "INTERNAL",
 class _Candidate:
     def __init__(self, written: Written) -> None:
         self.draft = Draft(written)
-        self.continuation: str | None = None
+        self.token: str | None = None
+        """The latest with which to go on. A stream may have several."""
         self._unfinished: dict[str, Any] | None = None
         """The arguments so far, by their JSON paths, of a call that comes in pieces."""
 
@@ -81,10 +82,11 @@ class _Candidate:
         for key in candidate.keys() - _ABOUT_CANDIDATE:
             value = _without_own_links(candidate[key]) if key == "groundingMetadata" else candidate[key]
             draft.note("answer", value, _ABOUT_GROUNDING)
+        if "continuationToken" in candidate:
+            self.token = label(candidate["continuationToken"]) or self.token
         if reason := _enum(candidate.get("finishReason"), _FINISH_REASONS):
             draft.refused, draft.finish_reason = _REFUSALS.search(reason) is not None, reason
             draft.interim = reason == "CONTINUATION"
-            self.continuation = label(candidate.get(GEMINI_TOKEN)) if draft.interim else None
             draft.hold()  # No other event marks the end, so this one may be the last.
 
     def _add_part(self, part: Json) -> None:
@@ -183,7 +185,7 @@ class Chunks(Assembler):
     def response(self) -> Response:
         # Now and then the model writes nothing, and there is no candidate.
         choices = [self._candidate(index).draft.choice() for index in sorted(self._candidates) or [0]]
-        token = self._candidates[min(self._candidates)].continuation
+        token = self._candidates[min(self._candidates)].token if choices[0].interim else None
         return Response(choices, self.model, self._id, Gemini.name, self._usage, continuation=token)
 
 
@@ -236,8 +238,8 @@ class Gemini(Format):
         return conversation
 
     def restore_request(self, body: Mapping[str, Any]) -> Json | None:
-        token = label(body.get(GEMINI_TOKEN))
-        return {GEMINI_TOKEN: own} if token and (own := providers_token(token)) != token else None
+        tokens = ((key, token) for key in TOKEN_KEYS if (token := label(body.get(key))))
+        return {key: own for key, token in tokens if (own := providers_token(token)) != token}
 
     def stream_asked(self, target: str, request: Mapping[str, Any]) -> Framing | None:
         if ":streamGenerateContent" not in target:
