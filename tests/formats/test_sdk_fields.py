@@ -9,8 +9,10 @@ import re
 import ollama
 import pytest
 from anthropic.types import beta as claude
+from anthropic.types.beta.sessions import BetaManagedAgentsEventParams
 from google.genai import types as gemini
-from openai.types import CompletionChoice, responses
+from openai.types import CompletionChoice, EmbeddingCreateParams, ModerationCreateParams, responses
+from openai.types.beta import AgentSessionInputParam
 from openai.types.chat import ChatCompletionMessage
 from openai.types.chat.chat_completion_chunk import ChoiceDelta
 
@@ -155,3 +157,26 @@ async def test_the_pieces_of_each_streamed_field_are_joined_and_masked(name):
             if outcome.verdict != verdict or any(half.encode() in outcome.delivered for half in HALVES):
                 leaks.append((path, outcome.verdict))
     assert leaks == []
+
+
+# Settings, and what the application or a tool wrote. `scope: [prompt]` is for what the user wrote or attached.
+NOT_THE_USERS = re.compile(r"system\.message|_result\.|_id$|\.(?:media_type|url|image_url|file_data)$")
+REQUESTS = {
+    "anthropic-events": (of(BetaManagedAgentsEventParams), lambda event: {"events": [event]}),
+    "openai-events": (of(AgentSessionInputParam), lambda event: {"events": [event]}),
+    "openai-embeddings": (of(EmbeddingCreateParams, "input"), dict),
+    "openai-moderations": (of(ModerationCreateParams, "input"), dict),
+}
+
+
+@pytest.mark.parametrize("name", REQUESTS)
+def test_each_field_of_the_users_in_a_request_for_no_answer_is_masked(name):
+    fields, request = REQUESTS[name]
+    masks = scorer({"type": "pii", "scope": ["prompt"], "action": "redact"})
+    unmasked = [
+        path
+        for path, value in with_text(fields(EMAIL))
+        if not NOT_THE_USERS.search(path)
+        and "[EMAIL]" not in str(masks.score(stage="prompt", request=request(value)).request)
+    ]
+    assert not unmasked, " ".join(unmasked)

@@ -28,9 +28,14 @@ _INSTRUCTIONS: Origin = ("instructions", None)
 _INSTRUCTION_KEYS = ("system", "instructions", "systemInstruction", "system_instruction")
 # A provider may read any one of these and ignore the others, so none may hide another.
 _HISTORY_KEYS = ("messages", "input", "contents", "prompt", "content", "events")
+# Of requests that are no chat: stored items, an agent's first events, embeddings and rankings.
+_OTHER_KEYS = (
+    *("items", "additional_messages", "initial_events", "instances"),
+    *("inputText", "texts", "inputs", "documents", "query"),
+)
 _HOLDERS_OF_REQUESTS = (
     *("requests", "params", "request", "batch", "inputConfig", "input_config"),
-    *("generateContentRequest", "generate_content_request", "converse"),
+    *("generateContentRequest", "generate_content_request", "converse", "thread", "outcome"),
 )
 _USERS_KINDS = ("", "message", "text", "input_text", "user.message")
 _CALLS = ("function", "custom", "toolUse", "functionCall", "function_call")
@@ -79,15 +84,15 @@ class _Walk:
     def request(self, request: Mapping[str, Any], at: Path) -> Iterator[Passage]:
         for key in _INSTRUCTION_KEYS if self._everything else ():
             yield from _all_in(request.get(key), (*at, key), _INSTRUCTIONS)
-        for key in _HISTORY_KEYS:
-            for path, entry in _entries(request, key, at):
+        for key in _HISTORY_KEYS if "messages" in request else _HISTORY_KEYS + _OTHER_KEYS:
+            for path, entry in _entries(request, key, at) if key in request else ():
                 if isinstance(entry, dict):
                     yield from self._message(entry, path)
                 elif entry and isinstance(entry, str):
                     yield USER, well_formed(entry), [path]
         for key in (*_HOLDERS_OF_REQUESTS, "input"):
             # `input` holds a request only where Bedrock counts its tokens.
-            if key != "input" or "converse" in mapping(request.get(key)):
+            if key in request and (key != "input" or "converse" in mapping(request[key])):
                 for path, inner in _entries(request, key, at):
                     yield from self.request(mapping(inner), path)
 
@@ -103,6 +108,10 @@ class _Walk:
             return self._users_turn(message, at)
         if kind.endswith(("_call_output", "_result")):
             return self._result(message, at)
+        if kind.startswith("user."):
+            return _all_in(message, at, USER)
+        if kind.startswith("agent.session.input."):
+            return self.request(message, at)
         # A built-in tool of Responses has no name, and its calls go by its type.
         name = label(message.get("name")) or kind.removesuffix("_call")
         self._tools[label(message.get("call_id") or message.get("id"))] = name
@@ -128,7 +137,7 @@ class _Walk:
     def _users_turn(self, message: dict[str, Any], at: Path) -> Iterator[Passage]:
         lines: list[str] = []
         paths: list[Path] = []
-        for key in "content", "parts", "text":
+        for key in "content", "parts", "text", "prompt":
             for path, block in _entries(message, key, at):
                 if isinstance(block, dict):
                     if "text" not in block:
