@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from passmuster import PolicyError, Scorer
 from passmuster.engine.engine import Engine
 from passmuster.exchange.edit import Replacement
-from passmuster.formats.prompts import edit_request
+from passmuster.formats.prompts import Prompt
 from passmuster.score_request import Exchange
 from passmuster.text.readings import Text
 from testbed.histories import FORMATS, steps
@@ -118,7 +118,7 @@ def test_a_finding_that_depends_on_the_request_is_not_kept():
 
 
 def test_many_short_strings_take_no_more_memory_than_is_charged():
-    messages = [{"role": "user", "content": str(number)} for number in range(5000)]
+    messages = [{"role": "user", "content": str(number)} for number in range(6000)]
     messages += [{"role": "user", "content": EMAIL} for _ in range(5000)]
     request = {"messages": messages, "stop": [["a"]] * 20_000}
     policy = Scorer(Engine([compiled(MASK | {"scope": ["prompt"]})]))
@@ -139,6 +139,6 @@ def test_a_replacement_across_parts_takes_out_just_its_own_text(lines, data):
     start = data.draw(st.integers(0, len(text) - 1))
     end = data.draw(st.integers(start + 1, len(text)))
     request = {"messages": [{"role": "user", "content": [{"text": line} for line in lines]}]}
-    edited = edit_request(request, lambda origin, joined: [Replacement(start, end, "#")])
+    edited = Prompt(request, None).edited(lambda origin, joined: [Replacement(start, end, "#")]).request
     parts = [part["text"] for part in edited["messages"][0]["content"]]
     assert "".join(parts) == (text[:start] + "#" + text[end:]).replace("\n", "")

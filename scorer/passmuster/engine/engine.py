@@ -95,6 +95,8 @@ class Engine:
                 listed.append(entry)
         revisions = (*self.policies, *(canary.previous for canary in (canaries or {}).values()))
         self.reads_prompts = any(policy and policy.reads_prompt for policy in revisions)
+        self._rereads_prompts = any(policy and policy.rereads_prompt for policy in revisions)
+        self._restores = any(policy and policy.restores for policy in revisions)
         self._reads_models = any(
             entry.policy.matcher.reads_models or entry.canary or entry.waivers for entry in entries.values()
         )
@@ -122,6 +124,12 @@ class Engine:
             models = exchange.models() or (None if isinstance(response, UnreadableError) or response.stored else ())
         matched = self.match(exchange.namespace, exchange.labels, models, draw)
         return Evaluation(exchange, matched.policies, matched.pairs)
+
+    def needs_prompt(self, exchange: Exchange) -> bool:
+        """Whether `evaluate` may read the request's texts. Those of a large one are better read beforehand."""
+        if exchange.stage == "prompt":
+            return self.reads_prompts
+        return self._rereads_prompts or (self._restores and not exchange.restoration)
 
     def rehearse(self, exchange: Exchange) -> Evaluation:
         """As offline commands do: every enabled policy applies, unless the input sets a namespace."""

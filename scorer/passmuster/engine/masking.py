@@ -1,5 +1,6 @@
 """Masking what the assertions with `action: redact` have found, and putting back what they `restore`."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
@@ -16,14 +17,12 @@ from passmuster.engine.rule import Rule
 from passmuster.engine.run import Run
 from passmuster.errors import CheckError, UnreadableError
 from passmuster.exchange.edit import Replacement, merged
-from passmuster.exchange.jsontext import well_formed
+from passmuster.exchange.jsontext import has_huge_float
 from passmuster.exchange.response import Part, Response
 from passmuster.formats.continued import joined
 from passmuster.formats.draft import plain_choice
 from passmuster.formats.editing import CannotEditError, Editor, edit_body, edit_output
 from passmuster.formats.framing.base import dumps
-from passmuster.formats.placed import has_long_number, parse_exactly
-from passmuster.formats.prompts import Prompt
 from passmuster.score_request import Exchange
 from passmuster.text.masks import fitted
 from passmuster.text.readings import Text
@@ -70,8 +69,8 @@ def restored(exchange: Exchange, runs: Sequence[Run]) -> tuple[Exchange, Masked 
     exchange, response = copy(exchange), runs[0].subjects[0].response
     restoration = restoration_of(exchange) or Restoration(Values({}), _prompt_maskers(runs))
     try:
-        if exchange.restoration is None and (values := mask_prompt(exchange, restoration.maskers).values):
-            restoration = replace(restoration, values=values)
+        if exchange.restoration is None:
+            restoration = replace(restoration, values=mask_prompt(exchange, restoration.maskers)[1])
         exchange.restoration = restoration
         if restoration.is_needed(exchange, response.choices):
             body, response = _edited(exchange, response, restoration.values.editor, reversible=True)
@@ -108,18 +107,17 @@ def _prompt_maskers(runs: Sequence[Run]) -> list[PromptMasker]:
 
 def _masked_prompt(exchange: Exchange, runs: Sequence[Run]) -> Masked | None:
     given, maskers = exchange.given_request, _prompt_maskers(runs)
-    data = well_formed(given).encode() if isinstance(given, str) else given
     # The request must be written back with its long integers as they were.
-    if isinstance(data, bytes) and has_long_number(data):
-        exchange = exchange.asking(parse_exactly(data), exchange.question)
-    elif isinstance(data, Mapping):
-        exchange = exchange.asking(data, exchange.question)
-    request, question, values = mask_prompt(exchange, maskers)
-    if request is exchange.request and question is exchange.question:
+    if isinstance(given, Mapping):
+        exchange = exchange.asking(given, exchange.question)
+    elif given is not None and has_huge_float(exchange.request):
+        exchange = exchange.asking(json.loads(given), exchange.question)
+    prompt, values = mask_prompt(exchange, maskers)
+    if prompt is None:
         if any(any(run.hits()) for run in runs):
             raise CannotEditError("its hits take in no text")
         return None
-    body: Any = dumps(request) if isinstance(data, bytes) else request
-    prompt, restoration = Prompt(request, question), values and values.by_mask and Restoration(values, maskers)
+    body: Any = dumps(prompt.request) if isinstance(given, str | bytes) else prompt.request
     body = body.decode() if isinstance(given, str) else body
-    return Masked(prompt.latest, runs[0].subjects[0].response.choices, None, body, prompt, restoration or None)
+    restoration = Restoration(values, maskers) if values.by_mask else None
+    return Masked(prompt.latest, runs[0].subjects[0].response.choices, None, body, prompt, restoration)

@@ -1,18 +1,18 @@
 """A request as it may go to the provider."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from passmuster.checks.base import Check
 from passmuster.checks.subject import Inputs, Subject
 from passmuster.engine.numbering import Numbering, Values, clear_of
 from passmuster.engine.prompt_checks import Masks, PromptFinding
 from passmuster.errors import CheckError
-from passmuster.exchange.edit import Replacement, merged, replaced
+from passmuster.exchange.edit import Replacement, merged
 from passmuster.exchange.response import Choice
 from passmuster.formats.fields import label
-from passmuster.formats.passages import USER, Origin
-from passmuster.formats.prompts import Prompt, edit_request
+from passmuster.formats.passages import Origin
+from passmuster.formats.prompts import Prompt
 from passmuster.scheduling.recall import Recall
 from passmuster.score_request import Exchange
 from passmuster.text.masks import fitted
@@ -32,16 +32,8 @@ class PromptMasker(NamedTuple):
     restores: bool
 
 
-class MaskedPrompt(NamedTuple):
-    request: Mapping[str, Any] | None
-    question: str | None
-    """Each is the very one that was given, if nothing in it is masked."""
-    values: Values | None = None
-    """Where a rule restores."""
-
-
-def mask_prompt(exchange: Exchange, maskers: Sequence[PromptMasker]) -> MaskedPrompt:
-    """Raises CannotEditError or CheckError."""
+def mask_prompt(exchange: Exchange, maskers: Sequence[PromptMasker]) -> tuple[Prompt | None, Values]:
+    """The masked prompt, if anything is masked, and the values to put back. Raises CannotEditError or CheckError."""
     request, question = exchange.request, exchange.question
     # The turns of a stored conversation would all use the same numbers, for different values.
     restores = any(masker.restores for masker in maskers) and not (request or {}).get("conversation")
@@ -73,10 +65,7 @@ def mask_prompt(exchange: Exchange, maskers: Sequence[PromptMasker]) -> MaskedPr
             _fitted.keep(text, among, fits := fitted(text, masks), _MASK_BYTES * len(masks))
         return fits
 
-    request = request and edit_request(request, editor, everything=restores)
-    if question and (masks := editor(USER, question)):
-        question = replaced(question, masks)
-    return MaskedPrompt(request, question, numbering.values if numbering else None)
+    return prompt.edited(editor), numbering.values if numbering else Values({})
 
 
 def _found(masker: PromptMasker, exchange: Exchange, prompt: Prompt) -> Found:

@@ -39,10 +39,10 @@ class Restoration:
     def as_sent(self, exchange: Exchange) -> Exchange:
         """With the request that the provider got. Raises CheckError."""
         try:
-            masked = mask_prompt(exchange, self.maskers)
+            masked, _ = mask_prompt(exchange, self.maskers)
         except CannotEditError as problem:
             raise CheckError(str(problem)) from None
-        return exchange.asking(masked.request, masked.question)
+        return exchange.asking(masked.request, masked.question) if masked else exchange
 
     def outside(self, subject: Subject) -> Subject:
         """As a judge may see it. Raises CheckError."""

@@ -1,5 +1,6 @@
 """JSON and text as providers really send them."""
 
+import gc
 import json
 import re
 import time
@@ -43,7 +44,7 @@ def parse_json(data: bytes) -> Any:
         return parse_json(repaired)
     if len(data) > 2 * limits.JSON_DEPTH and _may_nest_too_deep(data):
         _pause_between_steps(data)
-        check_depth(value)
+        _check_deepest(_parsed_levels(value))
     return value
 
 
@@ -93,9 +94,26 @@ def check_depth(value: Any) -> None:
         # orjson cannot write past depth 254, which makes it a much faster first test than a walk.
         orjson.dumps(value)
     except orjson.JSONEncodeError:
-        deepest = next(islice(levels(value), limits.JSON_DEPTH, None), [])
-        if any(isinstance(item, dict | list) for item in deepest):
-            raise TooLargeError(_TOO_DEEP) from None
+        _check_deepest(levels(value))
+
+
+def _check_deepest(walk: Iterator[list[Any]]) -> None:
+    if any(isinstance(item, dict | list) for item in next(islice(walk, limits.JSON_DEPTH, None), [])):
+        raise TooLargeError(_TOO_DEEP) from None
+
+
+def has_huge_float(parsed: Any) -> bool:
+    """Whether `parse_json` may have read an integer past 64 bits, which it gives as a float."""
+    with_floats = (level for level in _parsed_levels(parsed) if float in map(type, level))
+    return any(type(item) is float and abs(item) >= 2**63 for level in with_floats for item in level)
+
+
+def _parsed_levels(parsed: Any) -> Iterator[list[Any]]:
+    """As `levels`, at many times its speed, for plain dicts and lists: all that they refer to is their children."""
+    level = [parsed]
+    while level:
+        yield level
+        level = gc.get_referents(*level)
 
 
 def levels(value: Any) -> Iterator[list[Any]]:

@@ -1,21 +1,25 @@
 """What a provider request shows the model: reading it, changing it, and asking again after it."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import reduce
+from itertools import chain
 from operator import getitem
 from sys import getsizeof
 from typing import Any
 
 from passmuster.exchange.edit import Replacement, replaced
+from passmuster.exchange.response import REQUEST_PARTS
 from passmuster.formats.editing import CannotEditError
 from passmuster.formats.fields import listed, mapping
 from passmuster.formats.framing.base import Json
-from passmuster.formats.passages import USER, Origin, Path, passages_of, text_in
+from passmuster.formats.passages import USER, Origin, Passage, Path, passages_of, text_in
 
 _HISTORIES = ("messages", "input", "contents")
 _CONTAINER_BYTES = 184
 """A small dict."""
+_MOST_KEPT = 10_000
+"""A request with more passages is walked again to be edited, as their paths would take more memory than it does."""
 
 RequestEditor = Callable[[Origin, str], Sequence[Replacement]]
 """What to replace in a text, in order and without overlaps. It is given the texts in the request's order."""
@@ -26,43 +30,66 @@ class Prompt:
 
     def __init__(self, request: Mapping[str, Any] | None, question: str | None, *, everything: bool = False) -> None:
         """Without `everything`, only the user's texts and the results of tools."""
-        self.request = request
+        self.request, self.question, self._everything = request, question, everything
         self.texts: dict[Origin, dict[str, None]] = {}
-        self.latest = question or ""
+        self.latest = ""
         """The last thing that the user wrote."""
-        self.size = len(self.latest)
+        self.size = 0
         """In characters."""
-        containers = 0
-        for origin, text, paths in passages_of(request or {}, everything=everything):
-            if (texts := self.texts.get(origin)) is None:
-                texts = self.texts[origin] = {}
-            texts[text] = None
-            containers += len(paths[0]) - 1
-            self.size += len(text)
-            if origin is USER and not question:
-                self.latest = text
-        if question:
-            self.texts.setdefault(USER, {})[question] = None
-        self.weight = 2 * sum(map(getsizeof, self.texts.values())) + containers * _CONTAINER_BYTES
-        """The bytes of memory that it takes beside the request, with a masked copy of all that holds a text."""
+        self._containers = 0
         self.found: dict[object, Any] = {}
         """For each check to keep its finding in."""
+        self._passages: list[Passage] | None = []
+        for passage in self._walk():
+            self._add(passage)
+
+    @property
+    def weight(self) -> int:
+        """The bytes of memory that it takes beside the request, with a masked copy of all that holds a text."""
+        return 2 * sum(map(getsizeof, self.texts.values())) + self._containers * _CONTAINER_BYTES
+
+    def edited(self, editor: RequestEditor) -> "Prompt | None":
+        """None if nothing changes. The new request shares with this one all that has not. Raises CannotEditError."""
+        new, changed, request = Prompt(None, None), False, self.request or {}
+        new.request, new.question, new._passages = self.request and dict(request), self.question, None
+        for origin, text, paths in self._passages or self._walk():
+            if replacements := editor(origin, text):
+                changed = True
+                if paths:
+                    text = _replace(new.request, request, paths, text, replacements)
+                else:
+                    text = new.question = replaced(text, replacements)
+            if origin[0] in REQUEST_PARTS:
+                new._add((origin, text, paths))
+        return new if changed else None
+
+    def _walk(self) -> Iterator[Passage]:
+        """The question comes last, and has no path."""
+        passages = passages_of(self.request, everything=self._everything) if self.request else iter(())
+        return chain(passages, [(USER, self.question, [])]) if self.question else passages
+
+    def _add(self, passage: Passage) -> None:
+        origin, text, paths = passage
+        if (texts := self.texts.get(origin)) is None:
+            texts = self.texts[origin] = {}
+        texts[text] = None
+        self.size += len(text)
+        self._containers += len(paths[0]) - 1 if paths else 0
+        if origin is USER:
+            self.latest = text
+        if self._passages is not None:
+            self._passages.append(passage)
+            if len(self._passages) > _MOST_KEPT:
+                self._passages = None
 
 
-def edit_request(request: Mapping[str, Any], editor: RequestEditor, *, everything: bool = False) -> Mapping[str, Any]:
-    """It shares with the given request all that has not changed, and is that request if nothing has.
-
-    Raises CannotEditError.
-    """
-    edited: Json | None = None
-    for origin, text, paths in passages_of(request, everything=everything):
-        if replacements := editor(origin, text):
-            edited = edited or dict(request)
-            values = [reduce(getitem, path, request) for path in paths]  # type: ignore[arg-type]
-            lines = [text] if len(paths) == 1 else list(map(text_in, values))
-            for path, value, line in zip(paths, values, _replaced_across(lines, replacements), strict=True):
-                _put(edited, request, path, line if isinstance(value, str) else _parsed(line))
-    return edited or request
+def _replace(edited: Any, request: Any, paths: Sequence[Path], text: str, replacements: Sequence[Replacement]) -> str:
+    """Gives the passage's new text."""
+    values = [reduce(getitem, path, request) for path in paths]
+    lines = _replaced_across([text] if len(paths) == 1 else list(map(text_in, values)), replacements)
+    for path, value, line in zip(paths, values, lines, strict=True):
+        _put(edited, request, path, line if isinstance(value, str) else _parsed(line))
+    return "\n".join(lines)
 
 
 def _replaced_across(lines: Sequence[str], replacements: Sequence[Replacement]) -> list[str]:

@@ -196,7 +196,7 @@ class Service:
                 end_turn = await held.turn()
                 end_turn()  # It takes effect at the next wait.
                 if not isinstance(given, Evaluation):
-                    read = partial(_read, given, envelope, size, with_prompt=engine.reads_prompts)
+                    read = partial(_read, given, envelope, size, engine)
                     exchange = await off_loop(size, demand.tenant, read, demand.deadline)
                     held.resize(exchange.weigh(), size)
                     exchange.namespace = demand.tenant
@@ -279,11 +279,11 @@ def _exchange_of(fields: Exchange | Mapping[str, Any], envelope: Envelope, size:
     return exchange
 
 
-def _read(fields: Exchange | Mapping[str, Any], envelope: Envelope, size: int, *, with_prompt: bool) -> Exchange:
+def _read(fields: Exchange | Mapping[str, Any], envelope: Envelope, size: int, engine: Engine) -> Exchange:
     """All the parsing of a large call, which any thread can do."""
     exchange = _exchange_of(fields, envelope, size)
     exchange.read()
-    if with_prompt:
+    if engine.needs_prompt(exchange):
         _ = exchange.prompt
     exchange.weigh()
     return exchange
