@@ -11,6 +11,7 @@ from passmuster import PolicyError, Scorer
 from passmuster.engine.engine import Engine
 from passmuster.exchange.edit import Replacement
 from passmuster.formats.prompts import Prompt
+from passmuster.scheduling import recall
 from passmuster.score_request import Exchange
 from passmuster.text.readings import Text
 from testbed.histories import FORMATS, steps
@@ -117,7 +118,8 @@ def test_a_finding_that_depends_on_the_request_is_not_kept():
     assert verdicts == ["allow", "block", "allow"]
 
 
-def test_many_short_strings_take_no_more_memory_than_is_charged():
+def test_many_short_strings_take_no_more_memory_than_is_charged(monkeypatch):
+    monkeypatch.setattr(recall, "_kept", recall._Generations())  # It has a bound of its own.
     messages = [{"role": "user", "content": str(number)} for number in range(6000)]
     messages += [{"role": "user", "content": EMAIL} for _ in range(5000)]
     request = {"messages": messages, "stop": [["a"]] * 20_000}

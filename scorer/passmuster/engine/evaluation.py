@@ -108,16 +108,16 @@ class Evaluation:
             self.defers |= policy.defers
             self.cost += policy.cost * exchange.size
             if policy.reads_prompt:
-                self.restores |= policy.restores and exchange.stage == "response" and not unreadable
+                self.restores |= policy.restores and exchange.stage == "response"
                 if exchange.stage == "prompt" or policy.rereads_prompt or (self.restores and not exchange.restoration):
                     self.cost += policy.cost * exchange.prompt.size
 
     def restore(self) -> None:
         """Puts the request's values back into the response."""
         self.exchange, self.masked = restored(self.exchange, self.runs)
-        choices = self.masked.choices if self.masked else self.runs[0].subjects[0].response.choices
-        texts = list(map(texts_of, choices))
-        self.runs = [Run(run.policy, self._subjects(run.policy, choices, texts)) for run in self.runs]
+        if not isinstance(response := self.exchange.read(), UnreadableError):
+            texts = list(map(texts_of, response.choices))
+            self.runs = [Run(run.policy, self._subjects(run.policy, response.choices, texts)) for run in self.runs]
 
     def run_first_layer(self) -> None:
         if self.restores:

@@ -66,13 +66,13 @@ def mask_hits(exchange: Exchange, runs: Sequence[Run]) -> Masked | None:
 
 def restored(exchange: Exchange, runs: Sequence[Run]) -> tuple[Exchange, Masked | None]:
     """The exchange with its `restoration`, and with the request's values in its response if that has their masks."""
-    exchange, response = copy(exchange), runs[0].subjects[0].response
+    exchange, response = copy(exchange), exchange.read()
     restoration = restoration_of(exchange) or Restoration(Values({}), _prompt_maskers(runs))
     try:
         if exchange.restoration is None:
             restoration = replace(restoration, values=mask_prompt(exchange, restoration.maskers)[1])
         exchange.restoration = restoration
-        if restoration.is_needed(exchange, response.choices):
+        if isinstance(response, Response) and restoration.is_needed(exchange, response.choices):
             body, response = _edited(exchange, response, restoration.values.editor, reversible=True)
             return exchange.answering(body, joined(response, exchange.earlier)), _masked(exchange, body, response)
     except (CannotEditError, CheckError, UnreadableError) as problem:
