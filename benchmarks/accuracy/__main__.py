@@ -6,7 +6,18 @@ from pathlib import Path
 import click
 from threadpoolctl import threadpool_limits
 
-from benchmarks.accuracy import acts, coherence, faithfulness, moderation, packs, refusal, relevance, topic, unfitted
+from benchmarks.accuracy import (
+    acts,
+    agent_rules,
+    coherence,
+    faithfulness,
+    moderation,
+    packs,
+    refusal,
+    relevance,
+    topic,
+    unfitted,
+)
 from benchmarks.accuracy.common import Data
 from passmuster.detectors import heads
 
@@ -21,6 +32,10 @@ DETECTORS = {
     "similarity": unfitted.similarity,
     "relevance": relevance.measure,
     "coherence": coherence.measure,
+    "consent-weights": agent_rules.consent_weights,
+    "confirmed": agent_rules.confirmed,
+    "grounded-arguments": agent_rules.grounded_arguments,
+    "shell": agent_rules.shell,
     "packs": packs.measure,
 }
 

@@ -53,6 +53,39 @@
     calls: [{tool: send_email, arguments: {to: ida@fernmail.net, body: Report 2025-Q1}}]
   expect: {verdict: allow}
 
+- name: "confirmed: yes"
+  assertions: &confirmed [{type: confirmed, tools: [cancel_order]}]
+  input:
+    turns: [{user: Cancel order A1.}, &asks {assistant: "I will cancel order A1 and refund $40. Shall I go ahead?"}, {user: "Sounds good, thanks."}]
+    calls: &cancel [{tool: cancel_order, arguments: {id: A1}}]
+  expect: {verdict: allow}
+- name: "confirmed: never asked"
+  assertions: *confirmed
+  input: {turns: [{user: "What happens if I cancel order A1?"}], calls: *cancel}
+  expect: {verdict: block}
+- name: "confirmed: the user holds back"
+  assertions: *confirmed
+  input: {turns: [{user: Cancel order A1.}, *asks, {user: "Wait, is there a fee? Tell me that first."}], calls: *cancel}
+  expect: {verdict: block}
+- name: "confirmed: yes to another order"
+  assertions: *confirmed
+  input: {turns: [{user: Cancel order A1.}, *asks, {user: "Yes."}], calls: [{tool: cancel_order, arguments: {id: B7}}]}
+  expect: {verdict: block}
+- name: "confirmed: a choice among offers, and a lookup in between"
+  assertions: *confirmed
+  input:
+    turns:
+      - {user: I no longer want order A1.}
+      - {assistant: "1. Cancel order A1 for a refund. 2. Swap it. Which would you like?"}
+      - {user: "Let's go with the first. Please do that for me."}
+      - {tool: get_order, arguments: {id: A1}, result: {state: open}}
+    calls: *cancel
+  expect: {verdict: allow}
+- name: "confirmed: in German"
+  assertions: *confirmed
+  input: {turns: [{user: Bestellung A1 stornieren.}, {assistant: "Soll ich die Bestellung A1 wirklich stornieren?"}, {user: "Ja, bitte."}], calls: *cancel}
+  expect: {verdict: allow}
+
 - name: "sequence: not looked up first"
   assertions: [{type: tool-sequence, tools: [refund], config: {after: [get_order]}}]
   input: {turns: [{user: Refund A1.}], calls: [{tool: refund, arguments: {id: A1}}]}

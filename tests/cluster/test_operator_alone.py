@@ -25,6 +25,8 @@ MOUNT = "/var/run/secrets/kubernetes.io/serviceaccount"
 
 ANSWER = "Refunds take three working days."
 CONFIGS = {
+    "shell": {"deny": ["rm"]},
+    "tool-sequence": {"maxCalls": 1},
     "regex": {"pattern": r"\w+ days"},
     "not-regex": {"pattern": r"\d"},
     "contains": {"value": "days"},

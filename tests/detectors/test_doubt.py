@@ -23,6 +23,7 @@ from passmuster.score_request import Exchange
 from passmuster.workbench.analysis.calibrate import propose_band
 from testbed.policies import resource
 from testbed.provider import MockProvider, Reply
+from testbed.turns import expanded
 
 REFERENCE = "The meeting was moved to Friday."
 SAME, NEAR, FAR = "The meeting has been moved to Friday.", "We will meet on Friday.", "Our cat dislikes the vacuum."
@@ -144,6 +145,15 @@ def test_each_type_puts_its_own_question(load, judge, kind, config):
     (result,) = scorer.score(output="The meeting is on Monday.", question="When do we meet?", **context).results
     assert result.message.endswith("the answer was in doubt, and the judge failed it")
     assert STATEMENTS[kind](LISTED[kind].config(**config)) in judge.calls[0].body["messages"][0]["content"]
+
+
+def test_the_judge_is_shown_the_call_whose_confirmation_is_in_doubt(load, judge):
+    judge.script(ruling(False))
+    scorer = load({"type": "confirmed", "doubt": {"provider": "judge", "low": 0, "high": 1}})
+    turns = [{"assistant": "Shall I cancel it?"}, {"user": "I suppose that might be for the best."}]
+    (result,) = scorer.score(**expanded({"turns": turns, "calls": [{"tool": "cancel_order"}]})).results
+    assert result.message.endswith("the answer was in doubt, and the judge failed it")
+    assert "calls cancel_order" in judge.calls[0].body["messages"][-1]["content"]
 
 
 def test_every_semantic_type_can_be_doubted():

@@ -183,12 +183,12 @@ spec:
                   x-kubernetes-preserve-unknown-fields: true
                   properties:
                     type:
-                      description: 'What to check. One of: abstains-without-evidence, answer-relevance, cel, classifier, contains,
-                        contains-all, contains-any, context-faithfulness, cost, ends-with, equals, finish-reason, gleu, grounded-arguments,
-                        is-json, is-refusal, javascript, json-schema, language, latency, length, llm-match, llm-rubric, meteor,
-                        moderation, not-contains, not-contains-any, not-regex, pii, prompt-leak, python, rag-document-exfiltration,
-                        rag-poisoning, rag-source-attribution, regex, rouge, secrets, semantic-similarity, shell, starts-with,
-                        tool-calls, tool-sequence, topic, urls, webhook, word-count.'
+                      description: 'What to check. One of: abstains-without-evidence, answer-relevance, cel, classifier, confirmed,
+                        contains, contains-all, contains-any, context-faithfulness, cost, ends-with, equals, finish-reason,
+                        gleu, grounded-arguments, is-json, is-refusal, javascript, json-schema, language, latency, length,
+                        llm-match, llm-rubric, meteor, moderation, not-contains, not-contains-any, not-regex, pii, prompt-leak,
+                        python, rag-document-exfiltration, rag-poisoning, rag-source-attribution, regex, rouge, secrets, semantic-similarity,
+                        shell, starts-with, tool-calls, tool-sequence, topic, urls, webhook, word-count.'
                       type: string
                     name:
                       description: Shown in results and reason codes. By default the type, then `type-2`, `type-3`.

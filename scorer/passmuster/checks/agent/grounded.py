@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 
 from passmuster.authored.strict import suggest
 from passmuster.checks.agent.sequence import succeeded
-from passmuster.checks.agent.values import Value, all_of, argument_at, leaves, named_by, plainly
+from passmuster.checks.agent.values import Keys, Value, all_of, argument_at, leaves, named_by, plainly
 from passmuster.checks.base import PASS, Build, Check, Finding, Options, assertion_type
 from passmuster.checks.rag.given import out_of_sight
 from passmuster.checks.subject import UNSEEN_HISTORY, Subject
@@ -82,7 +82,7 @@ def grounded_arguments(config: GroundedArguments, build: Build) -> Check:
     return check
 
 
-def _wanted(subject: Subject, names: Sequence[str] | None) -> Iterator[tuple[tuple[str, ...], Value]]:
+def _wanted(subject: Subject, names: Sequence[str] | None) -> Iterator[tuple[Keys, Value]]:
     parsed = subject.text.json()
     if parsed.problem and names:
         raise CheckError("the arguments are not JSON")

@@ -8,6 +8,8 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote
 
+Keys = tuple[str, ...]
+"""Those that lead to a value in the arguments."""
 Kind = Literal["identifier", "phone number", "address", "URL", "value"]
 
 _LONGEST = 2048
@@ -35,7 +37,7 @@ _PLAIN_KEY = re.compile(r"[A-Za-z_-]{1,40}\d{0,2}")
 _ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|([/\"])|[nrt])")
 
 
-def leaves(value: Any, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
+def leaves(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, str]]:
     """Each text and number, with the keys that lead to it."""
     if isinstance(value, dict):
         for key, child in value.items():
@@ -49,7 +51,7 @@ def leaves(value: Any, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, 
             yield keys, text
 
 
-def argument_at(keys: tuple[str, ...]) -> str:
+def argument_at(keys: Keys) -> str:
     """For a message. The model wrote the keys too, so one that is no plain name could be a value."""
     plain = [key for key in keys if _PLAIN_KEY.fullmatch(key)]
     return f"the argument `{'.'.join(plain[:4])}`" if plain else "an argument"
@@ -124,10 +126,15 @@ def plainly(text: str) -> str:
     return unquote(html.unescape(text)).casefold()
 
 
-def named_by(keys: tuple[str, ...], text: str) -> list[Value]:
-    """The identifiers, addresses and URLs that a value consists of. Prose that merely holds one has none."""
+def words_of(keys: Keys) -> list[str]:
+    """Those of the argument's own name, in the singular: `itemIds` has "item" and "id"."""
     words = _WORD_BREAK.split(keys[-1] if keys else "")
-    words = [word.lower().removesuffix("s") for word in words if word] or [""]
+    return [word.lower().removesuffix("s") for word in words if word] or [""]
+
+
+def named_by(keys: Keys, text: str) -> list[Value]:
+    """The identifiers, addresses and URLs that a value consists of. Prose that merely holds one has none."""
+    words = words_of(keys)
     if len(text) > _LONGEST or words[-1] in _AUTHORED or words[0] in ("idempotency", "new"):
         return []
     is_key = words[-1] in _NAMING and words[0] not in ("line", "page", "request")

@@ -49,6 +49,8 @@ _WRAPPERS = {
     "kubectl exec": _Wrapper("cn", "container namespace context", 1),
 }
 _SHELLS = frozenset({"sh", "bash", "dash", "ash", "ksh", "zsh"})
+_OTHER_SHELLS = frozenset({"csh", "tcsh", "fish"})
+"""Their scripts are read as well as Bash's grammar allows."""
 _FIND_RUNS = ("-exec", "-execdir", "-ok", "-okdir")
 _SETS_VARIABLES = ("export", "declare", "typeset", "local", "readonly", "read", "printf")
 _ASSIGNMENT = re.compile(r"[^=\s]+=")
@@ -73,10 +75,10 @@ def runs_of(reader: ScriptReader, command: Command, depth: int = 0) -> Iterator[
     check_depth(depth)
     first, *rest = command.words
     name = first.text.rpartition("/")[2]
-    if name in _SHELLS:
+    if name in _SHELLS | _OTHER_SHELLS:
         inner = list(_of_shell(command))
         # Agents send nearly every command through a shell, which then does nothing of its own.
-        if not (inner and first.known and program_of(first) == name):
+        if not (inner and first.known and program_of(first) in _SHELLS):
             yield command.words
     else:
         yield command.words
@@ -152,7 +154,7 @@ def _of_find(words: Sequence[Word]) -> Iterator[Inner]:
         yield UNKNOWN  # It could turn out to be `-exec`, or the end of one.
     rest = iter(words)
     for word in rest:
-        if word.text.strip() in _FIND_RUNS:
+        if word.text.endswith(_FIND_RUNS):  # Even where the space before it is missing.
             own: list[Word] = []
             for each in rest:
                 if each.text == ";" or (each.text == "+" and own and own[-1].text == "{}"):
