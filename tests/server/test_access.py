@@ -10,7 +10,7 @@ import pytest
 
 from passmuster import Client, RequestError, ScorerError
 from passmuster.errors import InputError
-from passmuster.server.access import Access
+from passmuster.server.access import CallersFile
 from passmuster.server.transports.tls import Certificates
 from passmuster.v1.scorer_pb2 import ScoreRequest
 from passmuster_operator.trust.certificates import Subject, renewed_authority, renewed_leaf
@@ -124,8 +124,7 @@ def test_a_token_is_rotated_without_a_restart(site, connect):
     assert next(stream).verdict == "block"
 
     file.write_text("")
-    eventually(lambda: site.scorer.metric("reload_ok", what="callers") == 0)
-    assert site.over_http("team-secret") == "block"
+    eventually(lambda: site.over_http("team-secret") == "unauthenticated")
 
     file.write_text("new-secret\nnewer-secret\n")
     eventually(lambda: site.over_http("new-secret") == "block")
@@ -135,6 +134,28 @@ def test_a_token_is_rotated_without_a_restart(site, connect):
         next(stream)
     requests.put(None)
     assert "secret" not in site.scorer.log.replace(str(site.folder), "")
+
+
+@pytest.mark.parametrize("trouble", ["a caller with no token file", "a mistake in the file", "a shared token"])
+def test_a_revoked_token_stops_working_whatever_else_is_wrong(tmp_path, trouble):
+    callers = {name: {"tokenFile": name} for name in ("leaked", "other")}
+    for name in callers:
+        (tmp_path / name).write_text(f"{name}-secret")
+    file = write_yaml(tmp_path / "callers.yaml", {"callers": callers})
+    policy = write_yaml(tmp_path / "policy.yaml", resource({"type": "is-json"}))
+    with RunningScorer("--policy", policy, "--callers", file) as scorer:
+
+        def status(token):
+            return scorer.post(json={"output": "a"}, headers={"authorization": f"Bearer {token}"}).status_code
+
+        assert status("leaked-secret") == 200
+        added = {"a mistake in the file": {"tokenFil": "new"}, "a shared token": {"tokenFile": "leaked"}}
+        write_yaml(file, {"callers": callers | {"new": added.get(trouble, {"tokenFile": "absent"})}})
+        scorer.wait_until(lambda: "'new'" in scorer.log or "tokenFil'" in scorer.log)
+        (tmp_path / "leaked").write_text("replaced")
+        eventually(lambda: status("leaked-secret") == 401)
+        assert status("other-secret") == 200
+        assert ("ERROR" in scorer.log) == (trouble == "a mistake in the file")
 
 
 def test_an_idle_connection_over_tls_does_not_hold_up_the_drain(tmp_path):
@@ -177,7 +198,7 @@ def test_certificates_are_rotated_without_a_restart(tmp_path):
 )
 def test_mistakes_in_the_callers_file(tmp_path, callers, cause):
     with pytest.raises(InputError, match=cause):
-        Access.from_path(write_yaml(tmp_path / "callers.yaml", {"callers": callers}))
+        CallersFile(write_yaml(tmp_path / "callers.yaml", {"callers": callers})).first_access(strict=True)
 
 
 def test_a_key_of_another_certificate_is_named(site):

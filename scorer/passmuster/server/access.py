@@ -1,10 +1,13 @@
 """Who may call, and for which namespaces."""
 
+import asyncio
 import hashlib
-from collections.abc import Mapping
+import logging
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from pydantic import Field, model_validator
 
@@ -12,6 +15,12 @@ from passmuster.authored.documents import read_model
 from passmuster.authored.strict import StrictModel
 from passmuster.call.refusal import Refusal
 from passmuster.errors import InputError
+from passmuster.server.watch import watch
+from passmuster.telemetry.metrics import Metrics
+
+log = logging.getLogger(__name__)
+
+K = TypeVar("K")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +53,7 @@ class _Entry(StrictModel):
         return self
 
 
-class _CallersFile(StrictModel):
+class _Declared(StrictModel):
     callers: dict[str, _Entry]
 
 
@@ -55,20 +64,6 @@ class Access:
     """By digest, so that the time of a look-up says nothing about a token."""
     by_common_name: Mapping[str, Caller] | None = None
     """None admits every certificate that the client CA has signed."""
-
-    @classmethod
-    def from_path(cls, path: Path) -> "Access":
-        by_token: dict[bytes, Caller] = {}
-        by_common_name: dict[str, Caller] = {}
-        for name, entry in read_model(_CallersFile, path).callers.items():
-            caller = Caller(name, entry.namespaces, entry.sets_results)
-            tokens = _read_tokens(path.parent / entry.token_file) if entry.token_file else []
-            holders = [by_token.setdefault(_digest(token), caller) for token in tokens]
-            if entry.common_name:
-                holders.append(by_common_name.setdefault(entry.common_name, caller))
-            if other := next((holder for holder in holders if holder is not caller), None):
-                raise InputError(f"{path}: the callers {other.name!r} and {name!r} have the same credential")
-        return cls(True, by_token, by_common_name)
 
     def identify(self, authorization: str | None, common_name: str | None) -> Caller:
         """`common_name` is that of a verified client certificate. A token, if there is one, decides."""
@@ -86,6 +81,62 @@ class Access:
         if caller := self.by_common_name.get(common_name):
             return caller
         raise Refusal("unauthenticated", f"no caller is declared with the common name {common_name!r}")
+
+
+class CallersFile:
+    """The callers and their tokens are followed apart, so that no mistake elsewhere keeps a revoked token working."""
+
+    def __init__(self, path: Path) -> None:
+        """Raises InputError."""
+        self._path = path
+        self._declared = self._read()
+
+    def access(self) -> tuple[Access, list[str]]:
+        """With the tokens of now, and the reason for each credential that is left out."""
+        by_token: dict[bytes, list[Caller]] = {}
+        by_common_name: dict[str, list[Caller]] = {}
+        problems = []
+        for name, entry in self._declared.callers.items():
+            caller = Caller(name, entry.namespaces, entry.sets_results)
+            if entry.common_name:
+                by_common_name.setdefault(entry.common_name, []).append(caller)
+            try:
+                for token in set(_read_tokens(self._path.parent / entry.token_file) if entry.token_file else ()):
+                    by_token.setdefault(_digest(token), []).append(caller)
+            except InputError as error:
+                problems.append(f"the caller {name!r} has no token: {error}")
+        problems += [
+            f"{self._path}: the callers {first.name!r} and {others[0].name!r} have the same credential"
+            for first, *others in (*by_token.values(), *by_common_name.values())
+            if others
+        ]
+        return Access(True, _sole_holders(by_token), _sole_holders(by_common_name)), problems
+
+    def first_access(self, *, strict: bool) -> Access:
+        """In a cluster it is not `strict`, as one revoked token must not keep new pods from starting."""
+        access, problems = self.access()
+        if strict and problems:
+            raise InputError(problems[0])
+        return access
+
+    async def follow(self, apply: Callable[[Access], None], metrics: Metrics) -> None:
+        def take(found: tuple[Access, list[str]]) -> None:
+            apply(found[0])
+            # No error: a pod that an upgrade is about to replace has no file for a new caller's token.
+            for problem in found[1]:
+                log.warning("%s", problem)
+
+        await asyncio.gather(
+            watch(self._read, partial(setattr, self, "_declared"), "callers", metrics),
+            watch(self.access, take, "tokens", metrics),
+        )
+
+    def _read(self) -> _Declared:
+        return read_model(_Declared, self._path)
+
+
+def _sole_holders(holders: Mapping[K, list[Caller]]) -> dict[K, Caller]:
+    return {credential: callers[0] for credential, callers in holders.items() if len(callers) == 1}
 
 
 def _read_tokens(path: Path) -> list[str]:

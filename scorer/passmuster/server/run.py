@@ -9,7 +9,7 @@ from collections.abc import Coroutine, Iterator
 from functools import partial
 from typing import Any, Protocol
 
-from passmuster.server.access import Access
+from passmuster.server.access import CallersFile
 from passmuster.server.service import Service
 from passmuster.server.transports.listeners import Adapters, GrpcListener, HttpListener
 from passmuster.server.transports.tls import Certificates, Tls
@@ -31,8 +31,9 @@ class Server:
         """Reads the credentials and binds the ports, or raises InputError."""
         self._service, self._source, self._adapters = service, source, adapters
         settings = service.settings
-        if settings.callers:
-            service.access = Access.from_path(settings.callers)
+        self._callers = CallersFile(settings.callers) if settings.callers else None
+        if self._callers:
+            service.access = self._callers.first_access(strict=not settings.kubernetes)
         self._tls: Tls | None = None
         if settings.tls_cert and settings.tls_key:
             self._read_tls = partial(Certificates.read, settings.tls_cert, settings.tls_key, settings.client_ca)
@@ -75,9 +76,8 @@ class Server:
         yield self._become_ready()
         yield self._adapters.run()
         yield self._grpc.backlog.watch()
-        if callers := service.settings.callers:
-            read = partial(Access.from_path, callers)
-            yield watch(read, partial(setattr, service, "access"), "callers", service.metrics)
+        if self._callers:
+            yield self._callers.follow(partial(setattr, service, "access"), service.metrics)
         if self._tls:
             yield watch(self._read_tls, self._tls.replace, "tls", service.metrics)
 
