@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from passmuster.application.verdict import WithheldError
     from passmuster.engine.decision import Decision, Result
 
-# ONNX Runtime otherwise reports to its maker. It reads this as it starts, which may be before any model is ours.
+# ONNX Runtime and the hub's client otherwise report to their makers. Each reads its variable only as it is imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "Answer",
