@@ -26,6 +26,7 @@ from passmuster.telemetry.outcomes import as_name, model_of
 
 Attributes = dict[str, Any]
 
+_RESPONSE_ID = "gen_ai.response.id"
 _PROPAGATOR = TraceContextTextMapPropagator()
 _SAMPLE, _SAMPLED = sampling.Decision.RECORD_AND_SAMPLE, TraceFlags(TraceFlags.SAMPLED)
 _FINE, _ERROR = Status(StatusCode.UNSET), Status(StatusCode.ERROR, "a check could not tell")
@@ -104,6 +105,8 @@ class Spans:
                 return
             self._pipeline.submit(origin.span)
         attributes = {"passmuster.decision.id": final.id[:128], "passmuster.audit_verdict": final.audit_verdict}
+        if response_id := (origin.span.attributes or {}).get(_RESPONSE_ID):
+            attributes[_RESPONSE_ID] = str(response_id)
         parent, now = origin.span.context, time.time_ns()
         start = origin.span.end_time or now
         self._pipeline.submit(self._span(_DEFERRED, parent.trace_id, parent, attributes, digests, start, now))
@@ -119,13 +122,16 @@ class Spans:
         end: int,
     ) -> ReadableSpan:
         state = parent.trace_state if parent else None
+        events = [event for digest in digests for event in digest.events]
+        if events and _RESPONSE_ID in attributes:
+            events = [{**event, _RESPONSE_ID: attributes[_RESPONSE_ID]} for event in events]
         return ReadableSpan(
             name,
             SpanContext(trace_id, self._ids.generate_span_id(), False, _SAMPLED, state),
             parent,
             self._resource,
             attributes,
-            [Event("gen_ai.evaluation.result", event, end) for digest in digests for event in digest.events],
+            [Event("gen_ai.evaluation.result", event, end) for event in events],
             kind=SpanKind.SERVER if name == _DECISION else SpanKind.INTERNAL,
             status=_ERROR if any(digest.erred for digest in digests) else _FINE,
             start_time=start,
@@ -164,7 +170,7 @@ def _attributes(exchange: Exchange, decision: Decision, digests: Sequence[_Diges
     if model := model_of(exchange):
         attributes["gen_ai.response.model"] = as_name(model)
     if decision.policies and isinstance(response := exchange.read(), Response) and response.id:
-        attributes["gen_ai.response.id"] = as_name(response.id)
+        attributes[_RESPONSE_ID] = as_name(response.id)
     return attributes
 
 
