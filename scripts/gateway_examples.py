@@ -54,17 +54,8 @@ def _istio() -> str:
             "patch": {"operation": operation, "value": value},
         }
 
-    certificate = {
-        "certificate_chain": {"filename": f"{_SECRET}/tls.crt"},
-        "private_key": {"filename": f"{_SECRET}/tls.key"},
-    }
-    context = {
-        "alpn_protocols": ["h2"],
-        "tls_certificates": [certificate],
-        "validation_context": {"trusted_ca": {"filename": f"{_SECRET}/ca.crt"}},
-    }
     # Istio's own cluster for the Service would not speak HTTP/2.
-    scorers = clusters.scorers(_SCORER, _MUTUAL_TLS_PORT, clusters.tls(_SCORER, context))
+    scorers = clusters.scorers(_SCORER, _MUTUAL_TLS_PORT, clusters.fixed_tls(_SCORER, _SECRET))
     router = {
         "name": "envoy.filters.network.http_connection_manager",
         "subFilter": {"name": "envoy.filters.http.router"},

@@ -98,13 +98,13 @@ def test_the_judge_of_its_page_is_asked(tmp_path):
 
 
 def test_the_readme_leads_to_a_masked_stream_and_then_to_a_block(tmp_path):
-    ports = {port: str(free_port()) for port in ("8001", "8080", "10000", "50051")}
+    ports = {port: str(free_port()) for port in ("8001", "10000")}
 
     def on_free_ports(text):
         return re.sub("|".join(ports), lambda port: ports[port[0]], text)
 
     tour = shutil.copytree(ROOT / "examples/tour", tmp_path / "tour")
-    for name in ("start.sh", "model.py", "envoy.yaml"):
+    for name in ("start.sh", "model.py"):
         (tour / name).write_text(on_free_ports((tour / name).read_text()))
     policy = tour / "policy.yaml"
     assert blocks("README.md", "yaml") == [policy.read_text()]

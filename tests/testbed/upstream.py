@@ -52,8 +52,8 @@ def echo(seen, **more):
 class Upstream(ThreadingHTTPServer):
     request_queue_size = 256
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, host="127.0.0.1"):
+        super().__init__((host, 0), _Handler)
         self.reset()
 
     def reset(self):

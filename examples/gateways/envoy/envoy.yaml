@@ -158,6 +158,7 @@ static_resources:
           - name: envoy.filters.http.router
             typed_config: {'@type': type.googleapis.com/envoy.extensions.filters.http.router.v3.Router}
     per_connection_buffer_limit_bytes: 33554432
+    enable_reuse_port: false
   clusters:
   - name: passmuster
     type: STRICT_DNS
@@ -182,6 +183,7 @@ static_resources:
     - grpc_health_check: {}
       interval: 1s
       no_traffic_interval: 1s
+      unhealthy_interval: 0.25s
       timeout: 5s
       unhealthy_threshold: 2
       healthy_threshold: 1
@@ -207,8 +209,10 @@ static_resources:
       name: envoy.transport_sockets.tls
       typed_config:
         '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.UpstreamTlsContext
-        sni: api.openai.com
-        auto_sni_san_validation: true
         common_tls_context:
           validation_context:
             trusted_ca: {filename: /etc/ssl/certs/ca-certificates.crt}
+            match_typed_subject_alt_names:
+            - san_type: DNS
+              matcher: {exact: api.openai.com}
+        sni: api.openai.com

@@ -30,8 +30,6 @@ spec:
           name: envoy.transport_sockets.tls
           typed_config:
             '@type': type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.UpstreamTlsContext
-            sni: passmuster-scorer.passmuster.svc
-            auto_sni_san_validation: true
             common_tls_context:
               alpn_protocols: [h2]
               tls_certificates:
@@ -39,6 +37,10 @@ spec:
                 private_key: {filename: /etc/passmuster/tls.key}
               validation_context:
                 trusted_ca: {filename: /etc/passmuster/ca.crt}
+                match_typed_subject_alt_names:
+                - san_type: DNS
+                  matcher: {exact: passmuster-scorer.passmuster.svc}
+            sni: passmuster-scorer.passmuster.svc
         typed_extension_protocol_options:
           envoy.extensions.upstreams.http.v3.HttpProtocolOptions:
             '@type': type.googleapis.com/envoy.extensions.upstreams.http.v3.HttpProtocolOptions
@@ -49,6 +51,7 @@ spec:
         - grpc_health_check: {}
           interval: 1s
           no_traffic_interval: 1s
+          unhealthy_interval: 0.25s
           timeout: 5s
           unhealthy_threshold: 2
           healthy_threshold: 1

@@ -2,7 +2,8 @@
 
 import logging
 from importlib import import_module
-from typing import Any
+from importlib.util import find_spec
+from typing import Any, cast
 
 import click
 
@@ -14,6 +15,7 @@ _COMMANDS = {
     "test": "Run the tests of policies.",
     "lint": "Find mistakes and weak spots in policies.",
     "convert": "Turn resources into packs and back, or import from promptfoo.",
+    "gateway": "Guard model providers with Envoy and a scorer.",
     "serve": "Run the scorer.",
     "operator": "Run the Kubernetes operator.",
     "status": "Show the policies in a cluster, and their rollouts.",
@@ -28,12 +30,6 @@ _COMMANDS = {
     "advise": "Find judge calls that a cheaper check could replace.",
     "playground": "Try assertions on a local page.",
 }
-_ELSEWHERE = {
-    "operator": "passmuster_operator.commands.operator",
-    "status": "passmuster_operator.commands.status",
-    "promote": "passmuster_operator.commands.promote",
-    "match": "passmuster_operator.commands.match",
-}
 
 
 class _BadInput(click.ClickException):
@@ -47,7 +43,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = import_module(_ELSEWHERE.get(cmd_name, f"passmuster.cli.{cmd_name}")).command
+        command = _load(cmd_name)
         _add_variables(command)
         return command
 
@@ -60,6 +56,15 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise _BadInput(str(error)) from None
+
+
+def _load(name: str) -> click.Command:
+    """The operator's commands come through entry points, as the scorer's package must not import it."""
+    if find_spec(f"passmuster.cli.{name}"):
+        return cast(click.Command, import_module(f"passmuster.cli.{name}").command)
+    from importlib.metadata import entry_points
+
+    return cast(click.Command, entry_points(group="passmuster.commands")[name].load())
 
 
 def _add_variables(command: click.Command) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from ipaddress import ip_address
+from pathlib import Path
 
 from passmuster.gateway.upstreams import Upstream
 from passmuster.server.envoy.filters import EXTENSIONS, Config
@@ -42,6 +43,7 @@ def scorers(host: str, port: int, transport_socket: Config | None = None) -> Con
         "grpc_health_check": {},
         "interval": "1s",
         "no_traffic_interval": "1s",
+        "unhealthy_interval": "0.25s",
         "timeout": "5s",
         "unhealthy_threshold": 2,
         "healthy_threshold": 1,
@@ -71,8 +73,8 @@ def scorers(host: str, port: int, transport_socket: Config | None = None) -> Con
 
 
 def provider(upstream: Upstream, trusted_ca: str) -> Config:
-    trust = {"validation_context": {"trusted_ca": {"filename": trusted_ca}}}
-    socket = tls(upstream.host, trust) if upstream.tls else None
+    trust = {"validation_context": {"trusted_ca": {"filename": trusted_ca}} | _only_for(upstream.host)}
+    socket = _tls(upstream.host, trust) if upstream.tls else None
     return cluster(provider_name(upstream), upstream.host, upstream.port, "LOGICAL_DNS", socket)
 
 
@@ -91,21 +93,46 @@ def cluster(name: str, host: str, port: int, discovery: str, transport_socket: C
     } | ({"transport_socket": transport_socket} if transport_socket else {})
 
 
+def on_socket(name: str, path: Path) -> Config:
+    endpoints = [{"lb_endpoints": [{"endpoint": {"address": {"pipe": {"path": str(path)}}}}]}]
+    return {
+        "name": name,
+        "circuit_breakers": {"thresholds": [_AT_ONCE]},
+        "load_assignment": {"cluster_name": name, "endpoints": endpoints},
+    }
+
+
 def socket_address(host: str, port: int) -> Config:
-    return {"socket_address": {"address": host, "port_value": port}}
+    return {"socket_address": {"address": host, "port_value": port} | ({"ipv4_compat": True} if host == "::" else {})}
 
 
-def tls(host: str, context: Config) -> Config:
-    """A transport socket that takes only a certificate for this host."""
-    settings: Config = {"@type": f"{EXTENSIONS}.transport_sockets.tls.v3.UpstreamTlsContext"}
+def _tls(host: str, context: Config) -> Config:
+    settings = {"@type": f"{EXTENSIONS}.transport_sockets.tls.v3.UpstreamTlsContext", "common_tls_context": context}
+    return {"name": "envoy.transport_sockets.tls", "typed_config": settings | ({} if _is_ip(host) else {"sni": host})}
+
+
+def _only_for(host: str) -> Config:
+    """Without this, Envoy takes a certificate for any name."""
+    name = {"san_type": "IP_ADDRESS" if _is_ip(host) else "DNS", "matcher": {"exact": host}}
+    return {"match_typed_subject_alt_names": [name]}
+
+
+def _is_ip(host: str) -> bool:
     try:
-        names = {
-            "match_typed_subject_alt_names": [{"san_type": "IP_ADDRESS", "matcher": {"exact": str(ip_address(host))}}]
-        }
-        context = context | {"validation_context": context["validation_context"] | names}
+        return bool(ip_address(host))
     except ValueError:
-        settings |= {"sni": host, "auto_sni_san_validation": True}
-    return {"name": "envoy.transport_sockets.tls", "typed_config": settings | {"common_tls_context": context}}
+        return False
+
+
+def fixed_tls(host: str, secret_folder: str) -> Config:
+    """Mutual TLS with a scorer, from files that Envoy reads once."""
+    chain, key, authority = ({"filename": f"{secret_folder}/{name}"} for name in ("tls.crt", "tls.key", "ca.crt"))
+    context = {
+        "alpn_protocols": ["h2"],
+        "tls_certificates": [{"certificate_chain": chain, "private_key": key}],
+        "validation_context": {"trusted_ca": authority} | _only_for(host),
+    }
+    return _tls(host, context)
 
 
 def renewing_tls(host: str, config_folder: str) -> Config:
@@ -117,9 +144,12 @@ def renewing_tls(host: str, config_folder: str) -> Config:
     context = {
         "alpn_protocols": ["h2"],
         "tls_certificate_sds_secret_configs": [secret("certificate")],
-        "validation_context_sds_secret_config": secret("authority"),
+        "combined_validation_context": {
+            "default_validation_context": _only_for(host),
+            "validation_context_sds_secret_config": secret("authority"),
+        },
     }
-    return tls(host, context)
+    return _tls(host, context)
 
 
 def certificate_files(secret_folder: str) -> dict[str, Config]:

@@ -1,5 +1,6 @@
 """A whole Envoy config: one listener, the scorer's filters, and a route to each upstream."""
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ from passmuster.gateway.upstreams import Upstream
 from passmuster.server.envoy import filters
 from passmuster.server.envoy.filters import EXTENSIONS, Config
 
+LISTENER = "llm"
 SYSTEM_CA = "/etc/ssl/certs/ca-certificates.crt"
 
 _LONGEST_SILENCE = "600s"
@@ -31,6 +33,7 @@ def bootstrap(
     scorers: Config,
     metadata: Mapping[str, str],
     trusted_ca: str = SYSTEM_CA,
+    first_filters: Sequence[Config] = (),
 ) -> Config:
     """`scorers` is their cluster, and `metadata` is sent to them with each call."""
     router = {
@@ -41,11 +44,11 @@ def bootstrap(
         "@type": f"{EXTENSIONS}.access_loggers.stream.v3.StdoutAccessLog",
         "log_format": {"json_format": _ACCESS_LOG},
     }
-    calls = listener(
-        "llm",
+    calls = _listener(
+        LISTENER,
         listen,
-        [_route(upstream) for upstream in upstreams],
-        [*filters.http_filters(clusters.scorer_service(metadata)), router],
+        _routes(upstreams),
+        [*first_filters, *filters.http_filters(clusters.scorer_service(metadata)), router],
         stream_idle_timeout=_LONGEST_SILENCE,
         # The scorer refuses a WebSocket where a policy enforces.
         upgrade_configs=[{"upgrade_type": "websocket"}],
@@ -53,6 +56,8 @@ def bootstrap(
     )
     # Room for the largest request that the scorer takes. BUFFERED mode refuses any body above this.
     calls["per_connection_buffer_limit_bytes"] = 32 << 20
+    # By default a second Envoy would share the port, and each would get some of the calls.
+    calls["enable_reuse_port"] = False
     providers = [clusters.provider(upstream, trusted_ca) for upstream in upstreams]
     config = {
         "node": {"id": "passmuster-gateway", "cluster": "passmuster-gateway"},
@@ -66,7 +71,7 @@ def bootstrap(
     return {key: value for key, value in config.items() if value}
 
 
-def listener(name: str, address: Config, routes: list[Config], http_filters: list[Config], **settings: Any) -> Config:
+def _listener(name: str, address: Config, routes: list[Config], http_filters: list[Config], **settings: Any) -> Config:
     manager = {
         "@type": f"{EXTENSIONS}.filters.network.http_connection_manager.v3.HttpConnectionManager",
         "stat_prefix": name,
@@ -76,6 +81,21 @@ def listener(name: str, address: Config, routes: list[Config], http_filters: lis
     }
     chain = {"filters": [{"name": "envoy.filters.network.http_connection_manager", "typed_config": manager}]}
     return {"name": name, "address": address, "filter_chains": [chain]}
+
+
+def error_body(code: str, message: str) -> str:
+    """In the shape that providers' SDKs show."""
+    return json.dumps({"error": {"type": "passmuster_error", "code": code, "message": message}})
+
+
+def _routes(upstreams: Sequence[Upstream]) -> list[Config]:
+    routes, paths = list(map(_route, upstreams)), [upstream.gateway_path for upstream in upstreams]
+    if all(paths):
+        body = {"inline_string": error_body("not_found", f"the base URL must end in {' or '.join(paths)}")}
+        json_type = {"header": {"key": "content-type", "value": "application/json"}}
+        refusal = {"direct_response": {"status": 404, "body": body}, "response_headers_to_add": [json_type]}
+        routes.append({"match": {"prefix": "/"}} | refusal)
+    return routes
 
 
 def _route(upstream: Upstream) -> Config:
