@@ -1,13 +1,41 @@
 image:
-  # The image built from this repository's Dockerfile. docs/operations.md shows how to get it into a cluster.
+  # Of the two images from this repository's Dockerfile, TAG and TAG-slim. See docs/operations.md.
   repository: localhost/passmuster
   # The chart's appVersion when empty.
   tag: ""
-  # sha256:..., to pin the image.
+  # Whether scorers use the image with the default models. All else always uses the slim one.
+  models: true
+  # sha256:..., to pin each image.
   digest: ""
+  slimDigest: ""
   pullPolicy: IfNotPresent
   # Names of Secrets in the install namespace.
   pullSecrets: []
+
+# Envoy in front of your model providers. A call has the namespace of the pod that makes it. See docs/gateways.md.
+gateway:
+  enabled: false
+  # Base URLs by name. With {openai: https://api.openai.com/v1}, pods use http://passmuster-gateway.NAMESPACE/openai/v1.
+  upstreams: {}
+  # The program /usr/local/bin/envoy is copied out of it, so it cannot be the distroless one.
+  envoyImage: docker.io/envoyproxy/envoy:v1.40.2
+  replicas: 2
+  resources:
+    requests: {cpu: 50m, memory: 192Mi}
+    limits: {memory: 1Gi}
+  env: []
+  # How long a pod that is told to stop goes on taking calls, and how long open streams then get.
+  drain: {delaySeconds: 10, timeoutSeconds: 300}
+  disruptionBudget: {enabled: true, maxUnavailable: 1}
+  topologySpread:
+    - {topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: ScheduleAnyway}
+    - {topologyKey: kubernetes.io/hostname, whenUnsatisfiable: ScheduleAnyway}
+  podLabels: {}
+  podAnnotations: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  priorityClassName: ""
 
 # Who may ask for verdicts. Each caller has a bearer token, a client certificate, or both.
 #   support-app:
@@ -65,20 +93,21 @@ scorer:
   defaultNamespace: ""
   # The time allowed for a call that has no deadline. Checks that are unfinished then count as errors.
   timeoutSeconds: 10
+  # The CPU requests let a node with 2 CPUs hold an upgrade. On busy nodes, request what a scorer really uses.
   # No CPU limit: throttling would add to the latency of every response.
   # The memory request fits every default model. Without semantic checks, 512Mi is enough.
   resources:
-    requests: {cpu: 500m, memory: 1280Mi}
+    requests: {cpu: 150m, memory: 1280Mi}
     limits: {memory: 2Gi}
   autoscaling:
     enabled: false
     maxReplicas: 10
-    # Percent of the CPU request.
-    targetCPUUtilization: 100
+    # For each scorer. `targetCPUUtilization`, in percent of the request, takes its place if you set it.
+    targetCPU: 500m
   # Container variables, such as OTEL_EXPORTER_OTLP_ENDPOINT, or any flag as PASSMUSTER_<FLAG>.
   env: []
-  # CA certificates to trust for providers, sinks and inference servers, beside the public roots. Name a ConfigMap
-  # or a Secret in the install namespace, as in {configMap: company-ca, key: ca.crt}. It is read at start.
+  # CA certificates to trust for upstreams, providers, sinks and inference servers, beside the public roots. Name a
+  # ConfigMap or a Secret in the install namespace, as in {configMap: company-ca, key: ca.crt}. It is read at start.
   privateCA: {}
   # Callers are asked to connect again after this long, which spreads them over the replicas of the moment.
   connectionAgeSeconds: 10
@@ -86,8 +115,8 @@ scorer:
     # How long a pod that is told to stop goes on taking calls. Keep it a few seconds above the
     # connection age: gRPC cancels a call that arrives on an open connection just as the server closes.
     delaySeconds: 15
-    # How long it then has to finish calls, streams, shadow checks and spans. Raise it for long streams.
-    timeoutSeconds: 60
+    # How long it then has to finish calls, streams, shadow checks and spans.
+    timeoutSeconds: 300
   disruptionBudget: {enabled: true, maxUnavailable: 1}
   # DoNotSchedule makes a spread binding, and leaves pods Pending where it cannot be met.
   topologySpread:
@@ -104,7 +133,7 @@ operator:
   # One replica leads, and all serve the webhook. Verdicts go on with none running.
   replicas: 2
   resources:
-    requests: {cpu: 100m, memory: 256Mi}
+    requests: {cpu: 25m, memory: 256Mi}
     limits: {memory: 1Gi}
   env: []
   disruptionBudget: {enabled: true, maxUnavailable: 1}
@@ -123,6 +152,8 @@ webhook:
   # one then shows as Stalled, and its last good revision stays in force.
   failurePolicy: Fail
   timeoutSeconds: 15
+  # The pods' port. The control plane of a private GKE cluster reaches only 443 and 10250.
+  port: 10250
 
 certManager:
   # Have cert-manager issue and renew the certificates, which the operator does otherwise.
@@ -137,11 +168,13 @@ networkPolicy:
   enabled: false
   # Who may call the scorer, as in [{namespaceSelector: {matchLabels: {team: gateway}}}].
   gateways: []
+  # Who may call the gateway of this chart.
+  applications: []
   # Who may read /metrics.
   monitoring: []
   # Who may call the webhook. Most clusters can name their API server only by an ipBlock.
   apiServer: []
-  # Egress rules for both programs. When given, they must allow DNS, the API server, the
+  # Egress rules for every program. When given, they must allow DNS, the API server, the
   # collector, providers and sinks. An empty list leaves egress open.
   egress: []
 

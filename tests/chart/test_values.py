@@ -11,7 +11,9 @@ from testbed.cluster import CHART, render
 from testbed.processes import CommandError, run
 from testbed.tools import tool
 
+GATEWAY = {"enabled": True, "upstreams": {"openai": "https://api.openai.com/v1"}}
 SWITCHES = {
+    "gateway": GATEWAY,
     "certManager": {"enabled": True},
     "networkPolicy": {"enabled": True},
     "scorer": {"autoscaling": {"enabled": True}},
@@ -76,6 +78,10 @@ def test_rendering_gives_gitops_tools_no_cause_for_drift(everything):
         ({"callers": {"app": {"namespaces": ["support"]}}}, "secretKeyRef"),
         ({"scorer": {"privateCA": {"configMap": "a", "secret": "b"}}}, "privateCA"),
         ({"callers": {"gateway": None}}, "callers"),
+        ({"gateway": {"enabled": True}}, "gateway.upstreams"),
+        ({"gateway": GATEWAY | {"upstreams": {"a": "api.openai.com"}}}, "upstreams"),
+        ({"gateway": GATEWAY, "callers": {"gateway": {"commonName": "other"}}}, "commonName: gateway"),
+        ({"image": {"digest": "sha256:" + "0" * 64}}, "slimDigest"),
         ({"scorer": {"replicas": 12, "autoscaling": {"enabled": True}}}, "maxReplicas"),
     ],
 )
@@ -103,6 +109,28 @@ def test_callers_have_moved_on_before_a_stopping_scorer_closes(defaults):
     # gRPC varies each connection's age by up to a tenth.
     assert 1.1 * age + 3 <= delay
     assert delay + timeout < pod["terminationGracePeriodSeconds"]
+
+
+def test_a_node_with_two_cpus_holds_the_old_pods_and_the_new_at_once():
+    """A pod that is draining keeps its request. The pods of kind itself request 950m."""
+    deployments = [item["spec"] for item in render({"gateway": GATEWAY}) if item["kind"] == "Deployment"]
+    requests = [
+        spec["replicas"] * int(spec["template"]["spec"]["containers"][0]["resources"]["requests"]["cpu"].rstrip("m"))
+        for spec in deployments
+    ]
+    assert 2 * sum(requests) <= 2000 - 950
+
+
+def test_only_a_scorer_runs_the_image_with_models(everything):
+    full = f"localhost/passmuster:{version('passmuster')}"
+    images = [container(everything, component)["image"] for component in ("scorer", "operator", "gateway")]
+    assert images == [full, f"{full}-slim", f"{full}-slim"]
+    pinned = {"models": False, "digest": "sha256:" + "0" * 64, "slimDigest": "sha256:" + "1" * 64}
+    assert container(render({"image": pinned}), "scorer")["image"] == f"{full}-slim@{pinned['slimDigest']}"
+
+
+def test_the_control_plane_of_a_private_gke_cluster_reaches_the_webhook(defaults):
+    assert {"name": "webhook", "containerPort": 10250} in container(defaults, "operator")["ports"]
 
 
 def test_the_autoscaler_alone_sets_the_replicas(everything):
@@ -175,6 +203,12 @@ def test_the_network_policy_opens_each_port_to_its_own_peers():
     assert peers("scorer") == {"grpc": gateways, "grpc-mtls": gateways, "http": gateways, "probes": monitoring}
     assert peers("operator") == {"webhook": None, "probes": monitoring}
 
+    policy = {"enabled": True, "gateways": gateways, "applications": monitoring}
+    objects = render({"networkPolicy": policy, "gateway": GATEWAY})
+    assert peers("gateway") == {"http": monitoring, "probes": None}
+    own = find(objects, "Deployment", "-gateway")["spec"]["selector"]
+    assert peers("scorer")["grpc-mtls"] == [*gateways, {"podSelector": own}]
+
 
 def test_cert_manager_issues_the_secrets_that_the_pods_use(everything):
     issued = {item["spec"]["secretName"] for item in everything if item["kind"] == "Certificate"}
@@ -196,4 +230,6 @@ def test_the_service_monitor_selects_a_metrics_port_of_each_program(everything):
         for item in everything
         if item["kind"] == "Service" and wanted <= item["metadata"]["labels"].items()
     ]
-    assert sorted(selected) == [(component, monitor["endpoints"][0]["port"]) for component in ("operator", "scorer")]
+    assert sorted(selected) == [
+        (component, monitor["endpoints"][0]["port"]) for component in ("gateway", "operator", "scorer")
+    ]

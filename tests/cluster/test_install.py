@@ -7,9 +7,11 @@ import shutil
 import pytest
 import yaml
 
+from passmuster_operator.resources.crds import report_definition
+from passmuster_operator.status.team_reports import OPEN_REPORT
 from testbed.cluster import CHART, NAMESPACE, Cluster, render
 from testbed.policies import resource
-from testbed.processes import eventually, free_port, run
+from testbed.processes import PASSMUSTER, eventually, free_port, run
 from testbed.relay import Relay
 from testbed.tools import tool
 
@@ -71,7 +73,8 @@ def test_the_api_server_takes_the_optional_objects(installed):
         },
         "networkPolicy": {"enabled": True, "gateways": peers, "egress": [{"to": peers}]},
         "monitoring": {"dashboard": {"enabled": True}},
-        "image": {"pullSecrets": ["registry"], "digest": "sha256:" + "0" * 64},
+        "image": {"pullSecrets": ["registry"], "digest": "sha256:" + "0" * 64, "slimDigest": "sha256:" + "1" * 64},
+        "gateway": {"enabled": True, "upstreams": {"openai": "https://api.openai.com/v1"}},
     }
     flags = ["--server-side", "--force-conflicts", "--dry-run=server", "--warnings-as-errors"]
     output = installed.kubectl("apply", *flags, "-f", "-", stdin=yaml.safe_dump_all(render(values)))
@@ -141,19 +144,39 @@ def test_the_notes_lead_to_a_first_verdict(cluster, tmp_path):
         assert '"verdict":"block"' in run("sh", "-ec", script, env=env | {"KUBECACHEDIR": str(tmp_path)})
 
 
-def test_crds_upgrade_with_the_chart_and_outlive_it(tmp_path):
+def test_crds_upgrade_with_the_chart_and_policies_outlive_it_unserved(tmp_path):
     newer = shutil.copytree(CHART, tmp_path / "newer")
     for crd in newer.glob("templates/crds/*.yaml"):
         crd.write_text(crd.read_text().replace("name: Ready", "name: Live"))
     with Cluster(tmp_path) as cluster:
         cluster.install({"webhook": {"failurePolicy": "Ignore"}})
-        cluster.apply(resource({"type": "is-json"}, namespace="default"))
+        cluster.apply(report_definition(OPEN_REPORT), policy := resource({"type": "is-json"}, namespace="default"))
+        cluster.scale(operator=1, scorer=1)
+        served = cluster.wait_for(policy)
+        eventually(lambda: cluster.items("reports"))
+        # As when `helm template | kubectl apply` runs the hook.
+        run(
+            PASSMUSTER,
+            "operator",
+            "--uninstalled",
+            "--namespace",
+            NAMESPACE,
+            env={"KUBECONFIG": str(cluster.kubeconfig)},
+        )
+        assert cluster.get("qualitypolicies", "p", "default")["status"] == served
 
         cluster.helm("upgrade", "passmuster", newer, "--namespace", NAMESPACE)
         eventually(lambda: "LIVE" in cluster.kubectl("get", "qualitypolicies"))
-        cluster.helm("uninstall", "passmuster", "--namespace", NAMESPACE)
+        cluster.uninstall()
         assert cluster.get("validatingwebhookconfigurations", "passmuster") is None
-        assert cluster.get("qualitypolicies", "p", "default")
+        status = cluster.get("qualitypolicies", "p", "default")["status"]
+        (true,) = (condition for condition in status["conditions"] if condition["status"] == "True")
+        assert (true["type"], true["reason"], status["summary"]["scorers"]) == ("Stalled", "NotInstalled", "0/0")
+        assert status["completeRevisions"] == served["completeRevisions"]
+        assert cluster.items("reports") == []
+        assert cluster.get("serviceaccounts", "passmuster-uninstall", NAMESPACE) is None
 
         cluster.helm("install", "passmuster", CHART, "--namespace", NAMESPACE)
         eventually(lambda: "READY" in cluster.kubectl("get", "qualitypolicies"))
+        cluster.scale(operator=1, scorer=1)
+        assert cluster.wait_for(policy)["revision"] == served["revision"]

@@ -6,6 +6,8 @@ from functools import partial
 
 import pytest
 
+from passmuster_operator.resources.crds import report_definition
+from passmuster_operator.status.team_reports import OPEN_REPORT
 from testbed import policy_reports
 from testbed.cluster import NAMESPACE
 from testbed.policies import resource
@@ -47,7 +49,7 @@ def send(cluster, namespace, times, **request):
 
 
 def test_a_team_sees_the_cluster_policy_that_blocks_it_with_its_own_counts(cluster, namespace, other, forbid, member):
-    cluster.apply(policy_reports.definition())
+    cluster.apply(policy_reports.definition(), report_definition(OPEN_REPORT))
     forbid("red", namespace=None, name="baseline")
     forbid("blue", namespace=None, name="elsewhere", match={"namespaces": [other]})
     forbid("green", mode="audit")
@@ -61,7 +63,7 @@ def test_a_team_sees_the_cluster_policy_that_blocks_it_with_its_own_counts(clust
         return report
 
     report, own_kind = (eventually(partial(counted, plural)) for plural in ("policyreports", "qualityreports"))
-    assert report["results"] == own_kind["results"]
+    assert report["results"] == own_kind["results"] == eventually(partial(counted, "reports"))["results"]
     assert [(one["policy"], one.get("rule"), one["result"]) for one in report["results"]] == [
         ("baseline", None, "fail"),
         ("baseline", "not-contains", "fail"),

@@ -3,7 +3,7 @@
 import itertools
 import json
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -22,7 +22,7 @@ NAMESPACE = "passmuster"
 
 def render(values: Mapping | None = None) -> list[dict]:
     """The objects that `helm template` makes of these values."""
-    command = [tool("helm"), "template", "passmuster", CHART, "--namespace", NAMESPACE, "--values", "-"]
+    command = [tool("helm"), "template", "passmuster", CHART, "--namespace", NAMESPACE, "--no-hooks", "--values=-"]
     return list(filter(None, yaml.load_all(run(*command, stdin=json.dumps(values or {})), yaml.CSafeLoader)))
 
 
@@ -52,14 +52,37 @@ class Cluster(ControlPlane):
         """`helm upgrade` to the values of the install, plus these. Running pods go on until the test replaces them."""
         self._release("upgrade", self.values, changes or {})
 
+    def uninstall(self) -> None:
+        """`helm uninstall`. No Job controller runs, so this runs the hook's pod and reports its end."""
+        with ThreadPoolExecutor() as threads:
+            helm = threads.submit(self.helm, "uninstall", "passmuster", "--namespace", NAMESPACE, "--timeout=2m")
+            job = eventually(lambda: self.get("jobs", "passmuster-uninstall", NAMESPACE))
+            with Pod(self, job, next(self._pod_ips), {}, self.port, self.program).process as hook:
+                assert hook.popen.wait(120) == 0
+            now = job["metadata"]["creationTimestamp"]
+            conditions = [{"type": name, "status": "True"} for name in ("SuccessCriteriaMet", "Complete")]
+            status = {"startTime": now, "completionTime": now, "succeeded": 1, "conditions": conditions}
+            self.patch("jobs", "passmuster-uninstall/status", NAMESPACE, status=status)
+            helm.result()
+        for pod in self.started:
+            pod.kill()
+
     def pods(self, component: str) -> list[Pod]:
         """The running pods of "scorer" or "operator", oldest first."""
         running = [pod for pod in self.started if pod.process.running]
         return [pod for pod in running if pod.labels["app.kubernetes.io/component"] == component]
 
-    def start(self, component: str, *, env: Mapping[str, str] | None = None, via: Relay | None = None) -> Pod:
+    def start(
+        self,
+        component: str,
+        *,
+        env: Mapping[str, str] | None = None,
+        via: Relay | None = None,
+        more_arguments: Sequence[str] = (),
+    ) -> Pod:
         """Starts one more pod, without waiting for it. It reaches the API server `via` a relay, if given."""
         deployment = self.get("deployments", f"passmuster-{component}", NAMESPACE)
+        deployment["spec"]["template"]["spec"]["containers"][0]["args"] += more_arguments
         pod = Pod(self, deployment, next(self._pod_ips), env or {}, via.port if via else self.port, self.program)
         self.started.append(pod)
         return pod

@@ -25,6 +25,8 @@ _GROUP_OF = {
     "qualitypolicies": "apis/passmuster.dev/v1alpha1",
     "clusterqualitypolicies": "apis/passmuster.dev/v1alpha1",
     "qualityreports": "apis/passmuster.dev/v1alpha1",
+    "reports": "apis/openreports.io/v1alpha1",
+    "jobs": "apis/batch/v1",
     "policyreports": "apis/wgpolicyk8s.io/v1alpha2",
     "qualitypolicytemplates": "apis/passmuster.dev/v1alpha1",
     "qualitypolicyexceptions": "apis/passmuster.dev/v1alpha1",

@@ -36,7 +36,8 @@ class Pod:
         self.labels = self.manifest["metadata"]["labels"]
         self._spec = template["spec"]
         (self._container,) = self._spec["containers"]
-        self.ports = {port["name"]: port["containerPort"] for port in self._container["ports"]}
+        self.ports = {port["name"]: port["containerPort"] for port in self._container.get("ports", [])}
+        self._mounts = self._container.get("volumeMounts", [])
         self.folder = plane.folder / "pods" / self.name
         self.folder.mkdir(parents=True)
 
@@ -85,8 +86,8 @@ class Pod:
 
     def sync_volumes(self) -> bool:
         """Brings mounted Secrets and ConfigMaps up to date, by the kubelet's swap of a `..data` link."""
-        volumes = {volume["name"]: volume for volume in self._spec["volumes"]}
-        for mount in self._container["volumeMounts"]:
+        volumes = {volume["name"]: volume for volume in self._spec.get("volumes", [])}
+        for mount in self._mounts:
             target = self.folder / mount["mountPath"].lstrip("/")
             target.mkdir(parents=True, exist_ok=True)
             files = self._files_of(volumes[mount["name"]])
@@ -107,6 +108,7 @@ class Pod:
             return {
                 item["path"]: secret_data(self._plane, secret["name"], self.namespace)[item["key"]]
                 for secret in secrets
+                if not secret.get("optional") or self._plane.get("secrets", secret["name"], self.namespace)
                 for item in secret["items"]
             }
         if "configMap" in volume:
@@ -127,7 +129,7 @@ class Pod:
                 return self._localise(variable["value"])
 
     def _localise(self, text: str) -> str:
-        mounts = "|".join(re.escape(mount["mountPath"]) for mount in self._container["volumeMounts"])
+        mounts = "|".join(re.escape(mount["mountPath"]) for mount in self._mounts) or "(?!)"
         text = re.sub(mounts, lambda found: f"{self.folder}{found[0]}", text)
         return text.replace("[::]", self.ip).replace("0.0.0.0", self.ip)  # The chart of 0.1.0 has the second.
 

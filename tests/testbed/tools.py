@@ -20,7 +20,13 @@ TOOLS = ROOT / ".tools"
 
 # Each conda-forge package gets a prefix of its own, so that a test installs only what it runs.
 CONDA_PACKAGES = {
-    "kubernetes-server 1.34.*": ["kube-apiserver", "kube-controller-manager"],
+    "kubernetes-server 1.34.*": [
+        "kube-apiserver",
+        "kube-controller-manager",
+        "kube-scheduler",
+        "kube-proxy",
+        "kubelet",
+    ],
     "kubernetes-client 1.34.*": ["kubectl"],
     "kubernetes-helm 4.*": ["helm"],
     "etcd 3.4.*": ["etcd"],
@@ -34,6 +40,10 @@ CONDA_PACKAGES = {
     "buildah 1.43.*": ["buildah"],
     "lua 5.*": ["lua"],
     "postgresql 17.*": ["postgres", "initdb"],
+    "actionlint 1.7.*": ["actionlint"],
+    "syft 1.*": ["syft"],
+    "cosign 3.*": ["cosign"],
+    "go-nocgo 1.*": ["go"],
 }
 _PACKAGE_OF = {program: package for package, programs in CONDA_PACKAGES.items() for program in programs}
 

@@ -1,6 +1,6 @@
 {{/*
 Objects have fixed names: the CRDs and the webhook allow one install a cluster.
-Helpers that serve both programs take (list $ "scorer") or (list $ "operator").
+Helpers that serve several programs take the component, as in (list $ "scorer").
 */}}
 
 {{- define "passmuster.labels" -}}
@@ -24,7 +24,7 @@ labels:
   {{- include "passmuster.labels" $root | nindent 2 }}
 {{- end }}
 
-{{/* All of a Deployment's spec that the two programs share, down to the pod's settings. */}}
+{{/* All of a Deployment's spec that the programs share, down to the pod's settings. */}}
 {{- define "passmuster.deployment" -}}
 {{- $root := first . -}}
 {{- $component := last . -}}
@@ -48,11 +48,7 @@ template:
       {{- end }}
   spec:
     serviceAccountName: passmuster-{{ $component }}
-    # Kubernetes would otherwise set PASSMUSTER_* variables for each Service, and those are read as flags.
-    enableServiceLinks: false
-    securityContext:
-      runAsNonRoot: true
-      seccompProfile: {type: RuntimeDefault}
+    {{- include "passmuster.pod" . | nindent 4 }}
     topologySpreadConstraints:
       {{- range $values.topologySpread }}
       - topologyKey: {{ .topologyKey }}
@@ -62,26 +58,42 @@ template:
           matchLabels:
             {{- include "passmuster.selector" $component | nindent 12 }}
       {{- end }}
-    {{- with $root.Values.image.pullSecrets }}
-    imagePullSecrets:
-      {{- range . }}
-      - name: {{ . | quote }}
-      {{- end }}
-    {{- end }}
-    {{- range $key, $value := pick $values "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
-    {{- if $value }}
-    {{- dict $key $value | toYaml | nindent 4 }}
-    {{- end }}
-    {{- end }}
 {{- end }}
 
-{{/* All of a container that the two programs share. It ends inside `env`. */}}
-{{- define "passmuster.container" -}}
+{{/* The settings of every pod. */}}
+{{- define "passmuster.pod" -}}
+{{- $root := first . -}}
+{{- $values := get $root.Values (last .) -}}
+# Kubernetes would otherwise set PASSMUSTER_* variables for each Service, and those are read as flags.
+enableServiceLinks: false
+securityContext:
+  runAsNonRoot: true
+  seccompProfile: {type: RuntimeDefault}
+{{- with $root.Values.image.pullSecrets }}
+imagePullSecrets:
+  {{- range . }}
+  - name: {{ . | quote }}
+  {{- end }}
+{{- end }}
+{{- range $key, $value := pick $values "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+{{- if $value }}
+{{- dict $key $value | toYaml | nindent 0 }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/* The settings of every container that runs passmuster. Only a scorer may need the image with models. */}}
+{{- define "passmuster.program" -}}
 {{- $root := first . -}}
 {{- $values := get $root.Values (last .) -}}
 {{- $image := $root.Values.image -}}
+{{- $slim := not (and $image.models (eq (last .) "scorer")) -}}
+{{- if and $image.digest (not $image.slimDigest) }}
+{{- fail "image.digest pins the image with models; pin the other with image.slimDigest" }}
+{{- end -}}
 name: {{ last . }}
-image: "{{ $image.repository }}:{{ $image.tag | default $root.Chart.AppVersion }}{{ with $image.digest }}@{{ . }}{{ end }}"
+image: "{{ $image.repository }}:{{ $image.tag | default $root.Chart.AppVersion }}{{ if $slim }}-slim{{ end }}
+  {{- with ternary $image.slimDigest $image.digest $slim }}@{{ . }}{{ end }}"
 imagePullPolicy: {{ $image.pullPolicy }}
 securityContext:
   allowPrivilegeEscalation: false
@@ -91,6 +103,12 @@ securityContext:
 resources:
   {{- toYaml . | nindent 2 }}
 {{- end }}
+{{- end }}
+
+{{/* All of a container that the Deployments share. It ends inside `env`. */}}
+{{- define "passmuster.container" -}}
+{{- $values := get (first .).Values (last .) -}}
+{{ include "passmuster.program" . }}
 startupProbe:
   httpGet: {path: /healthz, port: probes}
   periodSeconds: 2
@@ -135,6 +153,28 @@ env:
 {{- end }}
 {{- end }}
 {{- toYaml $file }}
+{{- end }}
+
+{{/* The programs that are deployed, with spaces between. */}}
+{{- define "passmuster.components" -}}
+operator scorer{{ if .Values.gateway.enabled }} gateway{{ end }}
+{{- end }}
+
+{{- define "passmuster.privateCA.variable" -}}
+{{- with .Values.scorer.privateCA -}}
+- {name: PASSMUSTER_CA_FILE, value: {{ print "/etc/passmuster/ca/" (.key | default "ca.crt") | quote }}}
+{{- end }}
+{{- end }}
+
+{{- define "passmuster.privateCA.volume" -}}
+{{- with .Values.scorer.privateCA -}}
+- name: private-ca
+  {{- if .secret }}
+  secret: {secretName: {{ .secret | quote }}, items: [{key: {{ .key | default "ca.crt" | quote }}, path: {{ .key | default "ca.crt" | quote }}}]}
+  {{- else }}
+  configMap: {name: {{ .configMap | quote }}}
+  {{- end }}
+{{- end }}
 {{- end }}
 
 {{- define "passmuster.monitoringMetadata" -}}

@@ -1,5 +1,5 @@
 {{- if .Values.monitoring.serviceMonitor.enabled }}
-{{- range $component := list "operator" "scorer" }}
+{{- range $component := include "passmuster.components" . | splitList " " }}
 ---
 apiVersion: v1
 kind: Service

@@ -1,8 +1,14 @@
 {{- if .Values.networkPolicy.enabled }}
 {{- $policy := .Values.networkPolicy }}
-{{- $scorer := list (list $policy.gateways "grpc" "grpc-mtls" "http") (list $policy.monitoring "probes") }}
+{{- $callers := $policy.gateways }}
+{{- if and $callers .Values.gateway.enabled }}
+{{- $callers = append $callers (dict "podSelector" (dict "matchLabels" (include "passmuster.selector" "gateway" | fromYaml))) }}
+{{- end }}
+{{- $scorer := list (list $callers "grpc" "grpc-mtls" "http") (list $policy.monitoring "probes") }}
 {{- $operator := list (list $policy.apiServer "webhook") (list $policy.monitoring "probes") }}
-{{- range $component, $rules := dict "scorer" $scorer "operator" $operator }}
+{{- $gateway := list (list $policy.applications "http") (list $policy.monitoring "probes") }}
+{{- range $component := include "passmuster.components" . | splitList " " }}
+{{- $rules := get (dict "scorer" $scorer "operator" $operator "gateway" $gateway) $component }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

@@ -10,7 +10,7 @@ spec:
         - args:
             - operator
             - --namespace={{ .Release.Namespace }}
-            - --webhook=[::]:9443
+            - --webhook=[::]:{{ .Values.webhook.port }}
             - --http=[::]:8081
             - --providers=/etc/passmuster/config/providers.yaml
             {{- if .Values.certManager.enabled }}
@@ -22,7 +22,7 @@ spec:
             preStop:
               sleep: {seconds: 5}
           ports:
-            - {name: webhook, containerPort: 9443}
+            - {name: webhook, containerPort: {{ .Values.webhook.port }}}
             - {name: probes, containerPort: 8081}
           volumeMounts:
             - {name: config, mountPath: /etc/passmuster/config, readOnly: true}

@@ -1,4 +1,4 @@
-{{- range $component := list "operator" "scorer" }}
+{{- range $component := include "passmuster.components" . | splitList " " }}
 {{- with (get $.Values $component).disruptionBudget }}
 {{- if .enabled }}
 ---

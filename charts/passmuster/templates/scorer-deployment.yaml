@@ -22,9 +22,7 @@ spec:
             - --client-ca=/etc/passmuster/tls/ca.crt
             - --callers=/etc/passmuster/config/callers.yaml
             - --providers=/etc/passmuster/config/providers.yaml
-            {{- if .Values.gateways }}
             - --gateways=/etc/passmuster/config/gateways.yaml
-            {{- end }}
             - --timeout={{ .Values.scorer.timeoutSeconds }}
             - --max-connection-age={{ .Values.scorer.connectionAgeSeconds }}
             - --drain-delay={{ .Values.scorer.drain.delaySeconds }}
@@ -42,9 +40,7 @@ spec:
             {{- end }}
             {{- end }}
             {{- end }}
-            {{- with .Values.scorer.privateCA }}
-            - {name: PASSMUSTER_CA_FILE, value: {{ print "/etc/passmuster/ca/" (.key | default "ca.crt") | quote }}}
-            {{- end }}
+            {{- include "passmuster.privateCA.variable" . | nindent 12 }}
           ports:
             - {name: grpc, containerPort: 50051}
             - {name: grpc-mtls, containerPort: 50052}
@@ -76,18 +72,13 @@ spec:
               {{- with $caller.secretKeyRef }}
               - secret:
                   name: {{ .name | quote }}
+                  # Otherwise one deleted Secret would keep every token in this volume as it was.
+                  optional: true
                   items:
                     - {key: {{ .key | quote }}, path: {{ $name | quote }}}
               {{- end }}
               {{- end }}
-        {{- with .Values.scorer.privateCA }}
-        - name: private-ca
-          {{- if .secret }}
-          secret: {secretName: {{ .secret | quote }}, items: [{key: {{ .key | default "ca.crt" | quote }}, path: {{ .key | default "ca.crt" | quote }}}]}
-          {{- else }}
-          configMap: {name: {{ .configMap | quote }}}
-          {{- end }}
-        {{- end }}
+        {{- include "passmuster.privateCA.volume" . | nindent 8 }}
         {{- range $name, $model := .Values.models }}
         {{- with $model.volume }}
         - name: model-{{ sha256sum $name | trunc 8 }}

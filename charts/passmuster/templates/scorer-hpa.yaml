@@ -15,6 +15,10 @@ spec:
     - type: Resource
       resource:
         name: cpu
+        {{- if .targetCPUUtilization }}
         target: {type: Utilization, averageUtilization: {{ .targetCPUUtilization }}}
+        {{- else }}
+        target: {type: AverageValue, averageValue: {{ .targetCPU | quote }}}
+        {{- end }}
 {{- end }}
 {{- end }}

@@ -15,7 +15,5 @@ data:
     {{- $_ := set $callers $name $entry }}
     {{- end }}
     {{- dict "callers" $callers | toYaml | nindent 4 }}
-  {{- with .Values.gateways }}
   gateways.yaml: |
-    {{- toYaml . | nindent 4 }}
-  {{- end }}
+    {{- toYaml .Values.gateways | nindent 4 }}

@@ -16,6 +16,9 @@ rules:
   - apiGroups: [wgpolicyk8s.io]
     resources: [policyreports]
     verbs: [get, list, watch]
+  - apiGroups: [openreports.io]
+    resources: [reports]
+    verbs: [get, list, watch]
 ---
 # Cluster policies and templates are left out: they bind every team, so they stay with cluster administrators.
 apiVersion: rbac.authorization.k8s.io/v1

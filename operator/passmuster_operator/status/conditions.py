@@ -69,7 +69,7 @@ class Statuses:
                 self._describe_policy(status, entry, evidence, old, invalid=refusal is not None)
                 health = self._rollout_health(entry, entry.rollout, status) if entry.rollout else None
             healths.append(health or _serving(evidence))
-        status["conditions"] = self._conditions(healths[0], status["observedGeneration"], old)
+        status["conditions"] = conditions_for(healths[0], status["observedGeneration"], old, self._now)
         return status
 
     def _describe_policy(
@@ -161,22 +161,23 @@ class Statuses:
         target = waiver.target(self._home)
         return Key(waiver.spec.policy_ref.kind, target.namespace or "", target.name) if target else None
 
-    def _conditions(self, health: Health, generation: int, old: Object) -> list[Object]:
-        since = {(c.get("type"), c.get("status")): c.get("lastTransitionTime") for c in old.get("conditions", [])}
-        conditions = []
-        for name in CONDITIONS:
-            value = str(name == health.condition)
-            conditions.append(
-                {
-                    "type": name,
-                    "status": value,
-                    "reason": health.reason,
-                    "message": health.message if name in ("Ready", health.condition) else "",
-                    "observedGeneration": generation,
-                    "lastTransitionTime": since.get((name, value)) or timestamp(self._now),
-                }
-            )
-        return conditions
+
+def conditions_for(health: Health, generation: int, old: Object, now: float) -> list[Object]:
+    since = {(c.get("type"), c.get("status")): c.get("lastTransitionTime") for c in old.get("conditions", [])}
+    conditions = []
+    for name in CONDITIONS:
+        value = str(name == health.condition)
+        conditions.append(
+            {
+                "type": name,
+                "status": value,
+                "reason": health.reason,
+                "message": health.message if name in ("Ready", health.condition) else "",
+                "observedGeneration": generation,
+                "lastTransitionTime": since.get((name, value)) or timestamp(now),
+            }
+        )
+    return conditions
 
 
 def in_force(entry: Entry, evidence: StepEvidence) -> Revision | None:

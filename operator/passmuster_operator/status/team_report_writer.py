@@ -11,8 +11,8 @@ from passmuster.policy.match import NamespaceLabels
 from passmuster_operator.status.fleet import Fleet
 from passmuster_operator.status.team_reports import (
     LABELS,
-    POLICY_REPORT,
     QUALITY_REPORT,
+    SHARED_REPORTS,
     ReportKind,
     cluster_policies_in,
     reports_for,
@@ -51,7 +51,7 @@ class TeamReportWriter:
     ) -> None:
         """One short round. Namespaces whose policies have changed go first, and the others take turns."""
         if time.monotonic() - self._discovered_at > _DISCOVERY_SECONDS:
-            self._kinds = list(filter(self._is_served, (QUALITY_REPORT, POLICY_REPORT)))
+            self._kinds = list(filter(self._is_served, (QUALITY_REPORT, *SHARED_REPORTS)))
             self._discovered_at = time.monotonic()
         policies: dict[str, list[Entry]] = {}
         for key, entry in entries.items():
@@ -88,7 +88,7 @@ class TeamReportWriter:
             namespace.stored, namespace.listed_at = {}, namespace.visited_at
         before, namespace.stored = namespace.stored, {}
         for kind in self._kinds:
-            stored = before[kind] if kind in before else list_reports(self._api, kind, name)
+            stored = before[kind] if kind in before else _by_name(list_reports(self._api, kind, name))
             namespace.stored[kind] = self._store(kind, name, stored, wanted)
         return namespace.stored != before
 
@@ -108,12 +108,15 @@ class TeamReportWriter:
         return after
 
 
-def list_reports(api: Api, kind: ReportKind, namespace: str) -> dict[str, Object]:
-    """Ours, by name."""
-    listing = api.get(kind.collection(namespace), labelSelector=",".join(map("=".join, LABELS.items())))
-    return {report["metadata"]["name"]: report for report in listing["items"]}
+def list_reports(api: Api, kind: ReportKind, namespace: str | None) -> list[Object]:
+    """Ours, in one namespace or in all."""
+    return list(api.get(kind.collection(namespace), labelSelector=",".join(map("=".join, LABELS.items())))["items"])
+
+
+def _by_name(reports: list[Object]) -> dict[str, Object]:
+    return {report["metadata"]["name"]: report for report in reports}
 
 
 def cluster_policies_over(api: Api, namespace: str) -> dict[str, Object]:
     """What the namespace's reports say of each cluster policy that covers it."""
-    return dict(cluster_policies_in(list(list_reports(api, QUALITY_REPORT, namespace).values())))
+    return dict(cluster_policies_in(list_reports(api, QUALITY_REPORT, namespace)))

@@ -28,13 +28,16 @@ class ReportKind(NamedTuple):
     kind: str
     plural: str
 
-    def collection(self, namespace: str) -> str:
+    def collection(self, namespace: str | None) -> str:
         return path_of(self.api_version, self.plural, namespace)
 
 
 POLICY_REPORT = ReportKind("wgpolicyk8s.io/v1alpha2", "PolicyReport", "policyreports")
+OPEN_REPORT = ReportKind("openreports.io/v1alpha1", "Report", "reports")
+SHARED_REPORTS = POLICY_REPORT, OPEN_REPORT
+"""The second is the successor of the first. Their CRDs belong to Kyverno or its like, so a cluster may have neither."""
 QUALITY_REPORT = ReportKind(API_VERSION, "QualityReport", "qualityreports")
-"""The same under a kind of our own. The other's CRD belongs to Kyverno or its like, so a cluster may not have it."""
+"""The same under a kind of our own."""
 
 
 def reports_for(

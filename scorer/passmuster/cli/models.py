@@ -77,6 +77,7 @@ def export(checkpoint: str, out: Path, revision: str | None) -> None:
 
     CHECKPOINT is a folder that transformers or sentence-transformers saved, or a name on the hub.
     """
+    store.require_runtime(checkpoint)
     from passmuster.inference.onnx.export import export_folder, export_hub
 
     if out.exists():

@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -69,6 +70,7 @@ def load(name: str) -> "Encoder":
 
 
 def open_encoder(name: str, path: Path, separators: int = 1) -> "Encoder":
+    require_runtime(name)
     from passmuster.inference.onnx.encoder import Encoder
 
     try:
@@ -80,12 +82,21 @@ def open_encoder(name: str, path: Path, separators: int = 1) -> "Encoder":
         ) from error
 
 
+def require_runtime(name: str) -> None:
+    if not find_spec("onnxruntime"):
+        raise ModelUnavailable(
+            f"the model {name!r} is needed, and the slim image runs no local model. Use the image whose tag has no "
+            "`-slim`; in the chart, set image.models=true."
+        )
+
+
 def pull(name: str) -> Path:
     return fetch(name, MODELS[name].repository, MODELS[name].revision, folder(name))
 
 
 def fetch(name: str, repository: str, revision: str, path: Path) -> Path:
     """Download and convert a model unless it is there already, in which case nothing is written."""
+    require_runtime(name)
     try:
         if not path.is_dir():
             from filelock import FileLock
