@@ -152,7 +152,7 @@ def test_crds_upgrade_with_the_chart_and_policies_outlive_it_unserved(tmp_path):
         cluster.install({"webhook": {"failurePolicy": "Ignore"}})
         cluster.apply(report_definition(OPEN_REPORT), policy := resource({"type": "is-json"}, namespace="default"))
         cluster.scale(operator=1, scorer=1)
-        served = cluster.wait_for(policy)
+        served = eventually(lambda: "completeRevisions" in (status := cluster.wait_for(policy)) and status)
         eventually(lambda: cluster.items("reports"))
         # As when `helm template | kubectl apply` runs the hook.
         run(

@@ -12,10 +12,15 @@ from testbed.processes import PASSMUSTER
 from testbed.tools import ROOT
 
 POLICY = ROOT / "tests/image/policies/models.yaml"
-IN_PYTHON = f"""
-import time, passmuster
-passmuster.Scorer.from_path({str(POLICY)!r}).score(output="Six.", question="When?", context="At six.")
+IN_PYTHON = """
+import importlib, pkgutil, time, passmuster, passmuster_operator
+for package in (passmuster, passmuster_operator):
+    for module in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
+        module.name.endswith("__main__") or importlib.import_module(module.name)
+passmuster.inference.onnx.store.load("relevance")
 time.sleep(3)
+import huggingface_hub.constants
+assert huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY
 """
 AS_A_SERVER = f"""
 import subprocess, time, httpx
@@ -50,21 +55,9 @@ def test_the_watcher_sees_a_connection_and_a_local_look_up(tmp_path):
     assert attempts(tmp_path, sys.executable, "-c", udp + "udp.sendto(b'?', ('127.0.0.53', 53))") == 1
 
 
-@pytest.mark.parametrize("program", [IN_PYTHON, AS_A_SERVER], ids=["Python", "the command line's server"])
+@pytest.mark.parametrize("program", [IN_PYTHON, AS_A_SERVER], ids=["every module, in Python", "the server"])
 def test_loading_and_running_models_contacts_nobody(tmp_path, program):
     for name in store.MODELS:
         store.pull(name)
     assert attempts(tmp_path, sys.executable, "-c", program) == 0
     assert list(tmp_path.iterdir()) == []
-
-
-def test_importing_every_module_contacts_nobody_and_the_hubs_client_reports_nothing(tmp_path):
-    program = """
-import importlib, pkgutil, passmuster, passmuster_operator
-for package in (passmuster, passmuster_operator):
-    for module in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
-        module.name.endswith("__main__") or importlib.import_module(module.name)
-import huggingface_hub.constants
-assert huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY
-"""
-    assert attempts(tmp_path, sys.executable, "-c", program) == 0

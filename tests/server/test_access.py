@@ -151,7 +151,7 @@ def test_a_revoked_token_stops_working_whatever_else_is_wrong(tmp_path, trouble)
         assert status("leaked-secret") == 200
         added = {"a mistake in the file": {"tokenFil": "new"}, "a shared token": {"tokenFile": "leaked"}}
         write_yaml(file, {"callers": callers | {"new": added.get(trouble, {"tokenFile": "absent"})}})
-        scorer.wait_until(lambda: "'new'" in scorer.log or "tokenFil'" in scorer.log)
+        scorer.wait_until(lambda: "'new'" in scorer.log or "tokenFil" in scorer.log)
         (tmp_path / "leaked").write_text("replaced")
         eventually(lambda: status("leaked-secret") == 401)
         assert status("other-secret") == 200
