@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from passmuster import PolicyError, Scorer
+from passmuster import PolicyError, RequestError, Scorer, limits
 from passmuster.engine.engine import Engine
 from passmuster.exchange.edit import Replacement
 from passmuster.formats.prompts import Prompt
@@ -133,6 +133,14 @@ def test_many_short_strings_take_no_more_memory_than_is_charged(monkeypatch):
     finally:
         tracemalloc.stop()
     assert peak < exchange.weigh() - exchange.request_weight
+
+
+@pytest.mark.parametrize("shape", [lambda texts: texts, lambda texts: [{"role": "user", "content": texts}]])
+def test_too_many_texts_are_refused(monkeypatch, shape):
+    monkeypatch.setattr(limits, "REQUEST_TEXTS", 3)
+    assert MASKING.score(stage="prompt", request={"input": shape(["a"] * 3)}).verdict == "allow"
+    with pytest.raises(RequestError, match="more than the limit of 3 texts"):
+        MASKING.score(stage="prompt", request={"input": shape(["a"] * 4)})
 
 
 @given(st.lists(st.text("ab", min_size=1, max_size=3), min_size=1, max_size=4), st.data())

@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 import orjson
 
+from passmuster import limits
+from passmuster.errors import RequestError
 from passmuster.exchange.jsontext import as_text, well_formed
 from passmuster.formats.fields import FREE_FORM, is_opaque, kind_of, label, mapping, part_of
 
@@ -63,6 +65,11 @@ def passages_of(request: Mapping[str, Any], *, everything: bool = False) -> Iter
     Of a user's turn, what was written comes last.
     """
     return _Walk(everything).request(request, ())
+
+
+def check_count(texts: int) -> None:
+    if texts > limits.REQUEST_TEXTS:
+        raise RequestError(f"the request has more than the limit of {limits.REQUEST_TEXTS:,} texts")
 
 
 def text_in(value: Any) -> str:
@@ -147,6 +154,7 @@ class _Walk:
                 if block and isinstance(block, str):
                     lines.append(well_formed(block))
                     paths.append(path)
+                    check_count(len(paths))
         if lines:
             yield USER, "\n".join(lines), paths
 

@@ -13,7 +13,7 @@ from passmuster.exchange.response import REQUEST_PARTS
 from passmuster.formats.editing import CannotEditError
 from passmuster.formats.fields import listed, mapping
 from passmuster.formats.framing.base import Json
-from passmuster.formats.passages import USER, Origin, Passage, Path, passages_of, text_in
+from passmuster.formats.passages import USER, Origin, Passage, Path, check_count, passages_of, text_in
 
 _HISTORIES = ("messages", "input", "contents")
 _CONTAINER_BYTES = 184
@@ -29,14 +29,14 @@ class Prompt:
     """The different texts of a request and a question, by their origin."""
 
     def __init__(self, request: Mapping[str, Any] | None, question: str | None, *, everything: bool = False) -> None:
-        """Without `everything`, only the user's texts and the results of tools."""
+        """Without `everything`, only the user's texts and the results of tools. Raises RequestError."""
         self.request, self.question, self._everything = request, question, everything
         self.texts: dict[Origin, dict[str, None]] = {}
         self.latest = ""
         """The last thing that the user wrote."""
         self.size = 0
         """In characters."""
-        self._containers = 0
+        self._count = self._containers = 0
         self.found: dict[object, Any] = {}
         """For each check to keep its finding in."""
         self._passages: list[Passage] | None = []
@@ -74,7 +74,9 @@ class Prompt:
             texts = self.texts[origin] = {}
         texts[text] = None
         self.size += len(text)
-        self._containers += len(paths[0]) - 1 if paths else 0
+        self._count += len(paths)
+        self._containers += len(paths[0]) - 2 + len(paths) if paths else 0
+        check_count(self._count)
         if origin is USER:
             self.latest = text
         if self._passages is not None:
