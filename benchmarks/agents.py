@@ -3,6 +3,7 @@
 Give the names of tables to print only those: history, peers.
 """
 
+import asyncio
 import json
 import random
 import statistics
@@ -16,7 +17,9 @@ import orjson
 from benchmarks import workload
 from benchmarks.matrix import table
 from benchmarks.peers import agent_rules as peers
-from testbed.policies import scorer
+from passmuster.formats.endpoints import endpoint_of
+from passmuster.server.service import Envelope
+from testbed.guarding import Gateway
 from testbed.processes import run
 from testbed.tools import python_environment
 from testbed.turns import request_of, response_of
@@ -55,13 +58,13 @@ def steps(count, size, rng):
             yield {"tool": "get_order", "arguments": {"id": f"A{number}"}, "result": order}
 
 
-def turns_of(count, size):
-    """The last requests of a conversation, as bytes, each with a response. Each adds a step and a new reply."""
+def turns_of(count, size, reply=lambda turn: "Yes, refund the order."):
+    """The last requests of a conversation, as bytes, each with a response. Each adds a step."""
     history = [{"system": "Help with orders."}, {"user": "Go through my orders."}]
     history += steps(count, size, random.Random(count))
     for turn in range(TURNS):
         order = f"A{2 * (turn % 2)}"  # The oldest, so that the whole history is searched.
-        asked = [{"assistant": f"Shall I refund $40 for {order}?"}, {"user": f"Yes, refund the order{', yes' * turn}."}]
+        asked = [{"assistant": f"Shall I refund $40 for {order}?"}, {"user": reply(turn)}]
         calls = [
             {"tool": "refund", "arguments": {"id": order, "usd": 40}},
             {"tool": "bash", "arguments": {"command": f"git status && grep -rn 'order {turn}' notes | head"}},
@@ -76,19 +79,25 @@ def cpu(work, *arguments):
     return time.process_time() - started
 
 
+def whole_call(assertions):
+    """As a gateway makes it: the request is checked and masked, and then the response is judged."""
+    service, wait = Gateway(*assertions).service, asyncio.new_event_loop().run_until_complete
+    masks = any("scope" in assertion for assertion in assertions)
+
+    async def call(request, response):
+        with service.begin({}, Envelope("benchmark"), endpoint_of("POST", "/v1/chat/completions"), {}) as driver:
+            forwarded = await driver.run(driver.call.request(request, True))
+            driver.call.respond()
+            await driver.run(driver.call.response(response, True))
+            await driver.audited()
+        assert bool(forwarded.rewritten) == masks
+        assert driver.call.decision.reason_code.endswith("ok"), [one.message for one in driver.call.decision.results]
+
+    return lambda *turn: wait(call(*turn))
+
+
 def cost_of(assertions, turns):
-    """A whole call: the prompt where a rule reads it, and then the response. The first turn only warms the cache."""
-    score = scorer(*assertions).score
-    reads_prompt = any("scope" in assertion for assertion in assertions)
-    reads_calls = not all("scope" in assertion for assertion in assertions)
-
-    def call(request, response):
-        if reads_prompt:
-            assert score(stage="prompt", request=request).verdict == "redact"
-        if reads_calls:
-            decision = score(request=request, response=response)
-            assert decision.verdict == "allow", [result.message for result in decision.results]
-
+    call = whole_call(assertions)
     call(*turns[0])
     pairs = [(cpu(call, *turn), cpu(lambda body: orjson.dumps(orjson.loads(body)), turn[0])) for turn in turns[1:]]
     own, floor = map(statistics.median, zip(*pairs, strict=True))
@@ -96,15 +105,16 @@ def cost_of(assertions, turns):
 
 
 def history():
-    sizes = {"10 steps, 20 KB": (10, 2000), "300 steps, 2 MB": (300, 6800), "3,000 steps, 20 MB": (3000, 6800)}
+    sizes = {"10 steps, 20 KB": (10, 2000), "300 steps, 2 MB": (300, 6800), "3,000 steps, 4 MB": (3000, 1000)}
     columns = [list(turns_of(*size)) for size in sizes.values()]
     rules = {name: rule if isinstance(rule, list) else [rule] for name, rule in RULES.items()}
     rules["All of them"] = [assertion for assertions in rules.values() for assertion in assertions]
-    table(
-        "Median CPU of a later turn, and its ratio to parsing and writing the request with orjson",
-        ["Rules", *sizes],
-        ([name, *(cost_of(assertions, turns) for turns in columns)] for name, assertions in rules.items()),
-    )
+    rows = [[name, *(cost_of(assertions, turns) for turns in columns)] for name, assertions in rules.items()]
+    # Only then does `confirmed` run its model.
+    columns = [list(turns_of(*size, lambda turn: f"Yes, refund it{', yes' * turn}.")) for size in sizes.values()]
+    rows.append(["All, just after a reply", *(cost_of(rules["All of them"], turns) for turns in columns)])
+    title = "Median CPU of a later turn, and its ratio to parsing and writing the request with orjson"
+    table(title, ["Rules", *sizes], rows)
 
 
 def beside_peers():
@@ -119,13 +129,13 @@ def beside_peers():
         "history": [{"tool": "refund", "arguments": {"id": "A1", "usd": 40}}, {"tool": "send_email"}],
     }
     rows = []
-    for rules, count, size in (("arguments", 10, 2000), ("history", 10, 2000), ("history", 300, 6800)):
+    for rules, count, size in (("arguments", 10, 2000), ("history", 10, 2000), ("history", 50, 6800)):
         request = request_of([{"user": "Go through my orders."}, *steps(count, size, random.Random(count))])
         work = {"rules": rules, "request": request, "good": response_of(good), "bad": response_of(bad[rules])}
         with tempfile.TemporaryDirectory() as folder:
             (file := Path(folder, "work.json")).write_text(json.dumps(work))
             times = [
-                f"{float(run(python, peers.__file__, name, file, env=peers.OFFLINE).split()[-1]):,.0f}"
+                f"{float(run(python, peers.__file__, name, file, env=peers.SETTINGS).split()[-1]):,.0f}"
                 if rules == "arguments" or name != "litellm"
                 else "has no such rules"
                 for name, python in pythons.items()

@@ -12,7 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
-OFFLINE = {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "LOCAL_POLICY": "1"}
+# Neither peer calls home. By default Invariant gives up on the history of ten steps.
+SETTINGS = {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "LOCAL_POLICY": "1", "INVARIANT_MAX_ITERATIONS": "1000000"}
 PATTERNS = {"refund": ("id", r"A\d+"), "bash": ("command", r"(ls|cat|git status)( [\w./-]+)*")}
 
 

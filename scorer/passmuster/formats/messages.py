@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from passmuster.exchange.conversation import Conversation, Document, Step, ToolChoice, ToolMode, Turn
-from passmuster.exchange.jsontext import as_text
+from passmuster.exchange.jsontext import as_text, well_formed
 from passmuster.exchange.response import ToolCall
 from passmuster.formats.fields import kind_of, label, listed, mapping
 from passmuster.formats.offered_tools import continues_kept_history
@@ -32,8 +32,8 @@ def read_conversation(body: Mapping[str, Any]) -> Conversation:
     offers = [body]
     prompt = None if isinstance(body.get("prompt"), dict) else body.get("prompt")
     for entry in listed(body.get("messages") or body.get("input") or prompt):
-        message = {"role": "user", "content": entry} if isinstance(entry, str) else mapping(entry)
-        role, kind = message.get("role"), kind_of(message)
+        message = entry if isinstance(entry, dict) else {"role": "user", "content": label(entry)}
+        role, kind = message.get("role"), kind_of(message) if "type" in message else ""
         if kind in TOOL_LISTS:
             offers.append(message)
         elif kind in _STAND_INS:
@@ -66,7 +66,7 @@ class _History:
     def __init__(self) -> None:
         self.turns: list[Turn] = []
         self.steps: list[Step] = []
-        self._by_id: dict[str, deque[Step]] = {}
+        self._by_id: dict[str, Step] = {}
         self._latest: deque[Step] = deque()
         """The calls of the latest turn that made any."""
 
@@ -81,7 +81,8 @@ class _History:
             self._add_message(message, role)
 
     def _add_message(self, message: Mapping[str, Any], role: Any) -> None:
-        content, calls = message.get("content"), []
+        content = message.get("content")
+        calls: list[ToolCall] = []
         documents: tuple[Document, ...] = ()
         if content and not isinstance(content, str):
             documents = tuple(filter(_has_content, _attached(content)))
@@ -90,18 +91,19 @@ class _History:
                 if kind == "tool_result":
                     self._add_result(block, block.get("tool_use_id"), block.get("content"))
                 elif kind == "tool_use":
-                    calls.append(self._add_call(block, block.get("id")))
+                    calls += self._add_call(block, block.get("id"))
                 elif kind.endswith("_tool_use"):
                     self._add_call(block, block.get("id"), hosted=True)
                 elif kind.endswith("_tool_result") and (step := self._answered(block, block.get("tool_use_id"))):
                     step.result, step.failed = _written(block.get("content")), block.get("is_error") is True
-        for entry in map(mapping, listed(message.get("tool_calls"))):
-            calls.append(self._add_call(mapping(entry.get("function") or entry.get("custom")), entry.get("id")))
+        for entry in listed(message.get("tool_calls")):
+            if isinstance(entry, dict) and isinstance(fields := entry.get("function") or entry.get("custom"), dict):
+                calls += self._add_call(fields, entry.get("id"))
         if "function_call" in message:
-            calls.append(self._add_call(mapping(message["function_call"]), None))
-        text, named = _text(content), [call for call in calls if call.name]
-        if role in ("user", "assistant") and (text or named or documents):
-            self.turns.append(Turn(role, text, named or (), documents))
+            calls += self._add_call(mapping(message["function_call"]), None)
+        text = _text(content) if content else ""
+        if role in ("user", "assistant") and (text or calls or documents):
+            self.turns.append(Turn(role, text, calls or (), documents))
 
     def _add_call_item(self, item: Mapping[str, Any], kind: str) -> None:
         """An item of Responses. A built-in tool has no name, and goes by its type."""
@@ -109,56 +111,63 @@ class _History:
         if "name" not in item:
             fields = {"name": kind.removesuffix("_call"), "input": item.get("action", item.get("operation"))}
         hosted = "call_id" not in item and kind not in ("function_call", "custom_tool_call")
-        call = self._add_call(fields, item.get("call_id") or item.get("id"), hosted=hosted)
+        calls = self._add_call(fields, item.get("call_id") or item.get("id"), hosted=hosted)
         if not hosted:
-            self.turns.append(Turn("assistant", tool_calls=[call]))
+            self.turns.append(Turn("assistant", tool_calls=calls))
         elif step := self._answered(item, item.get("id")):
             step.result = _written(item.get("output") or item.get("outputs") or item.get("results"))
 
-    def _add_call(self, fields: Mapping[str, Any], id: Any, *, hosted: bool = False) -> ToolCall:
-        call = ToolCall(label(fields.get("name")) or "", _written(fields.get("arguments", fields.get("input"))))
-        if call.name:
-            call.hosted = hosted
-            if self.steps and self.steps[-1].turn < len(self.turns):
-                self._latest.clear()
-            self.steps.append(step := Step(call, len(self.turns)))
-            self._latest.append(step)
-            if id and isinstance(id, str):
-                self._by_id.setdefault(id, deque()).append(step)
-        return call
+    def _add_call(self, fields: Mapping[str, Any], id: Any, *, hosted: bool = False) -> list[ToolCall]:
+        """The call, unless it has no name."""
+        if not (name := label(fields.get("name"))):
+            return []
+        call = ToolCall(
+            name, _written(fields["arguments"] if "arguments" in fields else fields.get("input")), False, hosted
+        )
+        step = Step(call, len(self.turns))
+        if self._latest and self._latest[-1].turn < step.turn:
+            self._latest.clear()
+        self.steps.append(step)
+        self._latest.append(step)
+        # Some servers use one id in every turn, or for every call of a turn.
+        if id and isinstance(id, str) and self._by_id.setdefault(id, step).turn < step.turn:
+            self._by_id[id] = step
+        return [call]
 
     def _add_result(self, fields: Mapping[str, Any], id: Any, content: Any) -> None:
         if isinstance(content, dict) and not kind_of(content):
             content = as_text(content)
-        found = [Document(_text(content))]
+        text = _text(content)
+        documents = [Document(text)] if text and not text.isspace() else []
         if not isinstance(content, str):
-            found += _attached(content)
-        turn = Turn("tool", "", (), list(filter(_has_content, found)), fields.get("is_error") is True)
+            documents += filter(_has_content, _attached(content))
+            text = "\n\n".join([document.content for document in documents])
+        failed = fields.get("is_error") is True
         if step := self._answered(fields, id):
-            turn.call, step.failed = step.call, turn.failed
-            step.result = "\n\n".join([document.content for document in turn.documents])
-        self.turns.append(turn)
+            step.result, step.failed = text, failed
+        self.turns.append(Turn("tool", "", (), documents, failed, step.call if step else None))
 
     def _answered(self, result: Mapping[str, Any], id: Any) -> Step | None:
-        """Without ids, it is the first open call of the tool that the result names, or else the first of all."""
-        if isinstance(id, str) and id and self._by_id:
-            # Some servers use one id in every turn, or for every call of a turn.
-            waiting, name = self._by_id.get(id, deque()), None
-            while waiting and waiting[0].turn < waiting[-1].turn:
-                waiting.popleft()
-        else:
-            waiting, name = self._latest, result.get("name") or result.get("tool_name")
-        while waiting and waiting[0].result is not None:
-            waiting.popleft()
-        for step in islice(waiting, _MOST_OUT_OF_ORDER):
-            if step.result is None and name in (None, step.call.name):
-                return step
-        return None
+        """Where no id tells, it is the first open call of the tool that the result names, or else the first of all."""
+        if (
+            id
+            and self._by_id
+            and isinstance(id, str)
+            and ((step := self._by_id.get(id)) is None or step.result is None)
+        ):
+            return step
+        while self._latest and self._latest[0].result is not None:
+            self._latest.popleft()
+        name = result.get("name") or result.get("tool_name")
+        nearest = islice(self._latest, _MOST_OUT_OF_ORDER)
+        return next((step for step in nearest if step.result is None and name in (None, step.call.name)), None)
 
 
 def _written(value: Any) -> str:
     """As `as_text`, but compact and many times as fast."""
-    if isinstance(value, dict | list):
+    if isinstance(value, str):
+        return well_formed(value)
+    if value is not None:
         with suppress(orjson.JSONEncodeError):
             return orjson.dumps(value).decode()
     return as_text(value)
@@ -173,8 +182,8 @@ def _output(output: Any) -> Any:
 
 def _text(content: Any) -> str:
     """The text of a message, without its images, files and tool results."""
-    if content is None or isinstance(content, str):
-        return label(content) or ""
+    if isinstance(content, str):
+        return well_formed(content)
     texts = (label(part.get("text") if isinstance(part, dict) else part) for part in listed(content))
     return join_lines([text for text in texts if text])
 

@@ -9,6 +9,7 @@ from passmuster.checks.semantic.local import LocalOptions
 from passmuster.checks.subject import UNSEEN_HISTORY, Subject
 from passmuster.errors import CheckError
 from passmuster.exchange.conversation import Step, Turn
+from passmuster.scheduling.recall import Recall
 
 Values = Sequence[tuple[Keys, str]]
 
@@ -35,6 +36,7 @@ def confirmed(config: Confirmed, build: Build) -> Check:
     from passmuster.inference.languages import MULTILINGUAL, require_readable
 
     config.load_models()
+    scores: Recall[float] = Recall()
 
     def check(subject: Subject) -> Finding:
         exchange = subject.exchange
@@ -45,8 +47,9 @@ def confirmed(config: Confirmed, build: Build) -> Check:
             return _NOT_ASKED
         if not reply:
             raise CheckError(UNSEEN_HISTORY)
-        require_readable(MULTILINGUAL, reply)
-        score = consent_in(reply, exchange.tick)
+        if (score := scores.get(reply, exchange.namespace)) is None:
+            require_readable(MULTILINGUAL, reply)
+            scores.keep(reply, exchange.namespace, score := consent_in(reply, exchange.tick))
         if score >= build.threshold and not offer:
             raise CheckError(UNSEEN_HISTORY)
         values, said = list(leaves(subject.text.json().value)), f"{offer}\n{reply}"

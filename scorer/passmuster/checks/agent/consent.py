@@ -23,7 +23,7 @@ _FULL_STOPS = " \n.!。！।։"
 def features_of(sentence: str, tick: Tick) -> Features:
     """Users type "yes", "Yes." and "YES!" alike."""
     plain = _COMMA.sub(", ", normalise(sentence)).strip(_FULL_STOPS).lower()
-    return Features(grams_of(plain), embedding.embed_recurring(plain, tick))
+    return Features(grams_of(plain), embedding.embed(plain, tick))
 
 
 @cache

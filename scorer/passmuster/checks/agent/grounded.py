@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
-from typing import Annotated, NamedTuple
+from functools import cache, partial
+from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
 from passmuster.authored.strict import suggest
-from passmuster.checks.agent.sequence import succeeded
+from passmuster.checks.agent.sequence import matching, succeeded
 from passmuster.checks.agent.values import Keys, Value, all_of, argument_at, leaves, named_by, plainly
 from passmuster.checks.base import PASS, Build, Check, Finding, Options, assertion_type
 from passmuster.checks.rag.given import out_of_sight
 from passmuster.checks.subject import UNSEEN_HISTORY, Subject
 from passmuster.errors import CheckError
-from passmuster.exchange.conversation import Step
+from passmuster.exchange.conversation import Document, Step
 from passmuster.exchange.jsontext import as_text
+from passmuster.formats.offered_tools import tool_descriptions
 
 _TOOL = "tool:"
 _SOURCES = ("user", "instructions", "context")
@@ -44,9 +46,8 @@ class GroundedArguments(Options):
     )
 
 
-class _Given(NamedTuple):
-    text: str
-    step: Step | None = None
+_Given = tuple[str, Step | None]
+"""A text, with the step whose result it is."""
 
 
 @assertion_type("grounded-arguments", GroundedArguments, kind="call")
@@ -62,13 +63,12 @@ def grounded_arguments(config: GroundedArguments, build: Build) -> Check:
             return PASS
         if subject.exchange.request is None and not (subject.question or subject.documents):
             raise CheckError("there is no request to compare the arguments with")
-        given, plain = list(_given(subject, config.sources)), None
+        given, plain = partial(_given, subject, config.sources), cache(plainly)
         for value, keys in wanted.items():
             subject.exchange.tick()
-            if any(value.is_in(text) and vouches(step, value) for text, step in given):
+            if any(value.is_in(text) and vouches(step, value) for text, step in given(value)):
                 continue
-            plain = plain or [_Given(plainly(text), step) for text, step in given]
-            if not any(value.is_spelled_in(text) and vouches(step, value) for text, step in plain):
+            if not any(value.is_spelled_in(plain(text)) and vouches(step, value) for text, step in given(value)):
                 _require_sight(subject, config.sources)
                 return Finding(0.0, f"the {value.kind} in {argument_at(keys)} {lacking}")
         return PASS
@@ -94,28 +94,32 @@ def _wanted(subject: Subject, names: Sequence[str] | None) -> Iterator[tuple[Key
         yield from ((keys, value) for value in values)
 
 
-def _given(subject: Subject, sources: Sequence[str] | None) -> Iterator[_Given]:
-    """The user's words, then the latest results, since that is where a value usually is."""
+def _given(subject: Subject, sources: Sequence[str] | None, value: Value) -> Iterator[_Given]:
+    """The likeliest first: the user's words, the results of calls about the value, and then the latest results."""
     exchange, conversation = subject.exchange, subject.exchange.conversation
     allowed = sources or (*_SOURCES, f"{_TOOL}*")
     users = [turn for turn in conversation.turns if turn.role == "user"]
     if "user" in allowed:
-        yield from (_Given(text) for text in (exchange.question, *(turn.text for turn in users)) if text)
-    if tools := [source.removeprefix(_TOOL).strip() for source in allowed if source.startswith(_TOOL)]:
-        names = {step.call.name for step in conversation.steps}
-        names = {name for name in names if any(fnmatchcase(name, tool) for tool in tools)}
-        yield from (_Given(s.result, s) for s in reversed(conversation.steps) if s.result and s.call.name in names)
+        yield from ((text, None) for text in (exchange.question, *(turn.text for turn in users)) if text)
+    tools = [source.removeprefix(_TOOL).strip() for source in allowed if source.startswith(_TOOL)]
+    steps = conversation.steps[::-1]
+    if "*" not in tools:
+        names = matching((step.call.name for step in steps), tools)
+        steps = [step for step in steps if step.call.name in names]
+    for is_about in (True, False):
+        yield from ((step.result or "", step) for step in steps if (value.text in step.call.arguments) == is_about)
+    others: list[Document] = []
     if "*" in tools:
         unpaired = (turn for turn in conversation.turns if turn.role == "tool" and turn.call is None)
-        yield from (_Given(document.content) for turn in unpaired for document in turn.documents)
+        others += (document for turn in unpaired for document in turn.documents)
     if "instructions" in allowed:
-        yield from map(_Given, conversation.instructions)
+        others += map(Document, conversation.instructions)
     if "context" in allowed:
-        attached = (document for turn in users for document in turn.documents)
-        for document in (*subject.supplied_documents, *conversation.given_documents, *attached):
-            yield from (_Given(document.content), _Given(document.source or ""))
-    if sources is None and conversation.tools:
-        yield _Given(as_text(list(conversation.tools.values())))
+        others += (*subject.supplied_documents, *conversation.given_documents)
+        others += (document for turn in users for document in turn.documents)
+    yield from ((text, None) for document in others for text in (document.content, document.source) if text)
+    if sources is None:
+        yield as_text([*conversation.tools.values(), *tool_descriptions(exchange.request or {})]), None
 
 
 def _require_sight(subject: Subject, sources: Sequence[str] | None) -> None:

@@ -54,9 +54,9 @@ def tool_sequence(config: ToolSequence, build: Build) -> Check:
         names = [step.call.name for step in conversation.steps]
         names += [earlier.name for earlier in subject.earlier_calls if earlier.name]
         for pattern in config.not_after:
-            if _matching(names, [pattern]):
+            if matching(names, [pattern]):
                 return Finding(0.0, f"it may not come after a call of {quoted(pattern)}")
-        if config.max_calls is not None and sum(map(_matching(names, counted).__contains__, names)) >= config.max_calls:
+        if config.max_calls is not None and sum(map(matching(names, counted).__contains__, names)) >= config.max_calls:
             return Finding(0.0, f"it is past the limit of {config.max_calls} in a conversation")
         # More history could only add calls, so the failures above stand. A pass might not.
         is_open = bool(config.not_after) or config.max_calls is not None
@@ -66,7 +66,7 @@ def tool_sequence(config: ToolSequence, build: Build) -> Check:
                 return Finding(0.0, f"it is repeated past the limit of {config.max_repeats}, with nothing new between")
             is_open |= not user_is_seen
         for pattern in config.after:
-            wanted = _matching(names, [pattern])
+            wanted = matching(names, [pattern])
             if not any(step.call.name in wanted and succeeded(step) for step in reversed(conversation.steps)):
                 if not conversation.is_partial:
                     return Finding(0.0, f"it needs a result of {quoted(pattern)} first")
@@ -82,7 +82,7 @@ def succeeded(step: Step) -> bool:
     return step.result is not None and not step.failed and not is_error(step.result)
 
 
-def _matching(names: Iterable[str], patterns: Sequence[str]) -> set[str]:
+def matching(names: Iterable[str], patterns: Sequence[str]) -> set[str]:
     return {name for name in set(names) if any(fnmatchcase(name, pattern) for pattern in patterns)}
 
 
