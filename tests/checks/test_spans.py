@@ -88,6 +88,7 @@ def test_json_stays_json(case, ensure_ascii, lead):
 
 
 PIECES = [*"ab *_`[\\\n%&;>\u0301\u200b退", "](x)", "<b>", "%61", "&#98;", "\\n", "\\u0061", "ａ", "ﬁ", "**", "ab"]
+PIECES += ["</b>", "<br>", '<a b="退">', "<b ", "<", "-", "][a]"]
 PIECES += ["](", "][", "][1]", "]", "(", ")", ' "t")', "，", "\xa0", "…", "\ufe0f", "“", '\\"', "\\t", '{"', "n"]
 untidy = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 PATTERNS = ["ab", r"\ba b\b", r"a\s+b", "^b", "ba?b$", "退a", r"\Qa \Eb", "[ab]{3}"]

@@ -12,8 +12,8 @@ from passmuster.text.offsets import Substitution
 
 _MORE = "%[89ab][0-9a-f]"
 # One character each. A link inside a link is encoded twice, so that `@` is `%2540`.
-_PERCENT = rf"%(?:25)?[0-7][0-9a-f]|%[cd][0-9a-f]{_MORE}|%e[0-9a-f](?:{_MORE}){{2}}|%f[0-4](?:{_MORE}){{3}}"
-_ENTITY = r"&(?:#[0-9]{1,8}|#x[0-9a-f]{1,8}|[a-z][a-z0-9]{1,31});"
+_PERCENT = rf"(?:25)?[0-7][0-9a-f]|[cd][0-9a-f]{_MORE}|e[0-9a-f](?:{_MORE}){{2}}|f[0-4](?:{_MORE}){{3}}"
+_ENTITY = r"#[0-9]{1,8}|#x[0-9a-f]{1,8}|[a-z][a-z0-9]{1,31}"
 
 
 def _decoded(match: re.Match[str]) -> str:
@@ -24,7 +24,7 @@ def _decoded(match: re.Match[str]) -> str:
     return match[0] if len(plain) > 2 else plain
 
 
-DECODE = Substitution(re.compile(f"(?ai)(?=[%&])(?:{_PERCENT}|{_ENTITY})"), _decoded)
+DECODE = Substitution(re.compile(f"%(?ai:{_PERCENT})|&(?ai:{_ENTITY});"), _decoded)
 
 SPACED_LETTER = "A-Za-z\xc0-\u052f"
 """Latin, Greek and Cyrillic, in which a mark seldom stands inside a word. For a class of `re` or RE2."""
@@ -43,7 +43,9 @@ MARK = r"[*_`~\\\[>]"
 # Each alternative starts with its mark, which lets `re` skip quickly to the next one.
 _MARKUP = re.compile(
     r"\\(?=[\n!-/:-@\[\]-`{-~])"
-    r"|\*(?<!\\\*)\**|_(?<!\\_)_*|`(?<!\\`)`*|~~+"
+    r"|`(?<!\\`)`*|~~+"
+    # Bullets and snake_case stay, and are too common to leave that to `_shown`.
+    rf"|\*(?<!\\\*)(?!(?<=\s\*)\s)\**|_(?<!\\_)(?!(?<={WORDLY}_){WORDLY})_*"
     r"|\[(?<![0-9A-Za-z\]\\]\[)"
     r"|>(?<=\n>)"
     rf"|{_INLINE_TARGET}|{_TAG}"
@@ -69,7 +71,7 @@ def italics_start(text: str, position: int) -> int:
 def _shown(match: re.Match[str]) -> str:
     mark = match[0]
     if mark[0] not in "*_":
-        return " " if mark[:3].lower() == "<br" else ""
+        return " " if mark[0] == "<" and mark[1:3].lower() == "br" else ""
     text, (start, end) = match.string, match.span()
     before, after = text[max(start - 2, 0) : start], text[end : end + 2]
     neighbours = before[-1:] + after[:1]
@@ -86,22 +88,28 @@ def _shown(match: re.Match[str]) -> str:
 STRIP = Substitution(_MARKUP, _shown)
 
 _ASCII_TARGET = r"\]\([!-'*-\\^-~]*"
-GAP = rf"(?:{MARK}|{_ASCII_TARGET}\))*"
+_IN_ASCII_TAG = "[ -;=?-~]*"
+INLINE_TAG = rf"{_TAG_OPENING}(?:[ /]{_IN_ASCII_TAG})?>"
+_LABEL = r"\]\[[0-9A-Za-z-]*\]"
+GAP = rf"(?:{MARK}|{_ASCII_TARGET}\)|{_LABEL}|<{_IN_ASCII_TAG}>)*"
 """RE2 for the everyday markup that may stand between two characters."""
 
 _BEYOND_ASCII = r"[\xc0-\x{52f}]"
 _NO_OPERAND = f"(?:[A-Za-z]{{2}}|{_BEYOND_ASCII})"
+_OPENS_IN_A_WORD = (
+    rf"{WORDLY}[*_]*(?:`|~~|{_ASCII_TARGET}\)|\\?{_LABEL}|[-.\\]?{INLINE_TAG})"
+    rf"|{_NO_OPERAND}_*\*|{_BEYOND_ASCII}\[|{WORDLY}[*_]+\["
+)
 RARE_MARKUP = "|".join(
     (
         r"%[0-9A-Fa-f]{2}|&#?\w+;",
-        _TAG,
-        rf"[^0-9]\]{_LABEL_OPENING}\]",
+        rf"</?(?i:br)|{_TAG_OPENING} {_IN_ASCII_TAG}[^\n -~]",
         rf'{_ASCII_TARGET}(?:[^\t\n\r -~]|\(| ")',
-        rf"(?:{WORDLY}[*_]*(?:`|~~|{_ASCII_TARGET}\))|{_NO_OPERAND}_*\*|{_BEYOND_ASCII}\[|{WORDLY}[*_]+\[){GAP}{WORDLY}",
+        rf"(?:{_OPENS_IN_A_WORD}){GAP}{WORDLY}",
         rf"{WORDLY}_*\*{GAP}{_NO_OPERAND}",
     )
 )
-"""RE2. An encoding, a tag, or a mark inside a word: what a pattern `with_gaps` does not see through."""
+"""RE2. An encoding, a `<br>`, or markup inside a word: what a pattern `with_gaps` does not see through."""
 
 _UNFINISHED = re.compile(
     rf'(?:{_TARGET_OPENING}(?:\({_IN_TARGET}*| |{_TITLE_OPENING}"?)?'

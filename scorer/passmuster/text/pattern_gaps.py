@@ -2,10 +2,10 @@
 
 import re
 
-from passmuster.text.markup import GAP, LINK_TARGET, MARK
+from passmuster.text.markup import GAP, INLINE_TAG, LINK_TARGET, MARK
 from passmuster.text.pattern_reach import tokens_of
 
-ANY_MARK = f"{MARK}|{LINK_TARGET}"
+ANY_MARK = f"{MARK}|{LINK_TARGET}|{INLINE_TAG}"
 
 
 def with_gaps(pattern: str) -> str:

@@ -137,9 +137,14 @@ class Text:
             if escaped or (HAS_UNUSUAL in found and self.readings() != (self.utf8,)):
                 found = set().union(*map(scanner.scan, self.readings()))
             if HAS_RARE_MARKUP in found:
-                found.update(*(scanner.scan(reading.utf8) for reading in self.read((Stage.DECODED, Stage.RENDERED))))
+                # Often it was only an encoding in a link, and taking out markup costs several scans.
+                decoded = self._scan(scanner, Stage.DECODED)
+                found |= decoded | (self._scan(scanner, Stage.RENDERED) if HAS_RARE_MARKUP in decoded else set())
             self._hits[scanner] = found
         return found
+
+    def _scan(self, scanner: Scanner, stage: Stage) -> set[int]:
+        return set().union(*(scanner.scan(reading.utf8) for reading in self.read((stage,))))
 
     def json(self) -> Json:
         """The whole text as JSON, or the one Markdown fence that is the whole text."""

@@ -23,7 +23,7 @@ from passmuster.text.unfinished import ends_in_part_of
 _SPACE = r"[\t-\r\x1c-\x20\x{85}\x{1680}\x{2028}\x{2029}]+"
 # Scripts written without spaces have a word edge between any two characters.
 _EDGE = r"[^\pL\pN\pM_]|[\p{Han}\p{Hiragana}\p{Katakana}\x{30fc}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-_LONGEST_WITH_GAPS = 20_000
+_LONGEST_WITH_GAPS = 100_000
 """Characters of all the phrases together."""
 
 

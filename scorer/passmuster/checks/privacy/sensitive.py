@@ -12,6 +12,7 @@ from passmuster.checks.hits import Hit, forbid
 from passmuster.checks.privacy.digits import HAS_OTHER_DIGITS, with_ascii_digits
 from passmuster.checks.privacy.headings import LONGEST_HEADING, headed
 from passmuster.checks.subject import Subject
+from passmuster.text.markup import INLINE_TAG
 from passmuster.text.offsets import CharacterCounter
 from passmuster.text.readings import SEARCHED, Reading, Stage, Text
 from passmuster.text.scanner import HAS_RARE_MARKUP, NEVER, Regex, Scanner, compile_pattern
@@ -24,9 +25,9 @@ _CONTEXT_BYTES = 3 * CONTEXT
 _FEW = 1
 """It takes longer to sift so few numbers than to look at each."""
 
-_MARKS = "[*`]+"
+_MARKS = f"(?:[*`]|{INLINE_TAG})+"
 _SPLIT_BY_MARKS = (
-    rf"\w\\[_.@+-]|[*`_]@|@[*`_]|@[\w.-]*(?:{_MARKS}\.|\.{_MARKS})[a-z]"
+    rf"\w\\[_.@+-]|\w(?:{_MARKS}|_)@|@(?:{_MARKS}|_)\w|@[\w.-]*(?:{_MARKS}\.|\.{_MARKS})[a-z]"
     rf"|\d\d\)?(?:{_MARKS}[ .-]|[ .-]{_MARKS}|{_MARKS}[ .-]{_MARKS})\(?\d\d"
 )
 """A value with Markdown inside it. Marks around a value or its label need no second reading."""
@@ -146,6 +147,7 @@ def forbid_all(detectors: Sequence[Detector], allowance: Allowance, scanner: Sca
     """
     probes = [scanner.add(detector.probe or detector.pattern, built_in=True) for detector in detectors]
     split = scanner.add(_SPLIT_BY_MARKS, built_in=True)
+    markup = {split, HAS_RARE_MARKUP, scanner.add(INLINE_TAG, built_in=True)}
     other_digits = {scanner.add(HAS_OTHER_DIGITS, built_in=True)} if personal else set()
 
     def search(subject: Subject, texts: Sequence[Text]) -> Iterator[Hit]:
@@ -153,7 +155,7 @@ def forbid_all(detectors: Sequence[Detector], allowance: Allowance, scanner: Sca
         for text in texts:
             hits = text.hits(scanner)
             has_other_digits = not other_digits.isdisjoint(hits)
-            disguised = split in hits or HAS_RARE_MARKUP in hits or has_other_digits
+            disguised = has_other_digits or not markup.isdisjoint(hits)
             for reading in text.read(SEARCHED if disguised else (Stage.NORMALISED,)):
                 if has_other_digits:
                     reading = reading.rewritten(with_ascii_digits(reading.text))
