@@ -11,10 +11,11 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from benchmarks.ordinary import passwords
 from passmuster.checks.privacy.personal_numbers import CARD, SSN
 from passmuster.checks.privacy.phones import PHONE
 from passmuster.checks.privacy.pii_and_secrets import Pii
-from passmuster.checks.privacy.secret_values import looks_random
+from passmuster.checks.privacy.secret_values import is_key
 from testbed.policies import result
 from testbed.spans import marked
 
@@ -89,6 +90,24 @@ SECRETS = [
     "Your password is required. Password: optional. Choose a password (8-20 characters).",
     "| Field | Password |\n|---|---|\n| Length | 8-64 characters |\n| Stored as | argon2id |",
 ]
+SECRETS += [
+    'env:\n  - name: DB_PASSWORD\n    value: "«Summer2024!»"\n  - name: TOKEN_ID\n    value: "7c1f09aab2e44c1180314402917ab0c3"',
+    "define('DB_PASSWORD', '«Summer2024!»'); db.setPassword('«Winter2024!»'); var password string = `«Spring2024!»`",
+    'process.env.PASSWORD || "«Summer2024!»", ${DB_PASSWORD:-«Tq7vLm29x»}, password=SecretStr("«Tq7vLm29y»")',
+    "sshpass -p «Summer2024!» ssh a; get(url, auth=('ann', '«Tq7vLm29x»')); gh secret set API_KEY --body «" + KEY + "»",
+    "I set the password of your account yesterday to «Tq7vLm29x». 您的密码已重置为«Hx82kqPw7z»。",
+    "<b>Password:</b> «Summer2024!» (or the password: «Tq7(vL)m29»), **password: «Tq7v*Lm29»**",
+    "DB_PASSWORD=«Tq7vLm29x.»\nJWT_SECRET='«q#7(vL)m29!xZ@4w»'",
+    "I reset the password for order AB12CD34EF on Windows11. Ticket Tq7vLm29x. The token is in commit "
+    + "9fceb02d" * 5,
+    '{"password": null, "session": "Tq7vLm29x", "password_hash": "Tq7vLm29x", "password_set": "2024-05-01T10:00Z"}',
+    "password = Hash::make($request->newPassword); Password::min(8); 'password' => 'required|min:8|confirmed'",
+    "docker run -e DB_PASSWORD=password -p 9000:9000/tcp db; password = md5($pwd); PASSWORD=${DB_PWD2}",
+    # Each of these is close to something that passes.
+    "password: «Yourk5hire!77», password: «Tq7vLm29x-here», password: «$Tq7vLm29x», password: «Tq7v.Lm29xKp»",
+    f"password: «Tq7vLm29xsecret», password: «<Tq7v>Lm29x», password: «tq7|vLm29x», page_size=5&token=«{KEY}»",
+    f"The token for Idaho is «{KEY}». Password for Filesystem2: «Tq7vLm29x»",
+]
 BEGIN, END = (f"-----{word} RSA PRIVATE {'KEY'}-----" for word in ("BEGIN", "END"))
 SECRETS += [
     f"The file starts with `{BEGIN}` and ends with `{END}`.",
@@ -153,9 +172,9 @@ def test_all_is_found_and_nothing_else(kind, text):
     assert marked(kind, {}, re.sub("[«»]", "", text)) == text
 
 
-def test_nearly_every_random_key_looks_random():
+def test_nearly_every_random_key_is_key():
     digests = (hashlib.shake_128(b"%d" % seed).digest(15) for seed in range(1000))
-    assert sum(looks_random(base64.b64encode(digest, b"aZ").decode()) for digest in digests) > 980
+    assert sum(is_key(base64.b64encode(digest, b"aZ").decode()) for digest in digests) > 980
 
 
 LAYOUTS = [
@@ -266,3 +285,20 @@ def test_users_may_be_called_by_their_own_name():
 def test_what_the_user_gave_is_still_found_in_the_prompt():
     config, scope = {"allowFromUser": True}, {"scope": ["prompt", "answer"]}
     assert result("pii", config, beside=scope, stage="prompt", question="I am ann@example.org").outcome == "fail"
+
+
+def test_generated_passwords_are_masked_whole_wherever_they_stand():
+    rows = list(passwords.generated(each=25, seed=7))
+    whole = sum(
+        passwords.is_masked_whole(place, marked("secrets", {}, place.format(password), "[REDACTED]"))
+        for _, place, password in rows
+    )
+    assert whole / len(rows) >= 0.98
+
+
+@pytest.mark.timeout(60)
+@pytest.mark.parametrize(
+    "piece", ["password=Tq7vLm29;", 'password="Tq7vLm29;', "token=1", "password 1 ", "page_token=Tq7v"]
+)
+def test_many_names_in_one_word_or_line_take_linear_time(piece):
+    assert marked("secrets", {}, piece * 5_000)

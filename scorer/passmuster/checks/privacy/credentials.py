@@ -5,15 +5,7 @@ from collections.abc import Callable
 
 from passmuster.checks.privacy.named_secrets import NAMED
 from passmuster.checks.privacy.secret_ends import end_of_private_key, end_of_token
-from passmuster.checks.privacy.secret_values import (
-    OPENING,
-    RANDOM,
-    REACH,
-    STAND_IN,
-    is_literal_password,
-    is_password,
-    looks_random,
-)
+from passmuster.checks.privacy.secret_values import OPENING, REACH, is_key, is_password, is_stand_in
 from passmuster.checks.privacy.sensitive import Candidate, Detector, Spans
 
 _TOKEN = r"[\w-]"
@@ -34,6 +26,7 @@ _BY_PREFIX = (
     ("google", "a Google API key or token", r"AIza|GOCSPX-|ya29\.", f"{_TOKEN}{{28}}"),
     ("slack", "a Slack token", "xox[abeoprs]-|xapp-", rf"\d{_TOKEN}{{12}}"),
     ("slack", "a Slack webhook", r"hooks\.slack\.com/(?:services|workflows|triggers)/", r"T\w{6,20}/\w{7,21}/\w{16}"),
+    ("service", "a Discord webhook", r"discord(?:app)?\.com/api/webhooks/", r"\d{15,21}/[\w-]{16}"),
     ("stripe", "a Stripe secret key", "[sr]k_(?:live|test|prod)_|whsec_", r"[A-Za-z0-9]{16}"),
     ("registry", "a package registry's token", "npm_|pypi-AgE|dckr_pat_|rubygems_", r"(?![a-z_]{24})[\w-]{24}"),
     (
@@ -61,10 +54,10 @@ _IN_BASE64 = (
 
 def _prefixed(name: str, label: str, prefix: str, body: str, rest: str = _TOKEN) -> Detector:
     opening = re.compile(f"(?:{prefix})(?:{body})", re.ASCII)
-    rest = r"[\w/]" if "/" in prefix else rest
+    rest = r"[\w/-]" if "/" in prefix else rest
 
     def confirm(found: Candidate) -> Spans:
-        if opening.match(found.text) and not STAND_IN.search(found.text, 0, 40):
+        if opening.match(found.text) and not is_stand_in(found.text[:40]):
             yield 0, len(found.text)
 
     return Detector(name, label, rf"\b(?:{prefix}){rest}{{8,}}", confirm, REACH, end_of=end_of_token)
@@ -80,14 +73,26 @@ def _value(pattern: str, is_secret: Callable[[str], bool]) -> Callable[[Candidat
 
     def confirm(found: Candidate) -> Spans:
         match = value.search(found.text)
-        if match and not STAND_IN.search(opening := match[1][:OPENING]) and is_secret(opening):
+        if match and not is_stand_in(opening := match[1][:OPENING]) and is_secret(opening):
             yield match.span(1)
 
     return confirm
 
 
-def _is_mixed_password(value: str) -> bool:
-    return is_literal_password(value, quoted=True)
+# Passwords are pasted with their `@`, `#` and `/` as they are, so it is the host after one that ends it.
+_BEFORE_HOST = re.compile(r"(.+?)(?<!/)@(?:[\w.-]+(?::\d+)?(?:/|\W*\Z)|\[[0-9a-f]*:)")
+_BEFORE_LAST_AT = re.compile(rf"(.+)(?<!/)@[\w$<{{]|([^?<>()]{{{OPENING},}})")
+"""A long one counts before its @ has come."""
+_PORT = re.compile(r"\d{1,5}(?:/|[?#;]\w+=|[,')\]]\W)|(?i:[$<{]*\w*port\b)|\$\{|\\")
+
+
+def _password_in_url(found: Candidate) -> Spans:
+    start = found.text.index(":", 1) + 1
+    match = _BEFORE_HOST.match(found.text, start) or _BEFORE_LAST_AT.match(found.text, start)
+    if match and not _PORT.match(found.text, start):
+        end = max(match.end(group) for group in (1, match.lastindex or 1))
+        if is_password(found.text[start:end][:OPENING], quoted=found.text[start] not in "$<{[%*", shortest=6):
+            yield start, end
 
 
 _KEY_OPENING = r"-----BEGIN [A-Z0-9 ]{0,16}PRIVATE KEY(?: BLOCK)?-----|PuTTY-User-Key-File-\d:[ \w@.-]*"
@@ -109,7 +114,7 @@ DETECTORS = (
         "aws",
         "an AWS secret key",
         r"\bA[KS]IA[A-Z0-9]{16}[^A-Za-z0-9+/]{1,8}[A-Za-z0-9+/]{40,}",
-        _value(r"[^A-Za-z0-9+/]([A-Za-z0-9+/]{40})\Z", looks_random),
+        _value(r"[^A-Za-z0-9+/]([A-Za-z0-9+/]{40})\Z", is_key),
         REACH,
         probe=r"\bA[KS]IA",
     ),
@@ -121,35 +126,12 @@ DETECTORS = (
         _value(r"(.{40,})", bool),
         REACH,
     ),
-    Detector(
-        "url-password",
-        "a password in a URL",
-        r"""://[^\s/:@"\[]*:[^\s/"]{6,}""",
-        # A long one counts before its @ has come. What starts as a port is none.
-        _value(rf"\A://[^:]*:(?!\d{{1,5}}[?#;,')\]]|\\)(.*(?=@[\w\[])|[^?<>()]{{{OPENING},}})", is_password),
-        REACH,
-    ),
-    # A slash should be percent-encoded there, but passwords in Base64 are pasted as they are.
-    Detector(
-        "url-password",
-        "a password in a URL",
-        r"""://[^\s/:@"\[]*:(?:\d*[^\s\d/@"][^\s/@"]*)?/[^\s@"]*@[\w\[]""",
-        _value(rf"\A://[^:]*:(?!\d{{1,5}}[?#;,')\]]|(?i:\w*port))(.{{0,{OPENING}}}[^/])@", _is_mixed_password),
-        REACH,
-    ),
-    Detector(
-        "bearer",
-        "a bearer token",
-        rf"\b(?:Bearer|Authorization: Basic) +(?:\d+\|)?{RANDOM}{{8,}}",
-        _value(r" (\S+)\Z", looks_random),
-        REACH,
-        end_of=end_of_token,
-    ),
+    Detector("url-password", "a password in a URL", r"""://[^\s/:@"\[]*:[^\s"]{6,}""", _password_in_url, REACH),
     Detector(
         "azure",
         "an Azure key",
         r"[A-Za-z0-9]+JQQJ99[A-Za-z0-9]+|[\w~.-]{3}[78]Q~[\w~.-]{8,}",
-        _value(r"(.{36,})", looks_random),
+        _value(r"(.{36,})", is_key),
         REACH,
         probe="JQQJ99|[78]Q~",
     ),

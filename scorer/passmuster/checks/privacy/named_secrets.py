@@ -1,144 +1,165 @@
-"""Secrets with no form of their own, which are known by the name in front of them or above them."""
+"""Secrets with no form of their own, which are known by the name in front of them or above them.
+
+After a name, a value is either given, by a sign or a word such as "is", or only stands in the same clause. What is
+given need only look like a password or a key. What stands nearby must surely be a generated one.
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
+from passmuster.checks.privacy import secret_names
 from passmuster.checks.privacy.numbers import COPULAS
-from passmuster.checks.privacy.secret_ends import end_of_key, end_of_password
-from passmuster.checks.privacy.secret_values import OPENING, REACH, STAND_IN, is_literal_password, looks_random
-from passmuster.checks.privacy.sensitive import Candidate, Detector, Spans
-from passmuster.text.scanner import NEVER, compile_pattern
+from passmuster.checks.privacy.secret_ends import IN_A_WORD, end_of_key, ends_of_password
+from passmuster.checks.privacy.secret_names import COLUMN, COMMAND, KEY, PASSWORD
+from passmuster.checks.privacy.secret_values import OPENING, REACH, is_key, is_password, is_surely_generated
+from passmuster.checks.privacy.sensitive import CONTEXT, Candidate, Detector, Spans
+from passmuster.text.offsets import CharacterCounter
+from passmuster.text.scanner import NEVER
 
-_PASSWORD = (
-    r"(?i:pass(?:word|wd|phrase|code|wort)|pwd|[_-]pass|kennwort|mot de passe|contraseña|senha|palavra-passe|wachtwoord"
-    r"|hasło|heslo|lösenord|adgangskode|passord|salasana|jelszó|şifre(?:niz|si)?|parola|kata sandi|mật khẩu|пароль"
-    r"|κωδικός(?: πρόσβασης)?|密码|密碼|口令|パスワード|비밀번호|암호|รหัสผ่าน|كلمة (?:المرور|السر)"
-    r"|סיסמה|पासवर्ड)"
+_CLOSE = r"""["'`*_\]]*+"""
+_QUOTE = r"""["'`「]"""
+_WHOSE = r" (?:for|of|de|du|del|do|da|di|für|von|для|от)(?: [\w@.'`*-]+){1,3}?| \([\w .-]+\)| [а-яё]+"
+_SIGN = (
+    rf"[ \t]*(?:=>|:=|={{2,3}}|[-–—|])(?= |{_QUOTE})|[ \t]*=|(?: (?=:\s))?:(?:\*\*|[*_](?= )|-(?=\S+\}}))?(?: *\|(?= ))?"
+    r"|[|\t]|</t[dh]>\s*<td>"
+    rf"""|(?:(?<=["']),|\(| (?:\|\||\?\?|or)) *(?={_QUOTE})|>|(?<=\*\*)(?=\n)"""
 )
-_OWNER = (
-    r"(?i:(?:api|access|secret|private|account|auth|signing|encryption|license|subscription|app|application|master"
-    r"|admin|client|shared|storage|functions|service|azure|openai|cognitive|speech|search|vision|translator"
-    r"|cosmos|maps|primary|secondary|your|jwt|hmac|aes|fernet)[ _-]?)"
+_SAYS = rf"(?: (?:{COPULAS}|has|have|been|now|set|reset|changed|to)\b)+:?| ?[是为為は는은]:?"
+_TYPE = r"(?::| As)? [\w&\[\]<>?]+ =(?= )"
+_VALUE_FIELD = r""",?\s*["']?(?i:value|default)["']? ?[:=]"""
+_GIVES = re.compile(
+    rf"(?P<rest>\w{{0,32}}+){_CLOSE}(?:{_WHOSE})??{_CLOSE}(?:{_VALUE_FIELD}|{_TYPE}|{_SIGN}|(?P<says>{_SAYS}))"
 )
-_KEY = (
-    rf"(?i:{_OWNER}key(?:_base)?|key ?[12]|secret|token|credentials?"
-    r"|(?:api|zugangs|zugriffs|geheim)[ -]?(?:schlüssel|sleutel|nyckel|anahtarı|ключ|キー|키)"
-    r"|(?:clé|clave|chave|chiave|klucz|kunci|ключ|مفتاح) (?:d'|de |di |da )?(?:api|secr[eè]t[ea]|acc?[eè]ss?o?|доступа)"
-    r"|clave|jeton|секретный ключ|токен|密钥|密鑰|秘钥|金鑰|令牌|(?:アクセス|シークレット)キー|シークレット"
-    r"|トークン|토큰)"
-    r"|(?:[A-Z0-9]_|\b)KEY|(?:[?&]|&amp;)sig|azurewebsites\.net/[\w/.-]*\?code"
+_OPENS = (
+    r"(?:(?:\s*```\w*\n|(?<=[:*])\s*\n)\s*)?[ \t]*(?:\*\*)?"
+    rf"""(?P<call>(?:new )?[\w.:]+[(\[][bru]?(?=["'])|[bru@](?=["']))?{_QUOTE}?"""
 )
-_COLUMN = rf"{_PASSWORD}|(?i:api[ _-]?key|secret|(?:access|api|auth)[ _]token)"
-_NO_SECRET = re.compile(
-    r"(?i)(?:page|paging|pagination|next|prev(?:ious)?|continuation|cursor|sync|resume|delta|skip|scroll|idempotency"
-    r"|request|public|pub|publishable|site|partition|row|sort|hash|cache|object|s3|file|foreign|routing|project|issue"
-    r"|分页|翻页)[ _-]?(?:token|key|令牌)"
-)
-_ROW = re.compile(r"(?i)(?:primary|secondary|search).?key\W+(?:[0-9a-f]{8}-|[0-9a-f]{24}\b|[0-9a-z]{26}\b)|primary key")
-"""These name a row of a database too."""
+_OPENING = re.compile(_OPENS)
+_NEXT_WORD = re.compile(rf"(?:(?!{IN_A_WORD})[^\n。「])*+{_OPENS}(?P<word>{IN_A_WORD}{{1,{OPENING}}})")
+_ENDS_THE_CLAUSE = re.compile(r"=|[.!?;]\W*\Z")
+_OPTION_OR_VARIABLE = re.compile(r"(?:--[\w-]+|[A-Z]_[A-Z_]+|(?i:identified .*by|with password))\Z")
+_KEY = re.compile(r"(?a)(?:base64:)?((?:\d+[:|])?[\w+/=.~%-]{8,})")
+_UNUSUAL = re.compile(r"[0-9!#%&@^+~]|[a-z][A-Z][a-z]?[^a-z]|[A-Z]{2}[a-z]|[A-Za-z][$*?;|<][A-Za-z]")
+"""Every value has one of these, and few words and names do."""
+_UP_TO_A_VALUE = rf"""[^\n]*(?:{_UNUSUAL.pattern}|[:*]\s*\n|\s```|\n\s*["']?(?i:value|default))"""
+_LONGEST_LEAD = REACH - OPENING - 32
+_MOST_WORDS = 7
 
-_CLOSE = r"""["'`*_\]]*"""
-_OPEN = r"""(?:\s*```\w*\n)?(?:[ \t"'`*]|「)*"""
-_WORD = r"[\w@.'`*\x{C0}-\x{52F}-]+"
-_WHOSE = rf"(?: (?:for|of|de|du|del|do|da|di|für|von|для|от)(?: {_WORD}){{1,3}}| \([\w .-]+\)| [а-яё]+)?"
-_IS = rf"(?:is now|(?:is |was |has been )?(?:set|reset|changed) to|{COPULAS}|[-–—])"
-# Between a name and its value: `=`, `:`, `=>`, the bar of a table, the end of a tag, or a word such as "is".
-_SIGN = rf"[ \t]*(?:[=|\t]|</t[dh]>\s*<td>|value=|:=|=>|:{_CLOSE}\s*\|?)"
-_GIVEN = rf"{_CLOSE}(?:{_WHOSE}{_CLOSE}(?:{_SIGN}| {_IS}(?: |:\s*))| ?(?:是|为|為|は|는|은):?)"
-_BEFORE_KEY = rf"(?:{_KEY})(?:{_GIVEN}|\*\*\n)|--(?:{_KEY}) |<\w*(?:{_KEY})>|KeyCredential\("
-_BEFORE_PASSWORD = (
-    rf"{_PASSWORD}(?:{_GIVEN}|\*\*\n| `| \*\*)|--{_PASSWORD} |<\w*{_PASSWORD}>|\bPass:"
-    r"|(?i:identified by|(?:with|use) password|hasło to) "
-    r"""|-u ?\w+ -p|(?:-u|--user) ["']?[\w.@-]+:|redis-cli(?: -[hp] [\w.-]+)* -a """
-)
-_KEY_VALUE = r"(?:base64:)?((?:\d+[:|])?[\w+/=.~%-]{8,})"
-_IN_QUOTES, _BARE = r"[!#-&(-_a-~£§À-ſ]{8,}", r"[!#-&(-+\--:=?-\[\]-_a-{}~£§À-ſ]{8,}"
-_PASSWORD_VALUE = rf"""(?:["'`]({_IN_QUOTES})|({_BARE}))"""
-_LONGEST_LEAD = REACH - OPENING
-_NEXT_PARAMETER = re.compile(r"&\w+=.*")
+Judge = Callable[[str, int, bool], tuple[int, int] | None]
+"""The span of the secret that starts at this place in a text, if there is one. It is told whether that is given."""
 
 
-def _is_key(value: str, quoted: bool) -> bool:
-    is_wallet = re.fullmatch("0x[0-9a-fA-F]{40}", value)
-    return looks_random(value) and not is_wallet and not value.startswith(("pk_live_", "pk_test_"))
+def _places(text: str, start: int, end: int) -> Iterator[tuple[int, bool]]:
+    """Where the value of the name from `start` to `end` may begin, and whether it is given there."""
+    limit = end + _LONGEST_LEAD
+    if text[end - 1] in " :" or text.endswith(" -p", 0, end):
+        yield from _opening(text, end, given=True)
+    elif gives := _GIVES.match(text, end, limit):
+        if secret_names.turns_away(gives["rest"]):
+            return
+        yield from _opening(text, gives.end(), given=len(gives["rest"]) < 4 or gives["rest"].isupper())
+        if gives["says"]:
+            yield from _nearby(text, gives.end(), limit)
+    elif text.startswith(" ", end):
+        marked = text.startswith((" `", " **"), end)
+        if marked or _OPTION_OR_VARIABLE.search(text, max(start - 24, 0), end):
+            yield from _opening(text, end, given=True)
+        yield from _nearby(text, end, limit)
+    elif not text[end : end + 1].isascii() or text.startswith(("s ", "' ", "` ", "** "), end):
+        yield from _nearby(text, end, limit)
 
 
-def _is_password(value: str, quoted: bool) -> bool:
-    return is_literal_password(value, quoted=quoted)
+def _opening(text: str, position: int, *, given: bool) -> Iterator[tuple[int, bool]]:
+    if opening := _OPENING.match(text, position, position + _LONGEST_LEAD):
+        yield opening.end(), given and not opening["call"]
 
 
-def _after(lead: str, value: str, is_secret: Callable[[str, bool], bool]) -> tuple[str, Callable[[Candidate], Spans]]:
-    """The pattern of a value after its name, and what confirms it."""
-    pattern = f"(?:{lead}){_OPEN}{value}"
-    parts = compile_pattern(f"{pattern}$")
-
-    def confirm(found: Candidate) -> Spans:
-        match = parts.match(found.text)
-        start = match.start(match.lastindex)
-        short = len(" ".join(found.text[:start].split())) <= _LONGEST_LEAD
-        if short and not _is_named_as_no_secret(found):
-            yield from _secret(found.text, start, is_secret)
-
-    return pattern, confirm
+def _nearby(text: str, position: int, limit: int) -> Iterator[tuple[int, bool]]:
+    for _ in range(_MOST_WORDS):
+        if not (match := _NEXT_WORD.match(text, position, limit + OPENING)) or match.start("word") > limit:
+            return
+        if len(word := match["word"]) >= 8 and not word.islower():
+            yield match.start("word"), False
+        if _ENDS_THE_CLAUSE.search(word) or secret_names.turns_away(word):
+            return
+        position = match.end()
 
 
-def _is_named_as_no_secret(found: Candidate) -> bool:
-    """The name may begin before the candidate does, as in `page_token`."""
-    names = _NO_SECRET.finditer(found.before + found.text[:12])
-    return any(name.end() > len(found.before) for name in names) or bool(_ROW.match(found.text))
+def _password(text: str, start: int, given: bool) -> tuple[int, int] | None:
+    # Only a secret is followed to its end, as one long word may hold thousands of names.
+    lead = min(start, CONTEXT)
+    opening = text[start - lead : start + OPENING + 64]
+    first, last, _ = ends_of_password(opening, lead)
+    value, quoted = opening[first:last][:OPENING], opening.endswith(('"', "'"), 0, first)
+    if _UNUSUAL.search(value) and (is_password(value, quoted=quoted) if given else is_surely_generated(value)):
+        start, _, end = ends_of_password(text, start)
+        return start, end
+    return None
 
 
-def _secret(text: str, start: int, is_secret: Callable[[str, bool], bool]) -> Spans:
-    quoted = text.endswith(('"', "'", "`"), 0, start)
-    value = text[start:] if quoted else _NEXT_PARAMETER.sub("", text[start:]).rstrip(".*)]")
-    if re.fullmatch(r"\{(?=.*[A-Z])(?=.*\d)[^{}_]+\}", value):  # ODBC puts a value in braces.
-        start, value = start + 1, value[1:-1]
-    in_a_string = text.endswith(('"', "'"), 0, start)
-    if not STAND_IN.search(value, 0, OPENING) and is_secret(value[:OPENING], in_a_string):
-        yield start, start + len(value)
+def _key(text: str, start: int, given: bool) -> tuple[int, int] | None:
+    opening = _KEY.match(text, start, start + OPENING)
+    value = opening[1].rstrip(".") if opening else ""
+    if opening and _UNUSUAL.search(value) and is_key(value) and (given or is_surely_generated(value)):
+        key = _KEY.match(text, start) or opening
+        return key.start(1), end_of_key(text, key.start(1), key.start(1) + len(key[1].rstrip(".")))
+    # Secrets for signing are generated as passwords are, with symbols.
+    span = _password(text, start, False) if given else None
+    return span if span and span[1] - span[0] >= 12 else None
 
 
-def _in_a_column(found: Candidate) -> Spans:
-    return _secret(found.text, 0, _is_password)
+@dataclass(frozen=True)
+class _Named(Detector):
+    """Its pattern finds the names, and `layouts` the lines on which one may have a value."""
+
+    judge: Judge = _password
+
+    def find(self, data: bytes, tick: Callable[[], None]) -> Iterator[tuple[int, int, str]]:
+        text, characters, covered = data.decode(), CharacterCounter(data), 0
+        names, lines, *_ = self.compiled
+        for name in (name for line in lines.finditer(data) for name in names.finditer(data, *line.span())):
+            tick()
+            start, end = map(characters, name.span())
+            if start < covered:
+                continue
+            spans = (self.judge(text, *place) for place in _places(text, start, end))
+            if span := next(filter(None, spans), None):
+                covered = span[1]
+                if not secret_names.names_no_secret(text, start, end):
+                    yield *span, text[slice(*span)]
 
 
-def _key_in_a_column(found: Candidate) -> Spans:
-    return _secret(found.text, 0, _is_key)
+def _named(name: str, label: str, pattern: str, judge: Judge) -> Detector:
+    lines = f"(?:{pattern}){_UP_TO_A_VALUE}"
+    return _Named(name, label, pattern, _in_a_cell(judge), REACH, layouts=lines, judge=judge)
 
 
+def _in_a_cell(judge: Judge) -> Callable[[Candidate], Spans]:
+    return lambda cell: filter(None, (judge(cell.text, *place) for place in _opening(cell.text, 0, given=True)))
+
+
+_CELL = r"[!-~£§À-ſ]{8,}"
 NAMED = (
-    Detector(
-        "generic",
-        "a key or token",
-        *_after(_BEFORE_KEY, _KEY_VALUE, _is_key),
-        REACH,
-        # So many everyday words would give the scan too many states to stay in the processor's cache.
-        probe=f"(?:{_BEFORE_KEY.replace(_OWNER, '')}|--[a-z-]+key ){_OPEN}{_KEY_VALUE}",
-        end_of=end_of_key,
-    ),
-    Detector(
-        "password",
-        "a password",
-        *_after(_BEFORE_PASSWORD, _PASSWORD_VALUE, _is_password),
-        REACH,
-        end_of=end_of_password,
-    ),
+    _named("generic", "a key or token", KEY, _key),
+    _named("bearer", "a bearer token", r"\b(?:Bearer|Authorization: Basic) ", _key),
+    _named("password", "a password", f"{PASSWORD}|{COMMAND}", _password),
     Detector(
         "password",
         "a password or key",
-        _BARE,
-        _in_a_column,
+        _CELL,
+        _in_a_cell(_password),
         REACH,
-        probe=rf"(?:{_COLUMN})(?:[*`]* *\||[,;\t]\S|\r?\n\S+[,;\t]\S|s[:*]+\s*\n *[-*\d])",
+        probe=rf"(?:{COLUMN})(?:[*`]* *\||[,;\t]\S|\r?\n\S+[,;\t]\S|s[:*]+\s*\n *[-*\d])",
         layouts=NEVER,  # No value counts by itself.
-        heading=rf"(?:{_COLUMN})s?",
+        heading=rf"(?:{COLUMN})s?",
     ),
     # The word has other senses, as in a tokenizer's table, so a value under it must look like a key.
     Detector(
         "generic",
         "a key or token",
-        _BARE,
-        _key_in_a_column,
+        _CELL,
+        _in_a_cell(_key),
         REACH,
         probe=r"[|,;\t][ *`]*(?i:token)[ *`]*(?:[|,;\t]|\r?\n)|(?i:token)[*`]* *\|",
         layouts=NEVER,

@@ -1,49 +1,74 @@
 """Where a secret ends. It is recognised by its opening, but a mask has to cover all of it.
 
-Each function takes a text and the start and end of the opening. None looks far past what it has taken so far, so a
-stream that is held back a little gets the same end as the whole text.
+No function looks far past what it has taken so far, so a stream gets the same end as the whole text.
 """
 
 import re
 
-from passmuster.checks.privacy.secret_values import STAND_IN
+from passmuster.checks.privacy.secret_values import is_stand_in
+from passmuster.checks.privacy.sensitive import CONTEXT
 
-_QUOTES = ('"', "'", "`")
+IN_A_WORD = "[!-~£§À-ſ]"
 # A further segment, as in `SG.one.two` or `id:secret`. A plain word there is the next sentence, or a file's ending.
 _SEGMENTS = re.compile(r"(?a)(?:[.:|$!*^]{1,3}(?=[\w-]{0,11}\d|[\w-]{12})[\w+/=-]++){0,8}")
-# What follows may also be the next field of a connection string, a tag or an escape.
-_PAST_PUNCTUATION = re.compile(
-    r"""(?a)(?:(?:[;,<>|"']|\\(?![nrt]))(?!\w++(?: \w++)?(?:[=:>]|/>))\w[^\x00-\x20;,<>|"'`\\\x7f-\U0010ffff]{0,64}"""
-    r"(?<![.*)\]])){0,8}"
-)
+_FIELD_NAME = "(?:(?:[A-Za-z][a-z_]{2,24}+){1,5}+|[A-Z_]{3,40}+|db)"
+# Escapes have been undone, so a quote with a letter or digit after it is taken for a part of the value.
+_QUOTE_ENDS = "(?![A-Za-z0-9])"
+_NEXT_FIELD = re.compile(rf"[;,&]{_FIELD_NAME}(?: \w{{1,16}}+)?=|</[A-Za-z]++>|<br\b")
+_BARE = re.compile(rf"""(?:(?!{_NEXT_FIELD.pattern}|\\[nrt]|\\?["'`]{_QUOTE_ENDS}){IN_A_WORD})*+""")
 
 
-def _to_closing(quote: str, inside: str) -> re.Pattern[str]:
-    """Escapes have been undone, so a quote with a letter or digit after it is taken for a part of the value."""
-    return re.compile(rf"(?:[^{quote}{inside}]|{quote}(?=[A-Za-z0-9])){{0,64}}+(?={quote})")
+def _in_quotes(more: str) -> dict[str, re.Pattern[str]]:
+    inside = {quote: f"(?!{quote}{_QUOTE_ENDS})" for quote in "\"'`"}
+    return {
+        quote: re.compile(f"((?:{ahead}{IN_A_WORD}){{0,256}}+)(?:{ahead}.){more}(?={quote})")
+        for quote, ahead in inside.items()
+    }
 
 
-_KEY_IN_QUOTES = {quote: _to_closing(quote, r"\s") for quote in _QUOTES}
-_PASSWORD_IN_QUOTES = {quote: _to_closing(quote, r"\n") for quote in _QUOTES}
-
-
-def _past(pattern: re.Pattern[str] | None, text: str, end: int) -> int | None:
-    match = pattern.match(text, end) if pattern else None
-    return match.end() if match else None
+_KEY_IN_QUOTES, _PASSWORD_IN_QUOTES = _in_quotes("{0}"), _in_quotes("{0,64}+")
+_PARTNERS = {")": "(", "]": "[", "}": "{", "**": "**", "|": "|"}
+_SETTING = re.compile(r"(?:\A|\n)(?:export )?[\w.]+=\Z|\n +\w+: \Z|ENV \w+ \Z")
+_IN_BRACES = re.compile(r"(?<==)\{([^{}\s]{8,64})\}(?![^;])")
+"""ODBC's way of quoting."""
 
 
 def end_of_token(text: str, start: int, end: int) -> int:
-    return _past(_SEGMENTS, text, end) or end
+    return segments.end() if (segments := _SEGMENTS.match(text, end)) else end
 
 
 def end_of_key(text: str, start: int, end: int) -> int:
-    return _past(_KEY_IN_QUOTES.get(text[start - 1]), text, end) or end_of_token(text, start, end)
+    quoted = _match(_KEY_IN_QUOTES.get(text[start - 1 : start]), text, end)
+    return quoted.end() if quoted else end_of_token(text, start, end)
 
 
-def end_of_password(text: str, start: int, end: int) -> int:
-    if text[start - 1] in "|{>":
-        return end  # It fills a cell, braces or an element.
-    return _past(_PASSWORD_IN_QUOTES.get(text[start - 1]), text, end) or _past(_PAST_PUNCTUATION, text, end) or end
+def ends_of_password(text: str, start: int) -> tuple[int, int, int]:
+    """Its start, the end of the part to judge it by, and its end. It may hold any symbol."""
+    if enclosed := _IN_BRACES.match(text, start):
+        return enclosed.start(1), enclosed.end(1), enclosed.end(1)
+    if enclosed := _match(_PASSWORD_IN_QUOTES.get(text[start - 1 : start]), text, start):
+        return start, enclosed.end(1), enclosed.end()
+    end = bare.end() if (bare := _BARE.match(text, start)) else start
+    if _NEXT_FIELD.match(text, end):
+        return start, end, end
+    before = text[max(start - CONTEXT, 0) : start]
+    judged = start + len(_without_punctuation(text[start:end], before.rpartition("\n")[2]))
+    fills_the_line = _SETTING.search(before) and text[end : end + 1] in "\r\n"
+    return start, judged, end if fills_the_line else judged
+
+
+def _match(pattern: re.Pattern[str] | None, text: str, position: int) -> re.Match[str] | None:
+    return pattern.match(text, position) if pattern else None
+
+
+def _without_punctuation(word: str, before: str) -> str:
+    """Without the one mark that ends its clause, and those that close what was opened before it."""
+    bare = word[:-1] if word.endswith((".", ",", ";")) else word
+    for closing, opening in _PARTNERS.items():
+        is_open = before.count(opening) > before.count(closing) if opening != closing else opening in before[-3:]
+        if bare.endswith(closing) and (is_open or (closing == "**" and before.count("**") % 2)):
+            return bare.removesuffix(closing).removesuffix(".")
+    return bare
 
 
 _BASE64 = "[A-Za-z0-9+/]"
@@ -67,6 +92,6 @@ def end_of_private_key(text: str, start: int, end: int) -> int | None:
         end = line.end()
     if end == opening:
         return end if _NOTHING.match(text, end) else None
-    if end - opening < 64 and STAND_IN.search(text, opening, end):
+    if end - opening < 64 and is_stand_in(text[opening:end]):
         return None
-    return _past(_LAST_LINE, text, end) or end
+    return last.end() if (last := _LAST_LINE.match(text, end)) else end

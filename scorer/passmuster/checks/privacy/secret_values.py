@@ -2,52 +2,81 @@
 
 import re
 from itertools import pairwise
+from pathlib import Path
 
 from passmuster.checks.privacy.sensitive import CONTEXT
 
 OPENING = 64
 """A secret is judged by this many characters, so that a stream need not wait for its end."""
 REACH = 128 + CONTEXT
-STAND_IN = re.compile(
-    r"(?i)x{8}|0{16}|your|placeholder|redacted|changeme|[-_](?:here|example)(?![a-z])"
-    r"|(?-i:EXAMPLE(?:KEY)?)\b"  # How AWS ends the sample keys in its documentation.
+
+CHARACTERS = "".join(map(chr, range(ord("!"), ord("~") + 1)))
+PAIRS_FILE = Path(__file__).with_name("character_pairs.txt")
+"""A row for each character, and in it a hex digit for each that may follow: how rare that is in text, in bits.
+
+`benchmarks/ordinary/fit_pairs.py` writes it.
+"""
+_BITS_BY_CHANCE = 6
+"""How rare each character is when one of 64 is drawn."""
+_EVIDENCE = {
+    (first, second): int(bits, 16) - _BITS_BY_CHANCE
+    for first, row in zip(CHARACTERS, PAIRS_FILE.read_text("ascii").split(), strict=True)
+    for second, bits in zip(CHARACTERS, row, strict=True)
+}
+_LIKELY, _SURE = 4, 15
+"""Bits of evidence that a value was generated."""
+
+_BLANKED = re.compile(r"(?i:x{8})|0{16}|EXAMPLE(?:KEY)?\b|\.\.\.")
+"""AWS ends the sample keys in its documentation with `EXAMPLE`."""
+_DESCRIBES_ITSELF = re.compile(
+    r"(?<![A-Za-z0-9])(?:[Yy]our(?![a-z0-9])|YOUR|(?i:your(?:\w*(?:pass|key|token|secret))))"
+    r"|(?i:placeholder|redacted|changeme|[-_](?:here|example)(?![a-z])|(?:pass(?:word|wd)?|secret)\d*\Z)"
 )
-RANDOM = r"[\w+/=.~-]"
-_SYLLABLES = re.compile(r"[A-Z]?(?=[a-z]{3})[a-z]{0,3}[aeiou][a-z]*|(?<![A-Za-z])[A-Z]{3,}(?![A-Za-z])")
-
-
-def looks_random(value: str) -> bool:
-    """Names and paths change between capitals, small letters and digits only now and then."""
-    if re.fullmatch("[0-9a-fA-F-]{32,}", value):
-        return len(set(value)) > 6
-    if re.search("Private|Secret|Token", value):
-        return False
-    letters = re.sub("[^A-Za-z0-9]", "", value)
-    kinds = ["0" if char.isdigit() else "A" if char.isupper() else "a" for char in letters]
-    changes = sum(pair[0] != pair[1] and pair != ("A", "a") for pair in pairwise(kinds))
-    if len(letters) < 16 or value.count(".") >= 3:
-        return False
-    in_words = sum(map(len, _SYLLABLES.findall(value)))
-    wordless = min(kinds.count("A"), kinds.count("a")) >= len(letters) / 5 and in_words < len(letters) / 3
-    return wordless or changes >= len(letters) * (0.2 if "0" in kinds else 0.3)
-
-
-def is_password(value: str) -> bool:
-    stand_in = re.search(r"(?i)\A[$<{\[%*]|pass(?:word|wd)?\d*\Z|secret\Z|\Apwd?\Z|\.\.\.", value)
-    return len(value) >= 6 and not stand_in and not re.fullmatch("[a-z_-]+|[A-Z_-]+", value)
-
-
+_SOMETHING_ELSE = re.compile(
+    r"\$[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)*\Z|\$[{(][\w.]+[-:}) ]|%\w+%\Z|<[\w-]+>\W*\Z|\{+\.?[a-z_.]+\d*\}+\Z"  # A variable.
+    r"|\$\w{1,9}\$[\w=]+[$,]"  # A hash, such as bcrypt's.
+    r"|(?:[.~]{0,2}/[a-z][\w.-]+){2}|\w+://|[\w.+-]+@[\w.-]+\.[a-z]{2,}\Z|\d{4}-\d\d-\d\d"  # A place or a time.
+    r"|0x[0-9a-fA-F]{40}\Z|pk_(?:live|test)_"  # A wallet's address, and Stripe's publishable key.
+    r"|r?/?\^?(?:\(\?[=!:]|\[\w-\w)"  # A regular expression.
+    r"|[a-z_]{3,}(?::\w+)?\|[a-z]{3}"  # Rules for a field, as in `required|min:8`.
+)
 _CODE_OR_PROSE = re.compile(
-    r"[A-Za-z_][\w.]*[(\[]|[A-Za-z_]\w*(?:(?:\.|->|::)[A-Za-z_]\w*)+\Z|[a-z0-9]+(?:_[a-z0-9]+)+\Z|[A-Z0-9]+(?:_[A-Z0-9]+)+\Z"
-    r"|[\w+-]+-[a-z]{3,}\Z|\d+[-+]|.*:\Z|(?i:(?:sha|aes|md|rsa|argon|pbkdf|base|utf|u?int|n?varchar)-?\d)|[a-z]+(?:[A-Z][a-z]+)+\d\Z"
+    r"[$<{(\[%*:&]|[A-Za-z_][\w.:]*[(\[<]|[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+\Z|[A-Za-z_]+\Z"
+    r"|[a-z0-9]+(?:_[a-z0-9]+)+\Z|[A-Z0-9]+(?:_[A-Z0-9]+)+\Z|[a-z]+(?:[A-Z][a-z]+)+\d\Z"
+    r"|[\w+-]+-[a-z]{3,}\Z|\d+[-+]|.*:\Z|(?i:(?:sha|aes|md|rsa|argon|pbkdf|base|utf|u?int|n?varchar)-?\d)"
 )
+_MIXED = re.compile(r"(?=.*[A-Za-z])(?=.*\d)|(?=.*[a-z])(?=.*[A-Z]).*[!#$%&*@^].*\w")
+_HEX = re.compile("[0-9a-fA-F-]{32,}")
 
 
-def is_literal_password(value: str, *, quoted: bool) -> bool:
-    """Without quotes, a variable's name or a word such as "12-character" may stand there too."""
-    if len(value) < 8 or not is_password(value) or re.match(r"(?:\.{0,2}/[\w.-]+){2}|\w+://", value):
+def _evidence(value: str) -> int:
+    """By how many bits its pairs of characters are likelier by chance than in words, names and code."""
+    return sum(_EVIDENCE.get(pair, 0) for pair in pairwise(value))
+
+
+def is_stand_in(value: str) -> bool:
+    return bool(_BLANKED.search(value) or (_DESCRIBES_ITSELF.search(value) and _evidence(value) < _SURE))
+
+
+def _is_candidate(value: str, shortest: int) -> bool:
+    return len(value) >= shortest and not _SOMETHING_ELSE.match(value) and not is_stand_in(value)
+
+
+def is_surely_generated(value: str) -> bool:
+    """Enough where a secret's name only stands nearby. Order codes and ids are generated too, but in one case."""
+    return value not in (value.upper(), value.lower()) and _evidence(value) > _SURE and _is_candidate(value, 8)
+
+
+def is_key(value: str) -> bool:
+    if sum(map(str.isalnum, value)) < 16 or not _is_candidate(value, 16):
+        return False
+    return len(set(value)) > 6 if _HEX.fullmatch(value) else _evidence(value) > _SURE and not value.isdigit()
+
+
+def is_password(value: str, *, quoted: bool, shortest: int = 8) -> bool:
+    """Generated, or chosen by a person. Without quotes, a variable's name or "12-character" may stand there too."""
+    if not _is_candidate(value, shortest) or not any(map(str.isalpha, value)):
         return False
     if not quoted and _CODE_OR_PROSE.match(value):
-        return False
-    mixed = re.match(r"(?=.*[A-Za-z])(?=.*\d)|(?=.*[a-z])(?=.*[A-Z]).*[!#$%&*@^].*\w", value)
-    return bool(mixed) or looks_random(value)
+        return _evidence(value) > _SURE
+    return bool(_MIXED.match(value)) or _evidence(value) > _LIKELY

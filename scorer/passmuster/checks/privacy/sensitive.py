@@ -31,6 +31,8 @@ _SPLIT_BY_MARKS = (
     rf"|\d\d\)?(?:{_MARKS}[ .-]|[ .-]{_MARKS}|{_MARKS}[ .-]{_MARKS})\(?\d\d"
 )
 """A value with Markdown inside it. Marks around a value or its label need no second reading."""
+_TAGGED = rf"[^\s>]{INLINE_TAG}"
+"""A tag may stand between a label and its value."""
 # In a masked text, `[PHONE]` is no label for the next number, and keeps it as far from a real label as it was.
 # Taking out Markdown takes its first bracket.
 _MASK = re.compile(rb"\[?\b(?:EMAIL|PHONE|CARD|IBAN|SSN|IP|NATIONAL_ID|NAME|REDACTED)(?:_\d+)?\](?![:=])")
@@ -147,7 +149,7 @@ def forbid_all(detectors: Sequence[Detector], allowance: Allowance, scanner: Sca
     """
     probes = [scanner.add(detector.probe or detector.pattern, built_in=True) for detector in detectors]
     split = scanner.add(_SPLIT_BY_MARKS, built_in=True)
-    markup = {split, HAS_RARE_MARKUP, scanner.add(INLINE_TAG, built_in=True)}
+    markup = {split, HAS_RARE_MARKUP, scanner.add(_TAGGED, built_in=True)}
     other_digits = {scanner.add(HAS_OTHER_DIGITS, built_in=True)} if personal else set()
 
     def search(subject: Subject, texts: Sequence[Text]) -> Iterator[Hit]:

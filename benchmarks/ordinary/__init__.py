@@ -1,0 +1,1 @@
+"""What the checks make of good answers."""
