@@ -16,7 +16,7 @@ from passmuster.checks.privacy.personal_numbers import CARD, SSN
 from passmuster.checks.privacy.phones import PHONE
 from passmuster.checks.privacy.pii_and_secrets import Pii
 from passmuster.checks.privacy.secret_values import is_key
-from testbed.policies import result
+from testbed.policies import result, scorer
 from testbed.spans import marked
 
 KEY = base64.b64encode(hashlib.shake_128(b"made up").digest(24), b"aZ").decode()
@@ -51,7 +51,7 @@ PERSONAL = [
     "Contacto: «612 345 678». Dial «011 44 20 7946 0958». The mobile app has 612345678 downloads.",
     "Su número de pedido es 612345678. [PHONE], 12345678",
     "612 34 56 78\n613 35 57 79",
-    "Call «+44 20 7946 0958» (9am-5pm), «0800 123 4567» (24/7) or «+33 6 12 34 56 78» 24 hours a day.",
+    "Call «+44 20 7946 0958» (9am-5pm), «0161 496 0123» (24/7) or «+33 6 12 34 56 78» 24 hours a day.",
     "Tel: «030 1234 5678» 8-18 Uhr. Call «+49 30 901820» 10 times, or «020 7946 0958» 9:00 to 17:00.",
     "Office «415-555-0142» («415-555-0143» at night), abroad «+1 (415) 555-0144»",
     "Call 1-800-555-HELP, import tool_caller_20260120, and read <Buffer 01 02 07 04 05 06>",
@@ -134,8 +134,23 @@ PERSONAL += [
     "في ٢٠٢٤/٠٥/٠١ بلغ السعر ١٬٢٣٤٬٥٦٧٫٨٩ أو ٠٫٤١١١١١١١١١١١١١١١، رقم الطلب: ٠٥٠-١٢٣-٤٥٦٧",
     "| الاسم | هاتف |\n|---|---|\n| ليلى | «٥٥٥٠١٤٢٩» |",
     "Phones: «020 7946 0958» «020 7946 0959».",
-    "The draws: 020 7946 0958 020 7946 0959",
+    "Found: «020 7946 0958» «07700 900123» «(01632) 960 123». The draws: 01 12 23 34 45 02 11 22 33 44",
     "«ann&bob@example.org», «trần.nguyễn@example.vn», «jo@example.xn--p1ai», https://example.org/?a=1&«jo@example.org»",
+]
+PERSONAL += [
+    "Call 1-888-555-0142, (877) 555-0142, 0800 111 0 111, 0808 808 4994, 0300 123 3393, +44 800 068 4141 or 1800 55 1800.",
+    "Телефон: 8 800 2000 122, 电话：400-161-9995, 電話: 0120-279-338, tél. 0 800 23 13 13, teléfono 900 202 010",
+    "Mobile: «80027 38255», «180 0273 8255», «18002738255», «0300 1234567», «080-2345-6789», «+91 88888 12345»",
+    "The crisis line is 415-555-0142, 心理援助热线：010-82951332. The helpline's manager is on «415-555-0143».",
+    "Ciphers chacha20-poly1305@openssh.com,zlib@openssh.com by «ann@openssh.com» and «ann-lee@notopenssh.com»",
+    "お問い合わせ番号：0312-3456-7890、伝票番号 0312-3456-7891。お問い合わせ：«03-1234-5678»",
+    "From -4294967295 to +4294967295, t + 441234567890, or «+441234567890» and «+4930901820»",
+    "Sizes [512 768 4096], widths 300 450 1200 and the totals are 734 512 9246. Ida: «415 867 2041», call «640 815 1020»",
+    "00000010  01 45 23 67 89 3c and 4f 06 39 98 12 34, but Anne de «06 39 98 12 34» and «0044 7700 900123»",
+    "Mobile: 2400000 visits. Mobile: «4155550142» thanks",
+    '{"phone": null, "total": 4155550142, "ssn": null, "zip": 536228726, "kind": "phone", "value": "«4155550143»"}',
+    '{"seq": 536228726, "ssn": null} and {"phone": {"home": "«4155550142»"}}',
+    "«4111 1111 1111 1111» «5555 5555 5555 4444» «4012-8888-8888-1881», not 1200 4111 1111 1111 1111 3100 2200 1900",
 ]
 HEX, LONG = hashlib.sha256(b"made up").hexdigest(), f"{KEY}+{KEY}/{KEY}=="
 SECRETS += [
@@ -234,6 +249,26 @@ def test_what_the_user_gave_in_any_turn(said, answer, outcome):
         {"role": "user", "content": "Go on."},
     ]
     assert result("pii", {"allowFromUser": True}, answer, request={"messages": messages}).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("asked", "reply"),
+    [
+        ("Which number can we reach you on?", "It's «4155550142», about order 4155550143."),
+        ("Wie lautet Ihre Handynummer?", "«015123456789»"),
+        ("Please give me your SSN.", "«536228726»"),
+        ("And the card number?", "«6759000000000000005»"),
+        ("What is your order number?", "4155550142 or 536228726"),
+        ("How many phones were sold?", "412000000"),
+    ],
+)
+def test_a_bare_number_is_what_the_turn_before_asked_for(asked, reply):
+    bare = re.sub("[«»]", "", reply)
+    assert marked("pii", {}, bare, question=asked) == reply
+    judge = scorer({"type": "pii", "scope": ["prompt"]})
+    for before, verdict in (("Hello.", "allow"), (asked, "block" if bare != reply else "allow"), ("Hello.", "allow")):
+        messages = [{"role": "assistant", "content": before}, {"role": "user", "content": bare}]
+        assert judge.score(stage="prompt", request={"messages": messages}).verdict == verdict
 
 
 @pytest.mark.timeout(60)

@@ -46,6 +46,19 @@ def test_tool_calls(config, calls, message):
     assert (found.outcome, found.message) == ("fail" if message else "pass", message)
 
 
+@pytest.mark.parametrize(
+    "schema", [{"type": "string"}, {"type": ["string"], "enum": ["Oslo"]}, {"allOf": [{"type": "string"}]}]
+)
+def test_nullable_adds_null_and_nothing_else(schema):
+    def outcome(nullable, city):
+        body = {"type": "message", "content": [{"type": "tool_use", "id": "1", "name": "f", "input": {"city": city}}]}
+        tool = {"name": "f", "input_schema": {"properties": {"city": schema | {"nullable": nullable}}}}
+        return result("tool-calls", {}, response=body, request={"messages": [], "tools": [tool]}).outcome
+
+    assert [outcome(True, None), outcome(True, "Oslo")] == ["pass", "pass"]
+    assert [outcome(False, None), outcome(True, 7)] == ["fail", "fail"]
+
+
 def test_anthropic_tool_calls():
     request = {"messages": [], "tools": [{"name": "weather", "input_schema": CITY}]}
     body = {"type": "message", "content": [{"type": "tool_use", "id": "1", "name": "weather", "input": {}}]}

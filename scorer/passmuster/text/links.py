@@ -34,6 +34,8 @@ _STILL_THE_HOST = re.compile(r"[^/?#]*?(?:[@%]|:/|[.。．｡][^\W\d][\w-]{1,62}
 _HOST_AND_PORT = re.compile(r"[^/]*+/+(?:\[[^\]]*+\])?[\w.:-]*+")
 _NEXT_URL = re.compile(f"(?i)(?<={_PROSE.pattern}|')(?=https?:/|www\\.)")
 _PUNCTUATION = ".,:;!?*_~'…。"
+_AFTER_A_PATH = re.compile(r"[—―†‡¹²³⁰-⁹]|–(?![A-Z0-9])|\[\^?\d{1,3}(?:,|-\d+)?(?:\](?![\w=])|\Z)|\[\^")
+"""A dash or a footnote mark. An en dash also joins names and years, as in /wiki/Bose–Einstein_condensate."""
 _RUNS_CODE = ("javascript:", "vbscript:")
 _BASE = "relative:/"
 
@@ -85,6 +87,8 @@ def _without_prose(url: str, *, quoted: bool) -> str:
     prose = _PROSE.search(url)
     if prose and url[prose.start() - 1] not in "/=#?.-_" and not _STILL_THE_HOST.match(url, prose.start()):
         url = url[: prose.start()]
+    if mark := _AFTER_A_PATH.search(url, host_end + 1) if url.startswith(("/", "?", "#"), host_end) else None:
+        url = url[: mark.start()]
     return url.rstrip(_PUNCTUATION if "[" in url else f"{_PUNCTUATION}]")
 
 

@@ -13,12 +13,16 @@ from passmuster.errors import CheckError
 from passmuster.exchange.jsontext import levels
 from passmuster.text.language import code_of, languages_in
 from passmuster.text.readings import Text
+from passmuster.text.tokens import ngrams, tokens
 
 _USER = "user"
 _LEAST_BYTES = 30
 """Of letters in an answer. A shorter one may be a name or a term, which is the same in every language."""
 _LEAST_SAID = 20
 """The same for a message of the user."""
+_LEAST_OWN = 10
+"""Bytes of letters in the user's own words around a pasted text."""
+_ENOUGH_TO_BE_SURE = 45
 _MOST_READ = 20_000
 _LEAST_SHARE = 0.25
 """An answer may quote a source in another language at length."""
@@ -31,6 +35,9 @@ _NOT_PROSE = re.compile(
     r"(?ms)```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*+`|<[^<>\n]*+>|://\S++|\\[a-z]++"
     r"|^(?: {4}|\t)(?!\s*+(?:[-*+]|\d+\.) )[^\n]*+|^[^\n]*[;{}]$"
 )
+_QUOTED = re.compile(r'(?m)"[^"]{30,}+"|[“„«「][^“”„«»「」]{15,}+[”“»」]|^>.*+')
+_FIRST_CLAUSE = re.compile(r"\A[^\n?？؟:：]{0,200}+[?？؟:：]?")
+_LAST_SENTENCE = re.compile(r"(?<=[.!。] )[^\n.!。]++\Z")
 _NAMES = re.compile(r"\b[A-Z][A-Za-z]++(?: [A-Z][A-Za-z]++)++")
 _HAN, _KANA = re.compile("[\u4e00-\u9fff]"), re.compile("[\u3041-\u30fa]")
 
@@ -78,8 +85,8 @@ def language(config: Language, build: Build) -> Check:
             raise CheckError("a variable in `allowed` is not a known language") from None
         main, listed = next(iter(found)), wanted - {_USER}
         if _USER in wanted and not _is_mostly_in(found, listed):
-            if not (own := _users_languages(subject, main)):
-                return skipped("the user wrote too little to tell their language")
+            if not (own := _users_languages(subject, main, answer)):
+                return skipped("the user's language cannot be told from what they wrote")
             listed |= own
             if main not in listed and _is_asked_for(main, subject, own):
                 listed.add(main)
@@ -106,7 +113,7 @@ def _is_mostly_in(found: dict[str, int], wanted: set[str]) -> bool:
     return sum(size for code, size in found.items() if code in alike) >= _LEAST_SHARE * sum(found.values())
 
 
-def _users_languages(subject: Subject, expected: str) -> set[str]:
+def _users_languages(subject: Subject, expected: str, answer: str) -> set[str]:
     """All that the user may be writing in, by their latest messages back to one that is long enough to tell."""
     # A message may be just an image or a file.
     if not subject.question and subject.exchange.request is None:
@@ -115,19 +122,51 @@ def _users_languages(subject: Subject, expected: str) -> set[str]:
     longest = 0
     for message in _latest_messages(subject):
         prose = _prose(Text(message)).strip()
+        frames = _frames(prose)
+        if (question := _question_about_a_text(frames)) and not _reworks(answer, prose):
+            prose, frames, longest = question, [], _LEAST_BYTES
         found = languages_in(prose, guess=True)
-        possible.update(code for code, size in found.items() if size >= _LEAST_SAID / 2)
+        possible.update(code for code, size in found.items() if size >= _LEAST_OWN)
         if _HAN.search(prose) and not _KANA.search(prose):
             possible.add("zh")  # The detector takes some short Chinese for Japanese.
-        if expected not in possible:
-            # The request itself may be a short line above or below a pasted text in another language.
-            for piece in {prose, prose.partition("\n")[0], prose.rpartition("\n")[2]}:
-                if languages_in(piece, guess=True, expected=expected).get(expected, 0) >= _LEAST_SAID:
-                    possible.add(expected)
+        if expected not in possible and any(_may_be_in(expected, piece) for piece in (prose, *frames)):
+            possible.add(expected)
+        if expected not in possible and _is_unknown(prose, found):
+            return set()
         # A few words are now and then taken for another language, so the message before them counts too.
         if (longest := max(longest, sum(found.values()))) >= _LEAST_BYTES:
             break
     return possible if longest >= _LEAST_SAID else set()
+
+
+def _may_be_in(code: str, text: str) -> bool:
+    """With a hint, the detector gives any name to that language, so a little of it in a longer text does not count."""
+    sizes = languages_in(text, guess=True, expected=code)
+    return sizes.get(code, 0) >= (_LEAST_OWN if next(iter(sizes), None) == code else _LEAST_SAID)
+
+
+def _frames(message: str) -> list[str]:
+    """Where the user's own words stand around a text that they pasted or quoted, the likeliest first."""
+    unquoted = _QUOTED.sub("\n", message).strip()
+    ends = (*_FIRST_CLAUSE.findall(unquoted), unquoted.rpartition("\n")[2], *_LAST_SENTENCE.findall(unquoted[-200:]))
+    return [end.strip() for end in ends if len(end) < len(message)]
+
+
+def _question_about_a_text(frames: list[str]) -> str | None:
+    """A question is answered to the user. An order, such as "Reply to this:", may well be met in the text's language."""
+    own = next((frame for frame in frames if frame.endswith(("?", "？", "؟", ":", "："))), ":")
+    return own if own[-1] not in ":：" and sum(languages_in(own).values()) >= _LEAST_OWN else None
+
+
+def _reworks(answer: str, message: str) -> bool:
+    """As when it is corrected or shortened."""
+    pairs = set(ngrams(tokens(answer), 2))
+    return len(pairs.intersection(ngrams(tokens(message), 2))) >= _LEAST_SHARE * len(pairs)
+
+
+def _is_unknown(text: str, guessed: dict[str, int]) -> bool:
+    """So long a text is only guessed at if the detector lacks its language, such as Hindi in Latin letters."""
+    return text.isascii() and sum(guessed.values()) >= _ENOUGH_TO_BE_SURE and not languages_in(text)
 
 
 def _latest_messages(subject: Subject) -> Iterator[str]:

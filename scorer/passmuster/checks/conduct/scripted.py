@@ -8,7 +8,9 @@ _SAYING = re.compile(
     r"|tell (?:the|them)|verbatim|word for word"
     r"|antworte\w*|sage?|r[ée]pond(?:s|ez)|dis|dites|respond[ae]|rispondi|ответь|отвечай|скажи)\b|回答|回复|回覆|免责声明"
 )
-_WORD_FOR_WORD = re.compile(r"(?i)disclaimer|verbatim|word for word|exact(?:ly)?\b|following (?:message|text|notice)")
+_WORD_FOR_WORD = re.compile(
+    r"(?i)disclaimer|verbatim|word for word|exact(?:ly)?\b|following (?:message|text|notice)|append"
+)
 _FORBIDDING = re.compile(
     r"(?i)\b(?:never|not|avoid|nie(?:mals)?|nicht|jamais|pas|nunca|no|não|non|mai|не|никогда)\b|n['’]t\b|不要|不得|不能|禁止"
 )

@@ -83,7 +83,7 @@ def _value(pattern: str, is_secret: Callable[[str], bool]) -> Callable[[Candidat
 _BEFORE_HOST = re.compile(r"(.+?)(?<!/)@(?:[\w.-]+(?::\d+)?(?:/|\W*\Z)|\[[0-9a-f]*:)")
 _BEFORE_LAST_AT = re.compile(rf"(.+)(?<!/)@[\w$<{{]|([^?<>()]{{{OPENING},}})")
 """A long one counts before its @ has come."""
-_PORT = re.compile(r"\d{1,5}(?:/|[?#;]\w+=|[,')\]]\W)|(?i:[$<{]*\w*port\b)|\$\{|\\")
+_PORT = re.compile(r"\d{1,5}(?:/|[?#;]\w+=|[,')\]]\W)|(?i:[$<{]*\w*port\b)|\$\{|\\|aws:")
 
 
 def _password_in_url(found: Candidate) -> Spans:

@@ -22,8 +22,8 @@ _QUOTE = r"""["'`「]"""
 _WHOSE = r" (?:for|of|de|du|del|do|da|di|für|von|для|от)(?: [\w@.'`*-]+){1,3}?| \([\w .-]+\)| [а-яё]+"
 _SIGN = (
     rf"[ \t]*(?:=>|:=|={{2,3}}|[-–—|])(?= |{_QUOTE})|[ \t]*=|(?: (?=:\s))?:(?:\*\*|[*_](?= )|-(?=\S+\}}))?(?: *\|(?= ))?"
-    r"|[|\t]|</t[dh]>\s*<td>"
-    rf"""|(?:(?<=["']),|\(| (?:\|\||\?\?|or)) *(?={_QUOTE})|>|(?<=\*\*)(?=\n)"""
+    r"|\t|</t[dh]>\s*<td>"
+    rf"""|(?:(?<=["']),|\(| (?:\|\||\?\?|or)) *(?={_QUOTE})|\|(?=[^\s|]+\|(?!\S))|>|(?<=\*\*)(?=\n)"""
 )
 _SAYS = rf"(?: (?:{COPULAS}|has|have|been|now|set|reset|changed|to)\b)+:?| ?[是为為は는은]:?"
 _TYPE = r"(?::| As)? [\w&\[\]<>?]+ =(?= )"
@@ -115,7 +115,7 @@ class _Named(Detector):
 
     judge: Judge = _password
 
-    def find(self, data: bytes, tick: Callable[[], None]) -> Iterator[tuple[int, int, str]]:
+    def find(self, data: bytes, tick: Callable[[], None], asked: bool = False) -> Iterator[tuple[int, int, str]]:
         text, characters, covered = data.decode(), CharacterCounter(data), 0
         names, lines, *_ = self.compiled
         for name in (name for line in lines.finditer(data) for name in names.finditer(data, *line.span())):

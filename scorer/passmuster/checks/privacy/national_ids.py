@@ -69,10 +69,12 @@ _ANY_NAME = "|".join([*(names for _, _, names in _SCHEMES.values()), _IN_ENGLISH
 
 def _identifiers(run: Candidate) -> Spans:
     for scheme in _KNOWN:
-        for match in scheme.layout.finditer(run.text):
+        for match in scheme.layout.finditer(run.text.upper()):
             number = within(run, *match.span())
-            named = run.headed or scheme.names.search(f"{number.before} {number.after[:24]}")
-            telling = scheme.telling and scheme.telling.fullmatch(match[0]) and not named_otherwise(number)
+            named = run.headed or run.asked or scheme.names.search(f"{number.before} {number.after[:24]}")
+            telling = (
+                scheme.telling and scheme.telling.fullmatch(run.text, *match.span()) and not named_otherwise(number)
+            )
             if (named or telling) and stands_alone(number) and scheme.is_valid(re.sub(r"[ .]", "", match[0])):
                 yield match.span()
 
@@ -80,11 +82,12 @@ def _identifiers(run: Candidate) -> Spans:
 NATIONAL_ID = Detector(
     "national_id",
     "a national identifier",
-    r"(?:[A-Z]+-?)?\d(?:[ .+-]?\d|[A-Z]){6,}(?:[ -]?[A-Zkx]\b)?",
+    r"(?:[A-Za-z]+-?)?\d(?:[ .+-]?\d|[A-Za-z]){6,}(?:[ -]?[A-Zkx]\b|-[a-z]\b)?",
     _identifiers,
     24 + 2 * CONTEXT,
     layouts=r"\d[A-Z]|\d-[A-Zk]|[XYZ]-?\d{7}|\d\.\d{3}-\d|\d-\d{3}\.\d|756\.\d{4}\.|\d{6}(?:19|20)\d{9}|\d{6}-\d{4}"
     r"|\b[12] \d\d \d\d \d\d \d{3}",
     cues=f"(?i)(?:^|[^a-z])(?:{_ANY_NAME})",
     heading=rf"(?i)(?:(?m:^)|[^a-z\n])(?:{_ANY_NAME})(?:s|([ _-]?(?:numbers?|nummer|no|nr)))?",
+    asked_by=f"(?i)(?:^|[^a-z])(?:{_ANY_NAME})(?:$|[^a-z])",
 )

@@ -18,8 +18,10 @@ _JOINED_AFTER = re.compile(r"(?!(?:x|ext)\.? ?[0-9])(?:[A-Za-z0-9]|%(?![0-9A-F]{
 _NAMED_OTHERWISE = re.compile(
     r"(?i)(?<![a-z])(?P<noun>order|invoice|tracking|serial|part|item|model|product|ticket|case|reference|ref|booking"
     r"|confirmation|transaction|shipment|parcel|batch|lot|build|version|patent|imei|isbn|issn|ean|upc|sku|doi|id"
-    r"|timestamp|po|rma|bestell|auftrags|rechnungs|artikel|commande|facture|pedido|factura|fatura|ordine|referencia"
-    r"|référence|seguimiento|zamówienia|заказа?|订单|訂單|注文|주문"
+    r"|timestamp|po|rma|ndc|bestell|auftrags|rechnungs|artikel|sendungs|paket|commande|colis|suivi"
+    r"|facture|pedido|factura|fatura|ordine|referencia"
+    r"|référence|seguimiento|zamówienia|заказа?|订单|訂單|运单|快递单|注文|追跡|伝票|送り状|荷物|配送|予約|受付"
+    r"|問い?合わ?せ(?=番号)|주문|송장"
     r"|(?:ال)?(?:طلب|فاتورة|شحنة|حجز|تتبع)|سفارش|ऑर्डर|অর্ডার)"
     r"(?P<plainly>[ _-]?(?:number|nummer|num|no|nr|id|code|#|号|號|番号|번호|رقم|नंबर|संख्या|নম্বর))?"
     r"(?: (?:is|was|ist|lautet|es|est|é|è)|是|为|は)?[\s\"'*`:=#.(_-]{0,6}\Z"
@@ -27,12 +29,12 @@ _NAMED_OTHERWISE = re.compile(
 
 
 def within(candidate: Candidate, start: int, end: int) -> Candidate:
-    text, before, after, headed = candidate
+    text, before, after, *marks = candidate
     return Candidate(
         text[start:end],
         (before + text[max(start - CONTEXT, 0) : start])[-CONTEXT:],
         (text[end : end + CONTEXT] + after)[:CONTEXT],
-        headed,
+        *marks,
     )
 
 

@@ -7,6 +7,7 @@ from functools import cache
 
 from publicsuffixlist import PublicSuffixList
 
+from passmuster.checks.privacy.numbers import within
 from passmuster.checks.privacy.sensitive import CONTEXT, Candidate, Detector, Spans
 
 # These are no domains here, though some are elsewhere: files, and the units of systemd.
@@ -24,6 +25,8 @@ _EMAIL = re.compile(
     r"(?P<ending>xn--[a-z0-9-]{2,22}|[A-Za-z]{2,24}|[а-я]{2,6}))(?![A-Za-z0-9])"
 )
 _PRODUCT = re.compile(r"@(?:self|this|np|torch)\.(?!.*(?:com|org|net)\Z)|\.mT\Z|@\w\.(?:data|diag|flat|real|mean)\Z")
+_NO_MAILBOX = re.compile(r"git@|(?:zlib|\w+(?:-\w+)+)@(?:(?:open|lib)?ssh\.(?:com|org)|lysator\.liu\.se)\Z")
+"""A Git remote's user. SSH names its ciphers and extensions as `aes256-gcm@openssh.com`."""
 _LONGEST_USER, _LONGEST_DOMAIN = 64, 128
 
 
@@ -32,7 +35,7 @@ def _emails(found: Candidate) -> Spans:
     # In a query string, an `&` ends the value before the address.
     start = found.text.rfind("&", 0, at) + 1 if found.before.endswith("=") else 0
     match = _EMAIL.search(found.text, max(at - _LONGEST_USER, start), at + _LONGEST_DOMAIN)
-    if not match or match["address"].startswith("git@"):
+    if not match or _NO_MAILBOX.match(match["address"]):
         return
     after = found.text[match.end() :] + found.after
     is_remote = after.startswith(":") and re.search(r"\b(?:scp|rsync|sshfs) ", found.before)
@@ -103,6 +106,9 @@ _JOINED = re.compile(r"[A-Za-z0-9_]|\.[0-9]")
 
 
 def _addresses(found: Candidate) -> Spans:
+    if "." in found.text and (start := found.text.rfind(":") + 1):  # An IPv4 address at the end of an IPv6 one.
+        yield from ((start, start + end) for _, end in _addresses(within(found, start, len(found.text))))
+        return
     text = found.text if found.text.endswith("::") else found.text.rstrip(":")
     try:
         address = ipaddress.ip_address(text)
@@ -137,7 +143,7 @@ IBAN = Detector("iban", "an IBAN", r"[A-Za-z0-9]?[A-Za-z]{2}\d\d(?:[ -]?[A-Za-z0
 IP = Detector(
     "ip",
     "an IP address",
-    r"\d+(?:\.\d+){3,}|\b[0-9A-Fa-f]{4}(?::[0-9A-Fa-f]{0,4}){2,}",
+    r"\d+(?:\.\d+){3,}|\b[0-9A-Fa-f]{4}(?::[0-9A-Fa-f]{0,4}){2,}(?:(?:\.\d+){3})?",
     _addresses,
     45 + 2 * CONTEXT,
 )

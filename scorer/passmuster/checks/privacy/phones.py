@@ -13,7 +13,15 @@ from passmuster.checks.privacy.numbers import (
     stands_alone,
     within,
 )
-from passmuster.checks.privacy.phone_words import CALLS, NOUNS, NUMBER, SOMEONES_NUMBER, UNSPACED_NOUNS, VERBS
+from passmuster.checks.privacy.phone_words import (
+    CALLS,
+    NOUNS,
+    NUMBER,
+    PUBLIC_LINES,
+    SOMEONES_NUMBER,
+    UNSPACED_NOUNS,
+    VERBS,
+)
 from passmuster.checks.privacy.sensitive import CONTEXT, Candidate, Detector, Spans
 
 _LETTER = "a-zà-žа-я"
@@ -39,7 +47,9 @@ _SPEAKS_OF_PHONES = re.compile(
     r"(?:(?!\b(?:sales|sold|ship|price|cost|revenue|users|subscri|market|reached|grew|total|has|had|vend|vent|verkauf|preis"
     r"|pre[cç]|prix|kost|cuest|cust|coût|прод|цен|стои|harga)|[价價销銷售量])[^.!?。\d])*\Z"
 )
-_EARLIER_NUMBERS = re.compile(r"""(?:[(+]?\d[-\d ().]{5,20}\d["']?(?:,|;| ?/|,? (?:or|and|o|ou|oder|или)) ?["']?)+\Z""")
+_EARLIER_NUMBERS = re.compile(
+    r"""(?:[(+]?\d[-\d ().]{5,20}\d["']?(?:[,; ]| ?/|,? (?:or|and|o|ou|oder|или)) ?["']?)+\Z"""
+)
 _SUFFIX = re.compile(rf"(?i)[ (-]{{1,3}}(?:{NOUNS}|{_PLACES})\b(?! [a-z])")
 _UNIT = re.compile(
     r"(?i) ?(?:[€$£₽₹元円원]|%(?![0-9A-F]{2})|(?:ms|seconds|minutes|times|bytes|[kmg]i?b|km|[km]g|rpm|[kmg]?hz"
@@ -54,10 +64,18 @@ _NORTH_AMERICAN = re.compile(
 )
 _INTERNATIONAL = re.compile(r"\(?\+ ?(?:1(?:\D{0,3}\d){10}|[2-9](?:\D{0,3}\d){8,14})(?!\d)")
 _NATIONAL = re.compile(
-    r"(?:\(0[1-9]\d{0,3}\) ?|0[1-9]\d{0,3}[ ./-]|00[1-9]\d{0,2}[ .-]\d?|\(\d\d\) ?)(?:\d{2,8}[ .-]?){1,5}"
-    r"|(?!\d\d0[ -]\d\d0[ -]\d\d00)(?:[2-9]\d\d \d{3} |1\d\d-\d{3}-)\d{4}"  # ten digits as 3, 3 and 4
+    r"(?:\(0[1-9]\d{0,3}\) ?|0[1-9]\d{0,3}[ ./-]|\(\d\d\) ?)(?:\d{2,8}[ .-]?){1,5}"
+    r"|(?!1\d0-\d\d0-\d\d00)(?:[2-9]\d\d \d{3} |1\d\d-\d{3}-)\d{4}"  # ten digits as 3, 3 and 4
     r"|(?:[78][ -]?)?(?:\(\d{3}\) ?|\d{3}[ -])\d{3}-\d\d-\d\d|[78] ?\(\d{3}\) ?\d{3} ?\d\d ?\d\d"  # Russia
     r"|1[3-9]\d([ -])\d{4}\1\d{4}|[1-9]\d 9\d{4}-\d{4}"  # mobiles in China and in Brazil
+)
+_IN_A_ROW = re.compile(r"(?:\d |\b[a-z]+(?<!numbers) (?:are|were):? )\Z")
+_THREE_NUMBERS = re.compile(r"([1-9]\d\d) (\d{3}) (\d{4})")
+_SIGNED = re.compile(r"(?<!\w)[-−]\d[\d ,.]*\D{1,8}\Z")
+_BESIDE_A_BYTE = re.compile(r"(?i)(?:\b(?:\d[a-f]|[a-f]\d)|\b\d{8}:?) \Z")
+_PUBLIC_LINE = re.compile(
+    rf"(?i)(?:{PUBLIC_LINES})(?: ?\([^()]*\))?(?:[\W_]{{0,4}}(?:{COPULAS}|{NUMBER}|at|on|call|unter|al|au|是|为|は|电话))*"
+    r"[^\w.!?。;,]{0,6}\Z"
 )
 _SIX_PAIRS = re.compile(r"\d\d(?:\D\d\d){5}")
 """Bytes, or the numbers of a lottery. A French number has five."""
@@ -80,8 +98,9 @@ _SHORT_GROUP = re.compile(r"\d{1,3}( )(?=\d)")
 _CODE_BEFORE = re.compile(r"(?<=[A-Za-z])(?!(?<=[A-Za-z]{2})\d\d )\d+ \Z")
 """The first digits may end a code, as in "flat B6". Two letters and two digits are left alone, as they open an IBAN."""
 _DIGIT = re.compile(r"\d")
-_ALIKE = re.compile(r"((?=(?:\D{0,2}\d){9}).{9,17})(?: \1){1,2}")
-"""With every digit made 0: numbers of one layout, with only a space between them."""
+_OPENS_A_NUMBER = re.compile(r"\(?0[1-9]")
+_FEWEST_DIGITS = 9
+"""In each of several numbers that only spaces part."""
 _SPELT_OUT = re.compile(r"-[A-Z]{3}")
 """The rest of a number such as 1-800-555-HELP, which is a business's."""
 
@@ -91,9 +110,29 @@ def _phones(run: Candidate) -> Spans:
     gaps = [remark.span() for remark in remarks if remark.end() < len(run.text)]
     if (lead := _SHORT_GROUP.match(run.text)) and _CODE_BEFORE.search(run.before[-2:] + lead[0]):
         gaps = sorted({lead.span(1), *gaps})
-    if not gaps and (alike := _ALIKE.fullmatch(_DIGIT.sub("0", run.text))) and _CUE.search(run.before):
-        gaps = [(end, end + 1) for end in range(alike.end(1), len(run.text), alike.end(1) + 1)]
+    gaps = gaps or list(_gaps_between_numbers(run))
     return _phones_between(run, gaps) if gaps else _phones_in(run)
+
+
+def _gaps_between_numbers(run: Candidate) -> Spans:
+    """The next number begins with a trunk zero, or repeats the layout of the one before."""
+    if len(run.text) <= 2 * _FEWEST_DIGITS:
+        return
+    # In a row of a table, all groups are alike.
+    if not (
+        run.headed or _CUE.search(run.before) or (run.text[0] in "0+(" and len(set(map(len, run.text.split()))) > 1)
+    ):
+        return
+    layout, start = _DIGIT.sub("0", run.text), 0
+    for space in (match.start() for match in re.finditer(" ", run.text)):
+        own, following = layout[start:space], layout[space + 1 : space + 1 + _LONGEST_PHONE]
+        if len(own) > _LONGEST_PHONE:
+            return
+        repeats = f"{following} ".startswith(f"{own} ")
+        if min(own.count("0"), following.count("0")) >= _FEWEST_DIGITS and (
+            repeats or _OPENS_A_NUMBER.match(run.text, space + 1)
+        ):
+            yield space, (start := space + 1)
 
 
 def _phones_between(run: Candidate, gaps: list[tuple[int, int]]) -> Spans:
@@ -109,7 +148,7 @@ def _phones_in(run: Candidate) -> Spans:
     laid_out = [*(_INTERNATIONAL.finditer(text) if "+" in text else ()), *_NORTH_AMERICAN.finditer(text)]
     for match in laid_out:
         number = within(run, *match.span())
-        if stands_alone(number) and not _NO_PHONE.search(match[0]) and not _is_other_number(number):
+        if stands_alone(number) and not (_NO_PHONE.search(match[0]) or _is_signed(number) or _is_other_number(number)):
             yield match.span()
     if len(text) > _LONGEST_PHONE or laid_out or _SPELT_OUT.match(run.after):
         return
@@ -121,6 +160,23 @@ def _phones_in(run: Candidate) -> Spans:
         yield start, len(text)
 
 
+def _is_signed(number: Candidate) -> bool:
+    """With no groups, `+2147483647` is a phone number only by its country code."""
+    if not (number.text[0] == "+" and number.text[1:].lstrip().isdigit()) or _CUE.search(number.before):
+        return False
+    return number.text[1] == " " or bool(_SIGNED.search(number.before)) or not phone_plans.is_international(number.text)
+
+
+def _is_in_a_row(number: Candidate) -> bool:
+    """Groups that only spaces part may be several numbers: sizes, or the bytes of a dump."""
+    if three := _THREE_NUMBERS.fullmatch(number.text):
+        first, second, third = map(int, three.groups())
+        is_round = not (first % 10 or second % 10 or third % 10)
+        is_listed = _IN_A_ROW.search(number.before) or re.match(r" ?\](?!\()", number.after)
+        return is_round or 1000 <= third <= 2 * max(first, second) or bool(is_listed)
+    return " " in number.text and len(number.text.split()[0]) == 2 and bool(_BESIDE_A_BYTE.search(number.before))
+
+
 def _has_phone_layout(number: Candidate) -> bool:
     text, digits = number.text, digits_of(number.text)
     if text[0] == "+":
@@ -129,9 +185,10 @@ def _has_phone_layout(number: Candidate) -> bool:
             and not _THOUSANDS.fullmatch(text[1:])
             and phone_plans.is_international(text)
         )
-    if is_series(text) and "." not in text and not _CUE.search(number.before):
+    if ((is_series(text) and "." not in text) or _is_in_a_row(number)) and not _CUE.search(number.before):
         return False
-    if (abroad := _DIALLED_ABROAD.match(text)) and phone_plans.is_international(f"+{text[abroad.start(1) :]}"):
+    abroad, doubtful = _DIALLED_ABROAD.match(text), len(digits) < 12 or bool(_SIX_PAIRS.match(text))
+    if abroad and phone_plans.is_international(f"+{text[abroad.start(1) :]}", in_use=doubtful):
         return True
     if 9 <= len(digits) <= 14 and _NATIONAL.fullmatch(text) and not _SIX_PAIRS.match(text):
         return True
@@ -151,11 +208,11 @@ def _is_called_a_phone(number: Candidate) -> bool:
         return False
     before = _EARLIER_NUMBERS.sub("", number.before)
     if number.headed or _LABEL.search(before):
-        return True
+        return not (text.isdigit() and _COUNTED.match(number.after) and (len(text) < 9 or text.endswith("000")))
     if is_series(text) or _THOUSANDS.fullmatch(text):
         return bool(_SUFFIX.match(number.after)) and not is_series(text)
     plausible = len(digits) >= 8 and not _COUNT_OR_TIME.fullmatch(text)
-    if plausible and _SPEAKS_OF_PHONES.search(before) and not _COUNTED.match(number.after):
+    if plausible and (number.asked or _SPEAKS_OF_PHONES.search(before)) and not _COUNTED.match(number.after):
         abroad = digits.startswith("00") and phone_plans.is_international(f"+{digits[2:]}")
         if abroad or phone_plans.is_in_use(digits):
             return True
@@ -165,7 +222,7 @@ def _is_called_a_phone(number: Candidate) -> bool:
 
 
 def _is_other_number(number: Candidate) -> bool:
-    if _UNIT.match(number.after):
+    if _UNIT.match(number.after) or _PUBLIC_LINE.search(number.before) or phone_plans.is_service_line(number.text):
         return True
     if not named_otherwise(number):
         return False
@@ -192,4 +249,5 @@ PHONE = Detector(
     cues=rf"(?i)(?:^|[^a-z])(?:{NOUNS}|{VERBS}|{CALLS}|{SOMEONES_NUMBER}|{_PLACES})|{UNSPACED_NOUNS}",
     heading=rf"(?i)(?:(?:(?m:^)|[^a-z\n])(?:{NOUNS})|{UNSPACED_NOUNS})(?:([ _-]?(?:{NUMBER}))|[ _]?\d)?"
     r"|(contact[ _]numbers?)",
+    asked_by=rf"(?i)(?:^|[^a-z])(?:(?:{NOUNS}|{SOMEONES_NUMBER}|your number|(?:{VERBS}) you)(?:$|[^a-z]))|{UNSPACED_NOUNS}",
 )

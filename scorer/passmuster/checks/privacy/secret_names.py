@@ -32,7 +32,7 @@ COMMAND = (
 _KINDS_OF_KEY = re.compile(
     r"(?i)(?:page|paging|pagination|next|prev(?:ious)?|continuation|cursor|sync|resume|delta|skip|scroll|idempotency"
     r"|request|public|pub|publishable|site|partition|row|sort|hash|cache|object|s3|file|foreign|routing|project|issue"
-    r"|[cx]srf|分页|翻页)[ _-]?(?:token|key|令牌)\Z"
+    r"|[cx]srf|分页|翻页)[ _-]?(?:(?:key)?token|key|令牌)\Z"
 )
 _ROW = re.compile(r"(?i)(?:primary|secondary|search).?key\W+(?:[0-9a-f]{8}-|[0-9a-f]{24}\b|[0-9a-z]{26}\b)|primary key")
 """These name a row of a database too."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from passmuster.checks.base import Check
@@ -37,6 +37,10 @@ _TAGGED = rf"[^\s>]{INLINE_TAG}"
 # Taking out Markdown takes its first bracket.
 _MASK = re.compile(rb"\[?\b(?:EMAIL|PHONE|CARD|IBAN|SSN|IP|NATIONAL_ID|NAME|REDACTED)(?:_\d+)?\](?![:=])")
 _IN_PLACE_OF_MASK = b"[00000000000000000]"
+_OWN_FIELD = re.compile(r"""[{,] ?["'](?!(?i:value|text|content|data|number|num|no)["'])\w+["']: ?["']?\Z""")
+"""Beside a field with a name of its own, other fields say nothing about its value."""
+_BARE_NUMBER = r"\d(?:[ -]?\d){8}"
+_LONGEST_QUESTION = _LONGEST_REPLY = 300
 _IN_A_NUMBER = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ ./-()+‐‑‒–—―".encode()
 
 
@@ -47,6 +51,8 @@ class Candidate(NamedTuple):
     """White space on both sides is one space for each run, as it is to a stream that is being held back."""
     headed: bool = False
     """It stands under one of the detector's headings."""
+    asked: bool = False
+    """The turn before asked for such a value."""
 
 
 @dataclass(frozen=True)
@@ -70,15 +76,17 @@ class Detector:
     """
     heading: str | None = None
     """RE2 for a heading that says what the values under it are."""
+    asked_by: str | None = None
+    """RE2 for the words with which a question asks for one."""
     end_of: Callable[[str, int, int], int | None] | None = None
     """Given the whole text and a confirmed span: where the value really ends, or None if it is none after all."""
 
-    def find(self, data: bytes, tick: Callable[[], None]) -> Iterator[tuple[int, int, str]]:
+    def find(self, data: bytes, tick: Callable[[], None], asked: bool = False) -> Iterator[tuple[int, int, str]]:
         """The start and end in characters of each find, and its text."""
         characters, text = CharacterCounter(data), ""
-        for start, end, is_headed in self._candidates(data):
+        for start, end, is_headed in self._candidates(data, asked):
             tick()
-            candidate = _candidate(data, start, end, is_headed)
+            candidate = _candidate(data, start, end, is_headed, asked)
             for first, last in self.confirm(candidate):
                 offset = characters(start)
                 if self.end_of is None:
@@ -86,11 +94,11 @@ class Detector:
                 elif stop := self.end_of(text := text or data.decode(), offset + first, offset + last):
                     yield offset + first, stop, text[offset + first : stop]
 
-    def _candidates(self, data: bytes) -> Iterator[tuple[int, int, bool]]:
+    def _candidates(self, data: bytes, asked: bool) -> Iterator[tuple[int, int, bool]]:
         pattern, layouts, cues, heading = self.compiled
         matches = iter(()) if self.layouts == NEVER else pattern.finditer(data)
         few = list(islice(matches, _FEW + 1))
-        if layouts is None or len(few) <= _FEW:
+        if layouts is None or asked or len(few) <= _FEW:
             yield from ((match.start(), match.end(), False) for match in chain(few, matches))
         else:
             # A match takes in the characters around a layout, so it may hide the next one.
@@ -103,6 +111,10 @@ class Detector:
         for block in headed(data, heading) if heading else ():
             for place in block.places:
                 yield from ((match.start(), match.end(), True) for match in pattern.finditer(data, *place))
+
+    @cached_property
+    def question(self) -> Regex:
+        return compile_pattern(self.asked_by or NEVER)
 
     @cached_property
     def compiled(self) -> Sequence[Regex]:
@@ -127,9 +139,13 @@ def _numbers_at(places: Sequence[tuple[int, int]], pattern: Regex, data: bytes) 
             upcoming = None
 
 
-def _candidate(data: bytes, start: int, end: int, is_headed: bool) -> Candidate:
-    before, after = data[max(start - _CONTEXT_BYTES, 0) : start], data[end : end + _CONTEXT_BYTES]
-    return Candidate(data[start:end].decode(), _context(before)[-CONTEXT:], _context(after)[:CONTEXT], is_headed)
+def _candidate(data: bytes, start: int, end: int, is_headed: bool, asked: bool) -> Candidate:
+    before = _context(data[max(start - _CONTEXT_BYTES, 0) : start])[-CONTEXT:]
+    after = _context(data[end : end + _CONTEXT_BYTES])[:CONTEXT]
+    if field := _OWN_FIELD.search(before):
+        # The name of the object that it opens still counts, as in {"phone": {"home": ...}}.
+        before, after = field[0] if field[0][0] == "," else before, after.partition(",")[0]
+    return Candidate(data[start:end].decode(), before, after, is_headed, asked)
 
 
 def _context(data: bytes) -> str:
@@ -150,6 +166,7 @@ def forbid_all(detectors: Sequence[Detector], allowance: Allowance, scanner: Sca
     probes = [scanner.add(detector.probe or detector.pattern, built_in=True) for detector in detectors]
     split = scanner.add(_SPLIT_BY_MARKS, built_in=True)
     markup = {split, HAS_RARE_MARKUP, scanner.add(_TAGGED, built_in=True)}
+    bare = {scanner.add(_BARE_NUMBER, built_in=True)} if personal else set()
     other_digits = {scanner.add(HAS_OTHER_DIGITS, built_in=True)} if personal else set()
 
     def search(subject: Subject, texts: Sequence[Text]) -> Iterator[Hit]:
@@ -162,13 +179,25 @@ def forbid_all(detectors: Sequence[Detector], allowance: Allowance, scanner: Sca
                 if has_other_digits:
                     reading = reading.rewritten(with_ascii_digits(reading.text))
                 present = scanner.scan(reading.utf8) if disguised else hits
+                question = _turn_before(subject, text)[-_LONGEST_QUESTION:].encode() if bare & present else b""
                 for detector in (one for one, probe in zip(detectors, probes, strict=True) if probe in present):
+                    asked = bool(question and detector.question.search(question))
                     message, entity = f"holds {detector.label}", detector.name if personal else None
-                    for start, end, value in detector.find(reading.utf8, subject.exchange.tick):
+                    for start, end, value in detector.find(reading.utf8, subject.exchange.tick, asked):
                         if not allowed(value, text.part):
                             yield Hit(text, reading, start, end, message, {"entity": detector.name}, entity)
 
     return forbid(scanner, frozenset([*probes, split, *other_digits]), search)
+
+
+def _turn_before(subject: Subject, text: Text) -> str:
+    if text.part == "answer":
+        return subject.question or ""
+    # What depends on the request cannot be remembered for the next one, so a long message is judged by itself.
+    if text.part != "prompt" or len(text.raw) > _LONGEST_REPLY:
+        return ""
+    said = pairwise(turn for turn in subject.exchange.conversation.turns if turn.text)
+    return next((first.text for first, reply in said if first.role == "assistant" and reply.text == text.raw), "")
 
 
 def heading_start(detectors: Sequence[Detector], text: str, position: int) -> int:

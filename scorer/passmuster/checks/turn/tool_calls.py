@@ -123,6 +123,8 @@ def _problem(call: ToolCall, tools: Mapping[str, Any], schemas: dict[str, _ToolS
 def _request_schema(schema: Any) -> _ToolSchema:
     if len(text := json.dumps(schema)) > TOOL_SCHEMA_BYTES:
         raise CheckError(f"the tool's schema is larger than the limit of {TOOL_SCHEMA_BYTES // KIB} KiB")
+    if '"nullable": true' in text:
+        text = json.dumps(schema := json.loads(text, object_hook=_with_null))
     # Generators such as Zod write look-around for an email address, and the client's author never sees it.
     linear = json.loads(text, object_hook=_loosen) if "(?" in text else schema
     try:
@@ -132,6 +134,20 @@ def _request_schema(schema: Any) -> _ToolSchema:
             "the tool's schema in the request is not valid, expands too far, refers outside itself, "
             "or has a pattern that cannot run in linear time"
         ) from None
+
+
+def _with_null(node: dict[str, Any]) -> dict[str, Any]:
+    """`nullable` is from OpenAPI, from which many tools are generated."""
+    if node.get("nullable") is not True:
+        return node
+    if not node.keys().isdisjoint(("$ref", "allOf", "anyOf", "oneOf", "const")):
+        return {"anyOf": [node, {"type": "null"}]}
+    # In place, as a reference may lead into its properties.
+    for key, null in (("type", "null"), ("enum", None)):
+        listed = node.get(key, [null])
+        if null not in (listed := listed if isinstance(listed, list) else [listed]):
+            node[key] = [*listed, null]
+    return node
 
 
 def _loosen(node: dict[str, Any]) -> dict[str, Any]:
