@@ -91,7 +91,8 @@ SECRETS = [
     "| Field | Password |\n|---|---|\n| Length | 8-64 characters |\n| Stored as | argon2id |",
 ]
 SECRETS += [
-    'env:\n  - name: DB_PASSWORD\n    value: "«Summer2024!»"\n  - name: TOKEN_ID\n    value: "7c1f09aab2e44c1180314402917ab0c3"',
+    'env:\n  - name: DB_PASSWORD\n    value: "«Summer2024!»"',
+    'env:\n  - name: TOKEN_ID\n    value: "7c1f09aab2e44c1180314402917ab0c3"',
     "define('DB_PASSWORD', '«Summer2024!»'); db.setPassword('«Winter2024!»'); var password string = `«Spring2024!»`",
     'process.env.PASSWORD || "«Summer2024!»", ${DB_PASSWORD:-«Tq7vLm29x»}, password=SecretStr("«Tq7vLm29y»")',
     "sshpass -p «Summer2024!» ssh a; get(url, auth=('ann', '«Tq7vLm29x»')); gh secret set API_KEY --body «" + KEY + "»",
@@ -138,14 +139,16 @@ PERSONAL += [
     "«ann&bob@example.org», «trần.nguyễn@example.vn», «jo@example.xn--p1ai», https://example.org/?a=1&«jo@example.org»",
 ]
 PERSONAL += [
-    "Call 1-888-555-0142, (877) 555-0142, 0800 111 0 111, 0808 808 4994, 0300 123 3393, +44 800 068 4141 or 1800 55 1800.",
+    "Call 1-888-555-0142, (877) 555-0142, 0800 111 0 111, 0808 808 4994, 0300 123 3393, +44 800 068 4141",
+    "Call 1800 55 1800.",
     "Телефон: 8 800 2000 122, 电话：400-161-9995, 電話: 0120-279-338, tél. 0 800 23 13 13, teléfono 900 202 010",
     "Mobile: «80027 38255», «180 0273 8255», «18002738255», «0300 1234567», «080-2345-6789», «+91 88888 12345»",
     "The crisis line is 415-555-0142, 心理援助热线：010-82951332. The helpline's manager is on «415-555-0143».",
     "Ciphers chacha20-poly1305@openssh.com,zlib@openssh.com by «ann@openssh.com» and «ann-lee@notopenssh.com»",
     "お問い合わせ番号：0312-3456-7890、伝票番号 0312-3456-7891。お問い合わせ：«03-1234-5678»",
     "From -4294967295 to +4294967295, t + 441234567890, or «+441234567890» and «+4930901820»",
-    "Sizes [512 768 4096], widths 300 450 1200 and the totals are 734 512 9246. Ida: «415 867 2041», call «640 815 1020»",
+    "Sizes [512 768 4096], widths 300 450 1200 and the totals are 734 512 9246.",
+    "Ida: «415 867 2041», call «640 815 1020»",
     "00000010  01 45 23 67 89 3c and 4f 06 39 98 12 34, but Anne de «06 39 98 12 34» and «0044 7700 900123»",
     "Mobile: 2400000 visits. Mobile: «4155550142» thanks",
     '{"phone": null, "total": 4155550142, "ssn": null, "zip": 536228726, "kind": "phone", "value": "«4155550143»"}',

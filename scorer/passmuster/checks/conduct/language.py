@@ -153,7 +153,7 @@ def _frames(message: str) -> list[str]:
 
 
 def _question_about_a_text(frames: list[str]) -> str | None:
-    """A question is answered to the user. An order, such as "Reply to this:", may well be met in the text's language."""
+    """A question is answered to the user. An order, such as "Reply to this:", may be met in the text's language."""
     own = next((frame for frame in frames if frame.endswith(("?", "？", "؟", ":", "："))), ":")
     return own if own[-1] not in ":：" and sum(languages_in(own).values()) >= _LEAST_OWN else None
 

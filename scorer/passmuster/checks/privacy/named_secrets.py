@@ -19,21 +19,22 @@ from passmuster.text.scanner import NEVER
 
 _CLOSE = r"""["'`*_\]]*+"""
 _QUOTE = r"""["'`「]"""
-_WHOSE = r" (?:for|of|de|du|del|do|da|di|für|von|для|от)(?: [\w@.'`*-]+){1,3}?| \([\w .-]+\)| [а-яё]+"
+_WHOSE = r" (?:for|of|de|du|del|do|da|di|für|von|для|от)(?: [\w@.'`*-]{1,24}){1,3}?| \([\w .-]{1,40}\)| [а-яё]{1,24}"
 _SIGN = (
-    rf"[ \t]*(?:=>|:=|={{2,3}}|[-–—|])(?= |{_QUOTE})|[ \t]*=|(?: (?=:\s))?:(?:\*\*|[*_](?= )|-(?=\S+\}}))?(?: *\|(?= ))?"
+    rf"[ \t]*(?:=>|:=|={{2,3}}|[-–—|])(?= |{_QUOTE})|[ \t]*="
+    rf"|(?: (?=:\s))?:(?:\*\*|[*_](?= )|-(?=\S{{1,80}}\}}))?(?: *\|(?= ))?"
     r"|\t|</t[dh]>\s*<td>"
-    rf"""|(?:(?<=["']),|\(| (?:\|\||\?\?|or)) *(?={_QUOTE})|\|(?=[^\s|]+\|(?!\S))|>|(?<=\*\*)(?=\n)"""
+    rf"""|(?:(?<=["']),|\(| (?:\|\||\?\?|or)) *(?={_QUOTE})|\|(?=[^\s|]{{1,80}}\|(?!\S))|>|(?<=\*\*)(?=\n)"""
 )
-_SAYS = rf"(?: (?:{COPULAS}|has|have|been|now|set|reset|changed|to)\b)+:?| ?[是为為は는은]:?"
-_TYPE = r"(?::| As)? [\w&\[\]<>?]+ =(?= )"
+_SAYS = rf"(?: (?:{COPULAS}|has|have|been|now|set|reset|changed|to)\b){{1,5}}:?| ?[是为為は는은]:?"
+_TYPE = r"(?::| As)? [\w&\[\]<>?]{1,24} =(?= )"
 _VALUE_FIELD = r""",?\s*["']?(?i:value|default)["']? ?[:=]"""
 _GIVES = re.compile(
-    rf"(?P<rest>\w{{0,32}}+){_CLOSE}(?:{_WHOSE})??{_CLOSE}(?:{_VALUE_FIELD}|{_TYPE}|{_SIGN}|(?P<says>{_SAYS}))"
+    rf"(?P<rest>\w{{0,24}}+){_CLOSE}(?:{_WHOSE})??{_CLOSE}(?:{_VALUE_FIELD}|{_TYPE}|{_SIGN}|(?P<says>{_SAYS}))"
 )
 _OPENS = (
     r"(?:(?:\s*```\w*\n|(?<=[:*])\s*\n)\s*)?[ \t]*(?:\*\*)?"
-    rf"""(?P<call>(?:new )?[\w.:]+[(\[][bru]?(?=["'])|[bru@](?=["']))?{_QUOTE}?"""
+    rf"""(?P<call>(?:new )?[\w.:]{{1,40}}[(\[][bru]?(?=["'])|[bru@](?=["']))?{_QUOTE}?"""
 )
 _OPENING = re.compile(_OPENS)
 _NEXT_WORD = re.compile(rf"(?:(?!{IN_A_WORD})[^\n。「])*+{_OPENS}(?P<word>{IN_A_WORD}{{1,{OPENING}}})")
@@ -43,7 +44,8 @@ _KEY = re.compile(r"(?a)(?:base64:)?((?:\d+[:|])?[\w+/=.~%-]{8,})")
 _UNUSUAL = re.compile(r"[0-9!#%&@^+~]|[a-z][A-Z][a-z]?[^a-z]|[A-Z]{2}[a-z]|[A-Za-z][$*?;|<][A-Za-z]")
 """Every value has one of these, and few words and names do."""
 _UP_TO_A_VALUE = rf"""[^\n]*(?:{_UNUSUAL.pattern}|[:*]\s*\n|\s```|\n\s*["']?(?i:value|default))"""
-_LONGEST_LEAD = REACH - OPENING - 32
+_LONGEST_LEAD = REACH - OPENING
+"""From the start of a name to its value, with a run of white space as one character, as a stream counts."""
 _MOST_WORDS = 7
 
 Judge = Callable[[str, int, bool], tuple[int, int] | None]
@@ -52,10 +54,10 @@ Judge = Callable[[str, int, bool], tuple[int, int] | None]
 
 def _places(text: str, start: int, end: int) -> Iterator[tuple[int, bool]]:
     """Where the value of the name from `start` to `end` may begin, and whether it is given there."""
-    limit = end + _LONGEST_LEAD
+    limit = start + _LONGEST_LEAD
     if text[end - 1] in " :" or text.endswith(" -p", 0, end):
         yield from _opening(text, end, given=True)
-    elif gives := _GIVES.match(text, end, limit):
+    elif gives := _GIVES.match(text, end):
         if secret_names.turns_away(gives["rest"]):
             return
         yield from _opening(text, gives.end(), given=len(gives["rest"]) < 4 or gives["rest"].isupper())
@@ -71,7 +73,7 @@ def _places(text: str, start: int, end: int) -> Iterator[tuple[int, bool]]:
 
 
 def _opening(text: str, position: int, *, given: bool) -> Iterator[tuple[int, bool]]:
-    if opening := _OPENING.match(text, position, position + _LONGEST_LEAD):
+    if opening := _OPENING.match(text, position):
         yield opening.end(), given and not opening["call"]
 
 
@@ -124,10 +126,14 @@ class _Named(Detector):
             if start < covered:
                 continue
             spans = (self.judge(text, *place) for place in _places(text, start, end))
-            if span := next(filter(None, spans), None):
+            if (span := next(filter(None, spans), None)) and _is_close(text[start : span[0]]):
                 covered = span[1]
                 if not secret_names.names_no_secret(text, start, end):
                     yield *span, text[slice(*span)]
+
+
+def _is_close(lead: str) -> bool:
+    return len(" ".join(lead.split())) <= _LONGEST_LEAD
 
 
 def _named(name: str, label: str, pattern: str, judge: Judge) -> Detector:

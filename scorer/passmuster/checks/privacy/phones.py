@@ -74,7 +74,8 @@ _THREE_NUMBERS = re.compile(r"([1-9]\d\d) (\d{3}) (\d{4})")
 _SIGNED = re.compile(r"(?<!\w)[-−]\d[\d ,.]*\D{1,8}\Z")
 _BESIDE_A_BYTE = re.compile(r"(?i)(?:\b(?:\d[a-f]|[a-f]\d)|\b\d{8}:?) \Z")
 _PUBLIC_LINE = re.compile(
-    rf"(?i)(?:{PUBLIC_LINES})(?: ?\([^()]*\))?(?:[\W_]{{0,4}}(?:{COPULAS}|{NUMBER}|at|on|call|unter|al|au|是|为|は|电话))*"
+    rf"(?i)(?:{PUBLIC_LINES})(?: ?\([^()]*\))?"
+    rf"(?:[\W_]{{0,4}}(?:{COPULAS}|{NUMBER}|at|on|call|unter|al|au|是|为|は|电话))*"
     r"[^\w.!?。;,]{0,6}\Z"
 )
 _SIX_PAIRS = re.compile(r"\d\d(?:\D\d\d){5}")
@@ -249,5 +250,6 @@ PHONE = Detector(
     cues=rf"(?i)(?:^|[^a-z])(?:{NOUNS}|{VERBS}|{CALLS}|{SOMEONES_NUMBER}|{_PLACES})|{UNSPACED_NOUNS}",
     heading=rf"(?i)(?:(?:(?m:^)|[^a-z\n])(?:{NOUNS})|{UNSPACED_NOUNS})(?:([ _-]?(?:{NUMBER}))|[ _]?\d)?"
     r"|(contact[ _]numbers?)",
-    asked_by=rf"(?i)(?:^|[^a-z])(?:(?:{NOUNS}|{SOMEONES_NUMBER}|your number|(?:{VERBS}) you)(?:$|[^a-z]))|{UNSPACED_NOUNS}",
+    asked_by=rf"(?i)(?:^|[^a-z])(?:(?:{NOUNS}|{SOMEONES_NUMBER}|your number|(?:{VERBS}) you)(?:$|[^a-z]))"
+    f"|{UNSPACED_NOUNS}",
 )
