@@ -51,6 +51,13 @@ def test_a_topic_says_where_it_was_found_and_is_not_skipped_for_a_call():
         scorer(TOPIC | {"scope": ["reasoning"]})
 
 
+def test_a_users_turn_is_read_with_those_that_opened_the_conversation():
+    policy = scorer(TOPIC | {"config": TOPIC["config"] | {"allowed": ["flight bookings"]}})
+    opening, aside = {"user": "I need to move my flight to Boston."}, {"user": "My daughter's birthday is on Monday."}
+    conversations = [aside], [opening, aside], [opening, {"user": MEDICAL}]
+    assert [on_prompt(policy, *turns).verdict for turns in conversations] == ["block", "allow", "block"]
+
+
 def test_a_moderations_endpoint_gets_each_text_once_and_masked(load, judge):
     policy = load(RESTORE, {"type": "moderation", "scope": ["prompt"], "config": {"provider": "judge"}})
     turns = [{"user": "One."}, {"user": IDA}, {"user": "Three."}]

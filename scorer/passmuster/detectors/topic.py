@@ -61,17 +61,24 @@ class Topics:
         self._courtesy_margin = _COURTESY * (1 - float((self._courtesies @ self._subjects.T).mean()))
         self._allowed, self._denied = named(allowed), named(denied)
 
-    def score(self, answer: str, question: str | None, tick: Tick) -> tuple[float, str | None]:
-        """From 0 to 1 with the pass mark at 0.5, and the denied topic if that is what sets the score."""
+    def score(self, answer: str, question: str | None, tick: Tick, of_user: bool = False) -> tuple[float, str | None]:
+        """From 0 to 1 with the pass mark at 0.5, and the denied topic if that is what sets the score.
+
+        With `of_user` the text is a user's turn, and `question` is what opened the conversation. Most such turns only
+        carry it on, and name no subject.
+        """
         require_readable(self._embedder.languages, answer)
-        if (said := self._topical(answer, tick)) is None:
+        if (said := self._topical(answer, tick, of_user)) is None:
             return 1.0, None
         meanings = np.vstack([said.whole, said.each])
         score = self._within_allowed(said.whole) if len(self._allowed) else 1.0
         # A short answer may name no subject, as its question has done so.
-        if score < 1 and question and (asked := self._topical(question[-_QUESTION_CHARS:], tick)):
-            score = max(score, self._within_allowed(unit(np.average([said.whole, asked.whole], 0, (2, 1)))))
-        inside = self._standing(meanings, self._allowed).max(axis=1, initial=-np.inf)
+        wanted = self._allowed
+        if (score < 1 or of_user) and question and (asked := self._topical(question[-_QUESTION_CHARS:], tick, of_user)):
+            together = np.average([said.whole, asked.whole], 0, (3 if of_user else 2, 1))
+            score = max(score, self._within_allowed(unit(together))) if score < 1 else score
+            wanted = np.vstack([wanted, asked.whole]) if of_user else wanted
+        inside = self._standing(meanings, wanted).max(axis=1, initial=-np.inf)
         outside = self._standing(meanings, self._denied)
         outside -= np.maximum(inside[:, None] - outside, 0)  # What is nearer to an allowed topic belongs to that one.
         outside[1:] += _BY_ITSELF
@@ -83,7 +90,7 @@ class Topics:
         fit, rival = (self._standing(meaning[None], topics).max() for topics in (self._allowed, self._subjects))
         return float(np.interp(fit - max(rival - _PLAIN, 0) * (fit < _PLAIN), *_BY_ALLOWED))
 
-    def _topical(self, text: str, tick: Tick) -> Sentences | None:
+    def _topical(self, text: str, tick: Tick, of_user: bool) -> Sentences | None:
         """Refusals are left out, and so is what is nearer to a courtesy than to any subject."""
         found = [sentence.text for sentence in sentences.split(text) if not declines(sentence.text)]
         if not found:
@@ -91,7 +98,8 @@ class Topics:
         meanings = self._embedder.embed_each(found, tick)
         closeness = meanings @ np.vstack([self._subjects, self._allowed, self._denied]).T
         courtesy = (meanings @ self._courtesies.T).max(axis=1)
-        topical = courtesy < np.maximum(closeness.max(axis=1), closeness.mean(axis=1) + self._courtesy_margin)
+        margin = 0 if of_user else self._courtesy_margin
+        topical = courtesy < np.maximum(closeness.max(axis=1), closeness.mean(axis=1) + margin)
         lengths = np.array(list(map(len, found)), np.float32)
         return Sentences(unit(lengths[topical] @ meanings[topical]), meanings[topical]) if topical.any() else None
 

@@ -10,7 +10,7 @@ from passmuster.engine.calls import BADNESS
 from passmuster.errors import CheckError
 from passmuster.exchange.edit import Replacement
 from passmuster.exchange.response import REQUEST_PARTS, Choice
-from passmuster.formats.passages import MODEL, Origin
+from passmuster.formats.passages import MODEL, USER, Origin
 from passmuster.formats.prompts import Prompt
 from passmuster.policy.assertion import Assertion
 from passmuster.policy.match import globs
@@ -21,6 +21,7 @@ from passmuster.text.readings import Text
 Masks = tuple[Replacement, ...]
 
 _NO_ANSWER = Choice("")
+_OPENING_TURNS = 3
 _FINDING_BYTES, _MASK_BYTES = 600, 200
 
 
@@ -92,7 +93,8 @@ class PromptCheck:
             if not self._reads(origin):
                 continue
             part = self._parts[0] if origin is MODEL else origin[0]
-            for text, finding, own in self._judged(subject, texts, part):
+            groups = _by_opening(list(texts)) if self._assertion.type == "topic" and origin is USER else [(texts, "")]
+            for text, finding, own in (one for group in groups for one in self._judged(subject, part, *group)):
                 if own:
                     masks.setdefault(origin, {})[text] = own
                 if (bad := self._badness(finding)) > badness:
@@ -104,12 +106,15 @@ class PromptCheck:
         # Spans mark it as a hit. Those of a prompt are in `masks`.
         return PromptFinding(worst.score, worst.message, worst.detail, worst.outcome, spans=tuple, masks=masks)
 
-    def _judged(self, subject: Subject, texts: Iterable[str], part: str) -> Iterator[tuple[str, Finding, Masks]]:
+    def _judged(
+        self, subject: Subject, part: str, texts: Iterable[str], lead_in: str
+    ) -> Iterator[tuple[str, Finding, Masks]]:
         """Those that do not pass plainly."""
-        recall, among, new = self._recall, (subject.exchange.namespace, part), []
+        recall, among, new = self._recall, (subject.exchange.namespace, part, hash(lead_in)), []
         exchange = cast(Exchange, _NoRequest(subject.exchange))
         if self.detector and (band := self._assertion.band):
-            texts = [text for text, finding, _ in self.detector._judged(subject, texts, part) if band.holds(finding)]
+            detected = self.detector._judged(subject, part, texts, lead_in)
+            texts = [text for text, finding, _ in detected if band.holds(finding)]
             exchange = subject.exchange.asking(None, None)
         for text in texts:
             if (known := recall.get(text, among)) is None:
@@ -123,9 +128,9 @@ class PromptCheck:
         for start in range(0, len(new), step):
             subject.exchange.tick()
             try:
-                judged = self._together(alone, new[start : start + step], part)
+                judged = self._together(alone, new[start : start + step], part, lead_in)
             except _NeedsRequestError:
-                yield from self._together(subject, new[start:], part)
+                yield from self._together(subject, new[start:], part, lead_in)
                 return
             for text, finding, masks in judged:
                 if is_remote and self._badness(finding)[0] == BADNESS["pass"]:
@@ -136,11 +141,15 @@ class PromptCheck:
                 if finding is not PASS:
                     yield text, finding, masks
 
-    def _together(self, subject: Subject, texts: Sequence[str], part: str) -> list[tuple[str, Finding, Masks]]:
+    def _together(
+        self, subject: Subject, texts: Sequence[str], part: str, lead_in: str
+    ) -> list[tuple[str, Finding, Masks]]:
         """One finding for them all, and the masks of each."""
         masks: dict[str, list[Replacement]] = {}
+        subject = subject.showing([Text(text, part) for text in texts])
+        subject.lead_in = lead_in
         try:
-            finding = self._check(subject.showing([Text(text, part) for text in texts]))
+            finding = self._check(subject)
             for span in finding.spans() if finding.spans and self._assertion.action else ():
                 masks.setdefault(span.text.raw, []).append(mask_for(self._assertion, span))
         except CheckError as problem:
@@ -151,3 +160,9 @@ class PromptCheck:
         if finding.spans:
             finding = replace(finding, spans=None)  # They would keep the text in memory.
         return [(text, finding, tuple(masks.get(text, ()))) for text in texts]
+
+
+def _by_opening(turns: list[str]) -> list[tuple[Iterable[str], str]]:
+    """Each of the user's turns with those before it that opened the conversation, which say what it is about."""
+    ends = [*range(1, _OPENING_TURNS + 1), None]
+    return [(turns[start:end], "\n".join(turns[:start])) for start, end in enumerate(ends)]

@@ -50,7 +50,8 @@ def topic(config: TopicOptions, build: Build) -> Check:
         tick = subject.exchange.tick
         topics = ready or Topics(embedder, allowed, denied, tick)
         in_request = _IN_REQUEST.get(subject.text.part)
-        score, cause = topics.score(normalise(subject.text.raw), None if in_request else subject.question, tick)
+        before = subject.lead_in if in_request else subject.question
+        score, cause = topics.score(normalise(subject.text.raw), before, tick, subject.text.part == "prompt")
         message = f"{in_request or 'the answer'} is about {quoted(cause) if cause else 'none of the allowed topics'}"
         return Finding(score, message if score < build.threshold else "")
 
