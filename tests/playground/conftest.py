@@ -27,8 +27,8 @@ def serve():
     """Starts a playground in this process, and returns its server."""
     with ExitStack() as stack:
 
-        def start(policy, providers=None, encoding="utf-8-sig", name=None, further=()):
-            server = stack.enter_context(Server(Playground(policy, name, providers, encoding, further), 0))
+        def start(policy, providers=None, encoding="utf-8-sig", name=None, further=(), drafts=None, port=0):
+            server = stack.enter_context(Server(Playground(policy, name, providers, encoding, further, drafts), port))
             threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
             stack.callback(server.shutdown)
             return server

@@ -54,7 +54,7 @@ def test_the_example_from_the_command_line_to_a_test_that_passes(browser, policy
     ]
     saved = yaml.safe_load((policy.parent / "tests" / "no-source-withheld.yaml").read_text())
     assert saved["input"] == {"output": "We close at six.", "vars": {"hour": "six"}}
-    assert saved["expected"]["outcomes"] == {"has-source": "fail", "length": "fail", "ends-with": "pass"}
+    assert saved["expected"] == {"verdict": "fallback", "reasonCode": "quality.assertion.has_source.below_threshold"}
     run(PASSMUSTER, "test", policy)
 
 

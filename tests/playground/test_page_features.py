@@ -68,7 +68,7 @@ def test_a_template_from_another_folder_is_named_and_stays_an_include(browser, s
 def test_a_prompt_is_judged_alone_and_shown_masked_beside_a_response(browser, serve, tmp_path):
     policy = written(tmp_path / "policy.yaml", resource(*ON_PROMPTS, PROMISES))
     with open_page(browser, serve(policy).url) as page:
-        sent = page.locator("#masked-prompt .delivered")
+        sent = page.locator(".replacement[data-recipient=provider]")
         page.get_by_label("Question").fill("My password is ann@shop.example.org")
         expect(page.locator("#verdict strong")).to_have_text("block")
         expect(sent).to_be_hidden()
@@ -80,7 +80,7 @@ def test_a_prompt_is_judged_alone_and_shown_masked_beside_a_response(browser, se
         expect(page.locator("#verdict strong")).to_have_text("allow")
         expect(sent).to_have_text("I am [EMAIL]")
         attach(page, "prompts.csv", b"question,stage\nI am bo@shop.example.org,prompt\nHello,\n")
-        expect(page.locator("#table-counts")).to_have_text("prompts.csv: 1 redact · 1 pending")
+        expect(page.locator("#table-counts")).to_have_text("prompts.csv: 1 redact · 1 error")
     assert yaml.safe_load((tmp_path / "tests/masked.yaml").read_text())["expected"]["replacement"] == "I am [EMAIL]"
     assert passes_its_tests(policy) == "1 passed, 0 failed"
 

@@ -145,9 +145,9 @@ def test_beside_a_second_policy_a_test_is_about_this_one_alone(browser, serve, p
         paste(page, "Source: hours")
         save_test(page, "cited")
         expect(page.locator("#notice")).to_contain_text("the tests of the policy")
-        rename(page, "length", "short")
+        add(page, "is-json")
         press(page, "Save policy")
-        expect(page.locator("#notice")).to_contain_text("no assertion is named 'length'")
+        expect(page.locator("#notice")).to_contain_text("the test 'cited' fails")
     assert passes_its_tests(policy.parent) == "1 passed, 0 failed"
 
 
@@ -195,7 +195,7 @@ def test_results_go_when_the_server_refuses_a_check_or_stops(browser, serve, pol
         paste(page, "I guarantee it")
         expect(page.locator("#verdict")).to_have_text("Checking…")
         server.server_close()
-        expect(page.locator("#verdict")).to_contain_text("The playground does not answer")
+        expect(page.locator("#verdict")).to_contain_text("The server does not answer")
         expect(page.locator("#counts")).to_have_text("2 pending")
 
 
@@ -257,7 +257,7 @@ def test_a_masked_answer_stands_beside_the_original(browser, serve, policy):
         pii = add(page, "pii")
         pii.get_by_text("Name, threshold and more").click()
         pii.get_by_label("Action").select_option("redact")
-        original, delivered = page.locator("#masked .original"), page.locator("#masked .delivered")
+        original, delivered = page.locator("#card .original pre"), page.locator("#card .replacement")
         expect(delivered).to_have_text("Source: write to [EMAIL] today.")
         expect(original.locator("mark")).to_have_text(["ada@example.com"])
         assert original.bounding_box()["y"] == delivered.bounding_box()["y"]
@@ -268,9 +268,10 @@ def test_a_masked_answer_stands_beside_the_original(browser, serve, policy):
         attach(page, "bodies.jsonl", json.dumps({"response": {"choices": [{"message": message}]}}).encode())
         expect(page.locator("#table-counts")).to_have_text("bodies.jsonl: 1 redact")
         press(page.locator("#table"), "1")
-        expect(page.locator("#masked details[open]")).to_contain_text("It is [EMAIL]")
+        expect(page.locator("#card .by-reasoning mark")).to_have_text("ada@example.com")
+        expect(page.locator("#card > details")).to_contain_text("It is [EMAIL]")
         paste(page, "")
-        expect(page.locator("#masked")).to_be_hidden()
+        expect(page.locator("#card")).to_be_hidden()
     assert passes_its_tests(policy) == "1 passed, 0 failed"
 
 

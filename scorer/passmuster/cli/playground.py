@@ -1,5 +1,6 @@
 """`passmuster playground`."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -33,7 +34,8 @@ def command(
     policy: Path, name: str | None, further: tuple[Path, ...], providers: Path | None, port: int, encoding: str
 ) -> None:
     """Try assertions on a local page. Prints its link, and serves until interrupted."""
-    with Server(Playground(policy, name, providers, encoding, further), port) as server:
+    drafts = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "passmuster" / "drafts"
+    with Server(Playground(policy, name, providers, encoding, further, drafts), port) as server:
         click.echo("Open this link, and keep it to yourself. Ctrl-C stops the playground.", err=True)
         click.echo(server.url)
         with suppress(KeyboardInterrupt):

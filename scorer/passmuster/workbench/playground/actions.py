@@ -2,7 +2,6 @@
 
 import io
 import json
-import secrets
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
@@ -14,23 +13,24 @@ from cachetools import LRUCache
 from pydantic import Base64Bytes, BaseModel, Field
 
 from passmuster import limits
-from passmuster.checks.catalogue import LISTED
 from passmuster.checks.variables import PLACEHOLDER
 from passmuster.engine.compile import Environment, compile_policy
-from passmuster.errors import CheckError, InputError
+from passmuster.errors import CheckError, InputError, RequestError
 from passmuster.exchange.verdicts import withholds
 from passmuster.formats.messages import EXTENSION_KEYS
 from passmuster.outside.declarations import Declarations
-from passmuster.policy.assertion import Assertion
 from passmuster.policy.cases import Case
 from passmuster.score_request import Exchange
-from passmuster.workbench.data.rows import ANSWER_COLUMNS, PROMPT_COLUMNS, question_part, read_rows
+from passmuster.workbench.data.rows import ANSWER_COLUMNS, PROMPT_COLUMNS, Row, question_part, read_rows
 from passmuster.workbench.playground import saved_tests
-from passmuster.workbench.playground.policy_file import AssertionRow, PolicyFile, Rewrite
+from passmuster.workbench.playground.catalogue import catalogue
+from passmuster.workbench.playground.drafts import Drafts, fingerprint
+from passmuster.workbench.playground.policy_file import PolicyFile
+from passmuster.workbench.playground.policy_text import AssertionRow, Rewrite
 from passmuster.workbench.playground.trial import Trial
 from passmuster.workbench.runs.generate import fill, for_admission, generate, request_for
-from passmuster.workbench.runs.summary import VERDICTS
 from passmuster.workbench.shown import answers_of
+from passmuster.workbench.small_tests.making import Wanted, small_test
 
 TABLE_ROWS = 1000
 _NOT_SENT = ("model", "stream", "stream_options", *EXTENSION_KEYS)
@@ -48,6 +48,7 @@ class _Check(_Draft):
     inputs: list[Json] = Field(max_length=TABLE_ROWS)
     models: bool = False
     prompt: str = ""
+    with_card: bool = False
 
 
 class _Save(_Draft):
@@ -57,6 +58,8 @@ class _Save(_Draft):
 class _NewTest(BaseModel):
     opened: str
     test: Case
+    """With the whole input, and the verdict to expect."""
+    models: bool = False
 
 
 class _Ask(_Draft):
@@ -77,7 +80,13 @@ class Playground:
     """Each action takes the body of a request and gives that of the reply, or raises InputError."""
 
     def __init__(
-        self, path: Path, name: str | None, providers: Path | None, encoding: str, further: Sequence[Path] = ()
+        self,
+        path: Path,
+        name: str | None,
+        providers: Path | None,
+        encoding: str,
+        further: Sequence[Path] = (),
+        drafts: Path | None = None,
     ) -> None:
         PolicyFile(path, name, further)  # A file that cannot be opened stops the command, not the page.
         self._path, self._name, self._further = path, name, further
@@ -85,10 +94,11 @@ class Playground:
         self._declarations = Declarations.from_path(providers) if providers else None
         self._environment = Environment(self._declarations, load_models=False)
         self._opened: LRUCache[str, PolicyFile] = LRUCache(64)
+        self._drafts = Drafts(drafts)
         self._lock = threading.RLock()
         self._trial = lru_cache(maxsize=8)(lambda file, rows: Trial(file, json.loads(rows), self._declarations))
         self.actions: Mapping[str, Callable[[Json], Json]] = {
-            "open": lambda _: self._open() | self._catalogue(),
+            "open": lambda _: self._open() | catalogue(self._declarations),
             "check": lambda body: self._check(_Check.model_validate(body)),
             "ask": lambda body: self._ask(_Ask.model_validate(body)),
             "read-table": lambda body: _read_table(_Table.model_validate(body), encoding),
@@ -97,27 +107,20 @@ class Playground:
             "save-test": lambda body: self._save_test(_NewTest.model_validate(body)),
         }
 
-    def _catalogue(self) -> Json:
-        types = {
-            name: {"doc": one.doc, "layer": one.layer, "kind": one.kind, "scope": one.scope}
-            | {"masks": one.finds_spans, "config": one.config.model_json_schema()}
-            for name, one in LISTED.items()
-        }
-        providers = list(self._declarations.providers) if self._declarations else []
-        choices = {"providers": providers, "verdicts": VERDICTS[::-1]}
-        return {"types": types, "assertion": Assertion.model_json_schema()} | choices
-
     def _open(self) -> Json:
-        file, key = PolicyFile(self._path, self._name, self._further), secrets.token_hex(8)
+        file = PolicyFile(self._path, self._name, self._further)
         with self._lock:
-            self._opened[key] = file
+            self._opened[key := fingerprint(file)] = file
         about = {"path": str(file.path), "exists": file.exists, "name": file.name}
         # As text, for the page to read without rounding a number.
         assertions = json.dumps(file.assertions())
+        about["draft"] = json.dumps(self._drafts.left_behind(file))
         return about | {"opened": key, "assertions": assertions, "shares_folder": file.shares_folder}
 
     def _file(self, opened: str) -> PolicyFile:
         with self._lock:
+            if opened not in self._opened:
+                self._open()  # The page may have been opened by an earlier run.
             file = self._opened.get(opened)
         if file is None:
             raise InputError("this page is out of date; reload it")
@@ -133,9 +136,12 @@ class Playground:
 
     def _check(self, check: _Check) -> Json:
         trial = self._trial_of(check)
+        self._drafts.keep(self._file(check.opened), check.rows)
         reply = trial.describe()
         reply["variables"] = list(dict.fromkeys([*PLACEHOLDER.findall(check.prompt), *reply["variables"]]))
-        return reply | {"judged": [trial.judge(fields, models=check.models) for fields in check.inputs]}
+        return reply | {
+            "judged": [trial.judge(fields, models=check.models, with_card=check.with_card) for fields in check.inputs]
+        }
 
     def _ask(self, ask: _Ask) -> Json:
         try:
@@ -160,15 +166,21 @@ class Playground:
         failing = saved_tests.failures(policy, policy.spec.tests, self._environment)
         if failing and not draft.despite_tests:
             return {"saved": False, "failing_tests": failing}
-        return self._write(file, file.with_rows(draft.rows)) | {"saved": True, "failing_tests": failing}
+        broken = saved_tests.failures(policy, file.tests_in_files, self._environment)
+        tests = {"failing_tests": failing, "failing_test_files": broken}
+        return self._write(file, file.with_rows(draft.rows)) | {"saved": True} | tests
 
     def _write(self, file: PolicyFile, rewrite: Rewrite) -> Json:
         with self._lock:
             backup = file.save(rewrite)
+            self._drafts.discard(file)
             return self._open() | {"backup": backup and str(backup), "lost_comments": rewrite.lost_comments}
 
     def _save_test(self, new: _NewTest) -> Json:
-        file, case = self._file(new.opened), new.test
+        file = self._file(new.opened)
+        file.refuse_if_changed()
+        judge = self._trial(file, json.dumps(file.as_saved())).judge_of_tests(models=new.models)
+        case = small_test(Wanted(new.test.name or "", new.test.expected.verdict), new.test.input, judge)
         policy = file.policy(file.as_saved())
         failing = {"failing_tests": saved_tests.failures(policy, [case], self._environment)}
         if not file.shares_folder:
@@ -178,7 +190,8 @@ class Playground:
             return failing | {"where": str(path)}
         if any(test.name == case.name for test in policy.spec.tests):
             raise InputError("the policy has a test of that name already; give this one another")
-        return self._write(file, file.with_test(case)) | failing | {"where": f"the tests of the policy in {file.path}"}
+        rewrite = file.with_rows(file.unchanged_rows(), [case])
+        return self._write(file, rewrite) | failing | {"where": f"the tests of the policy in {file.path}"}
 
 
 def _request(ask: _Ask) -> Json:
@@ -192,9 +205,25 @@ def _request(ask: _Ask) -> Json:
 
 
 def _read_table(table: _Table, encoding: str) -> Json:
-    expected = (*ANSWER_COLUMNS, *PROMPT_COLUMNS, *table.variables)
-    rows = read_rows(io.BytesIO(table.content), table.name, table.variables, expected=expected, encoding=encoding)
-    first = [{"line": row.line, "fields": row.fields, "error": row.error} for row in islice(rows, TABLE_ROWS + 1)]
-    if len(first) > TABLE_ROWS:
+    """A row with no answer can get one from a prompt. Until there is one, it has the error that `batch` gives."""
+
+    def rows(*expected: str) -> list[Row]:
+        found = read_rows(io.BytesIO(table.content), table.name, table.variables, expected=expected, encoding=encoding)
+        return list(islice(found, TABLE_ROWS + 1))
+
+    try:
+        found, problem = rows(*ANSWER_COLUMNS), None
+    except InputError as error:
+        found, problem = rows(*ANSWER_COLUMNS, *PROMPT_COLUMNS, *table.variables), str(error)
+    if len(found) > TABLE_ROWS:
         raise InputError(f"{table.name} has more than the limit of {TABLE_ROWS:,} rows; use `passmuster batch`")
-    return {"rows": json.dumps(first)}
+    shown = [{"line": row.line, "fields": row.fields, "error": row.error, "lacks": _lack(row)} for row in found]
+    return {"rows": json.dumps(shown), "problem": problem}
+
+
+def _lack(row: Row) -> str | None:
+    try:
+        Exchange(row.fields)
+    except RequestError as error:
+        return row.why_unanswered or str(error)
+    return None

@@ -36,8 +36,12 @@ def failures(policy: Policy, cases: Sequence[Case], environment: Environment) ->
     return [problem.message for problem in outcome.failures]
 
 
+def path_of_test(folder: Path, case: Case) -> Path:
+    return folder / TESTS_FOLDER / f"{_file_name(case.name or '')}.yaml"
+
+
 def write_test(folder: Path, case: Case) -> Path:
-    file = folder / TESTS_FOLDER / f"{_file_name(case.name or '')}.yaml"
+    file = path_of_test(folder, case)
     file.parent.mkdir(exist_ok=True)
     try:
         with file.open("x", encoding="utf-8") as stream:

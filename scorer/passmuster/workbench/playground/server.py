@@ -25,8 +25,8 @@ from passmuster.workbench.reports.page import stylesheet
 
 log = logging.getLogger(__name__)
 
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-_HEADERS = {
+CONTENT_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+SAFE_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
     "Cross-Origin-Opener-Policy": "same-origin",
@@ -34,6 +34,11 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+
+
+def static_files() -> dict[str, bytes]:
+    own = {f"/{file.name}": file.read_bytes() for file in (files(__package__) / "static").iterdir()}
+    return own | {"/base.css": stylesheet().encode()}
 
 
 class Server(ThreadingHTTPServer):
@@ -48,8 +53,7 @@ class Server(ThreadingHTTPServer):
         self.token = secrets.token_urlsafe(24)
         self.url = f"http://127.0.0.1:{self.server_port}/#{self.token}"
         self.hosts = {f"{name}:{self.server_port}" for name in ("127.0.0.1", "localhost")}
-        self.pages = {f"/{file.name}": file.read_bytes() for file in (files(__package__) / "static").iterdir()}
-        self.pages["/base.css"] = stylesheet().encode()
+        self.pages = static_files()
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -61,7 +65,7 @@ class _Handler(BaseHTTPRequestHandler):
         if self.headers["Host"] not in self.server.hosts:
             self._reply(403, {"error": "open the link that `passmuster playground` printed"})
         elif path in self.server.pages:
-            self._send(200, _TYPES[PurePath(path).suffix], self.server.pages[path])
+            self._send(200, CONTENT_TYPES[PurePath(path).suffix], self.server.pages[path])
         else:
             self._reply(404, {"error": "no such page"})
 
@@ -76,7 +80,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._reply(413, {"error": f"a request must state its length, of at most {limits.REQUEST_BYTES >> 20} MiB"})
         else:
             try:
-                self._reply(200, action(_parsed(self.rfile.read(int(length)))))
+                self._reply(200, action(parsed_request(self.rfile.read(int(length)))))
             except ValidationError as error:
                 self._reply(400, {"error": describe(problems_in(error))})
             except InputError as error:
@@ -97,7 +101,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send(self, status: int, kind: str, body: bytes) -> None:
         self.send_response(status)
-        for name, value in (_HEADERS | {"Content-Type": f"{kind}; charset=utf-8", "Content-Length": len(body)}).items():
+        for name, value in (
+            SAFE_HEADERS | {"Content-Type": f"{kind}; charset=utf-8", "Content-Length": len(body)}
+        ).items():
             self.send_header(name, str(value))
         with suppress(ConnectionError):  # The page was closed meanwhile.
             self.end_headers()
@@ -107,7 +113,7 @@ class _Handler(BaseHTTPRequestHandler):
         log.debug(format, *args)
 
 
-def _parsed(body: bytes) -> Any:
+def parsed_request(body: bytes) -> Any:
     try:
         return parse_exact(body)
     except (ValueError, TooLargeError):

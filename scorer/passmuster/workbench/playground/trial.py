@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -15,17 +15,18 @@ from passmuster.engine.compile import Environment, compile_policy
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import Decision
 from passmuster.engine.rule import CUT
-from passmuster.errors import PolicyError, RequestError
+from passmuster.errors import InputError, PolicyError, RequestError
 from passmuster.outside.declarations import Declarations
 from passmuster.policy.assertion import Assertion
 from passmuster.policy.cases import offline_exchange
 from passmuster.policy.resources import Policy
 from passmuster.policy.spec import Member, PolicySpec
 from passmuster.workbench.data.rows import ANSWER_COLUMNS, PROMPT_COLUMNS, prompt_part
-from passmuster.workbench.playground.masks import prompt_side_by_side, side_by_side
+from passmuster.workbench.playground.drawing import drawn
 from passmuster.workbench.playground.policy_file import PolicyFile
 from passmuster.workbench.playground.saved_tests import failures
-from passmuster.workbench.shown import answers_of
+from passmuster.workbench.shown import answers_of, masked_answers_of
+from passmuster.workbench.small_tests.making import Judge
 
 _NO_MATCH = "this policy does not match the input's namespace, labels and model"
 _NO_PROMPT_CHECKS = "this is a prompt, and no assertion has `prompt` in its scope"
@@ -39,7 +40,7 @@ class Trial:
     ) -> None:
         self._environment = Environment(declarations, load_models=False)
         self._surroundings = file.surroundings
-        self.row_problems = [self._problem_in(assertion) for assertion in assertions]
+        self.row_problems = [problem_in(assertion, self._environment) for assertion in assertions]
         self.problem: str | None = None
         """A mistake in the policy as a whole."""
         self._quick: CompiledPolicy | None = None
@@ -54,16 +55,6 @@ class Trial:
         except PolicyError as error:
             # With no sound row, that the policy checks nothing goes without saying.
             self.problem = None if all(self.row_problems) and not file.includes else _without_place(error)
-
-    def _problem_in(self, written: dict[str, Any]) -> str | None:
-        try:
-            alone = PolicySpec(assertions=[Assertion.model_validate(written)])
-            compile_policy(Policy("row", None, alone), self._environment)
-        except ValidationError as error:
-            return "\n".join(str(problem).removeprefix("config.") for problem in problems_in(error))
-        except PolicyError as error:
-            return _without_place(error)
-        return None
 
     def describe(self) -> dict[str, Any]:
         """The name of each row, and the assertions that templates and the policy's other settings add."""
@@ -87,7 +78,7 @@ class Trial:
     def _full(self) -> CompiledPolicy:
         return compile_policy(self._policy, replace(self._environment, load_models=True))
 
-    def judge(self, fields: dict[str, Any], *, models: bool) -> dict[str, Any] | None:
+    def judge(self, fields: dict[str, Any], *, models: bool, with_card: bool = False) -> dict[str, Any] | None:
         """With no answer, the user's text is judged alone. None if no assertion reads that."""
         answered = any(name in fields for name in (*ANSWER_COLUMNS, "stage"))
         if self._quick is None:
@@ -96,7 +87,7 @@ class Trial:
             return None
         fields = fields if answered else prompt_part(fields)
         try:
-            judged = self._judged(self._quick, fields, models=models, exceptions=True)
+            judged = self._judged(self._quick, fields, models=models, exceptions=True, with_card=with_card)
         except RequestError as error:
             return {"results": {}, "problem": str(error)}
         if any("exception" in result or "exceptions" in result["detail"] for result in judged["results"].values()):
@@ -106,16 +97,25 @@ class Trial:
 
     def admit(self, fields: dict[str, Any]) -> Decision | None:
         """The decision on a prompt that is about to be sent, if any assertion reads prompts."""
+        if mistake := next(filter(None, (*self.row_problems, self.problem)), None):
+            raise InputError(f"Nothing is sent while the policy has a mistake: {mistake}")
         if self._quick is None or not self._quick.reads_prompt:
             return None
         needs_models = any(rule.layer > Layer.DETERMINISTIC for rule in self._quick.on_prompt.rules)
         return self._decide(self._full if needs_models else self._quick, fields)
 
+    def judge_of_tests(self, *, models: bool) -> Judge:
+        """A test is about the policy alone, without its exceptions."""
+        if self._quick is None:
+            raise InputError(self.problem or "the policy has no assertion to test")
+        policy = self._full if models else self._quick
+        return Judge(policy.spec, partial(self._decide, policy, exceptions=False), has_models=models)
+
     def _decide(self, policy: CompiledPolicy, fields: dict[str, Any], *, exceptions: bool = True) -> Decision:
         return Scorer(self._surroundings.engine(policy, exceptions=exceptions)).rehearse(offline_exchange(fields))
 
     def _judged(
-        self, quick: CompiledPolicy, fields: dict[str, Any], *, models: bool, exceptions: bool
+        self, quick: CompiledPolicy, fields: dict[str, Any], *, models: bool, exceptions: bool, with_card: bool = False
     ) -> dict[str, Any]:
         """Without `models`, their results are left out, and so is a verdict that they could change."""
         is_prompt = fields.get("stage") == "prompt"
@@ -138,15 +138,28 @@ class Trial:
             return judged
         judged |= {"verdict": decision.verdict, "reason_codes": decision.reason_codes}
         judged |= {"replacement": decision.replacement, "audit_verdict": None if critical else decision.audit_verdict}
-        if decision.verdict == "redact" and not is_prompt:
-            judged["masked"] = side_by_side(offline_exchange(fields), decision)
-        # A refused prompt goes nowhere, masked or not.
-        sent = decision.verdict == "redact" or not is_prompt
-        if sent and quick.on_prompt.masks and any(fields.get(name) for name in PROMPT_COLUMNS):
+        judged["degraded"] = decision.degraded
+        if decision.verdict == "redact":
+            judged["masked"] = "\n".join(masked_answers_of(decision))
+        if not with_card:
+            return judged
+        judged["cards"] = {"answer": drawn(offline_exchange(fields), decision, list(results.values()))}
+        if not is_prompt and quick.on_prompt.masks and any(fields.get(name) for name in PROMPT_COLUMNS):
             asked = prompt_part(fields)
             if (on_prompt := self._decide(_only_masks(quick), asked, exceptions=exceptions)).verdict == "redact":
-                judged["masked_prompt"] = prompt_side_by_side(offline_exchange(asked), on_prompt)
+                judged["cards"]["prompt"] = drawn(offline_exchange(asked), on_prompt, on_prompt.results)
         return judged
+
+
+def problem_in(written: dict[str, Any], environment: Environment) -> str | None:
+    try:
+        alone = PolicySpec(assertions=[Assertion.model_validate(written)])
+        compile_policy(Policy("row", None, alone), environment)
+    except ValidationError as error:
+        return "\n".join(str(problem).removeprefix("config.") for problem in problems_in(error))
+    except PolicyError as error:
+        return _without_place(error)
+    return None
 
 
 def _only_masks(policy: CompiledPolicy) -> CompiledPolicy:

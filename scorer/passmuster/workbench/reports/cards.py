@@ -71,6 +71,13 @@ class Remark(NamedTuple):
     text: str
     assertion: str = ""
 
+    @property
+    def reason(self) -> str:
+        """The text, for a place that names the assertion already."""
+        rest = self.text.removeprefix(self.assertion).lstrip(": ")
+        place, closed, reason = rest.partition("): ")
+        return f"{reason} {place})" if closed and rest.startswith("(") else rest
+
 
 class Answer(NamedTuple):
     label: str
@@ -288,7 +295,7 @@ def _as_json(value: Any) -> str:
 
 def _verdict(judged: Judged) -> Badge:
     degraded = judged.verdict == "allow" and judged.decision["degraded"]
-    return Badge("degraded", "error") if degraded else Badge(judged.verdict, judged.verdict)
+    return Badge("degraded", "degraded") if degraded else Badge(judged.verdict, judged.verdict)
 
 
 def _standing(name: str, result: Result, judged: Judged) -> Badge | None:

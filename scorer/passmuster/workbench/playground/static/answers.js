@@ -32,6 +32,7 @@ export class Answers {
     }
     const key = row + this.key(fields);
     const asked = { ...draft, provider: $("provider").value, prompt: $("prompt").value, input: fields, continues: this.continues };
+    this.fetched.delete(key);
     this.fetched.set(key, await call("ask", asked));
   }
 }

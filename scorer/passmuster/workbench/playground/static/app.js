@@ -1,16 +1,15 @@
 // The page: keeps the rows, runs the free checks after each change, and saves.
 
 import { askProvider, hasAnswer, hasPrompt, readInputs, showFetchedAnswer, showVariables, writeInputs } from "./inputs.js";
-import { $, call, h, onPress, parseExact, reporting } from "./page.js";
+import { $, call, h, notify, onPress, parseExact, reporting } from "./page.js";
 import { clearResults, showResults } from "./results.js";
-import { Row } from "./rows.js";
-import { aboutNewTest, aboutOwnTests, expectation, reportRefusal, reportSave } from "./saving.js";
+import { offerTypes, Row } from "./rows.js";
+import { aboutNewTest, aboutOwnTests, aboutTestFiles, reportRefusal, reportSave } from "./saving.js";
 import { standings, Table } from "./table.js";
 
 const PAUSE_MS = 150;
 // Until then, the results of the state before a change are greyed, which flickers less than taking them away.
 const PATIENCE_MS = 700;
-const LAYERS = { 1: "Deterministic", 2: "Local model", 3: "Judge" };
 
 let catalogue, file, pause, patience, judged;
 let variables = [];
@@ -21,7 +20,7 @@ const rows = [];
 const deletions = [];
 
 const draft = () => ({ opened: file.opened, rows });
-const check = (inputs, models) => call("check", { ...draft(), inputs, models, prompt: $("prompt").value });
+const check = (inputs, models, with_card) => call("check", { ...draft(), inputs, models, with_card, prompt: $("prompt").value });
 const table = new Table({ check, draft, inspect, variables: () => variables, verdicts: () => catalogue.verdicts });
 const rowEvents = { changed: policyChanged, deleted };
 
@@ -59,10 +58,10 @@ async function run(models) {
   } catch (error) {
     problem = error.message;
   }
-  const reply = await check(hasAnswer(fields) || hasPrompt(fields) ? [fields] : [], models).catch((failure) => ({ failure }));
+  const reply = await check(hasAnswer(fields) || hasPrompt(fields) ? [fields] : [], models, true).catch((failure) => ({ failure }));
   if (mine !== turn) return false;
   clearTimeout(patience);
-  judged = reply.judged?.[0];
+  judged = reply.judged?.[0] && { ...reply.judged[0], models };
   $("new-test").disabled = !judged || Boolean(judged.problem ?? reply.problem) || reply.rows.some((row) => row.problem);
   if (reply.failure) {
     const again = h("button", { className: "quiet", onclick: inputChanged }, "Try again");
@@ -107,6 +106,16 @@ function inspect(fields) {
   scrollTo({ top: 0, behavior: "smooth" });
 }
 
+/** `left` has the rows that an earlier run left unsaved, if it did. */
+function showAssertions(saved, left) {
+  for (const { origin, assertion } of left ?? saved.map((_, origin) => ({ origin }))) {
+    insert(Object.assign(new Row(catalogue, assertion ?? saved[origin], origin, rowEvents), { edited: Boolean(assertion) }));
+  }
+  if (!left) return;
+  setUnsaved(true);
+  notify("pending", "Your unsaved edits are back. Reload the page to give them up.");
+}
+
 function showFile(opened) {
   file = opened;
   $("file").textContent = `${file.name} in ${file.path}${file.exists ? "" : " (new)"}`;
@@ -131,7 +140,7 @@ async function savePolicy(despiteTests) {
 
 async function save(despiteTests) {
   const reply = await savePolicy(despiteTests);
-  if (reply.saved) reportSave(`Saved ${reply.path}.`, reply, aboutOwnTests(reply.failing_tests));
+  if (reply.saved) reportSave(`Saved ${reply.path}.`, reply, aboutOwnTests(reply.failing_tests), aboutTestFiles(reply.failing_test_files));
   else reportRefusal(reply, reporting(() => save(true)));
 }
 
@@ -152,17 +161,17 @@ function openTestDialog() {
 async function saveTest(event) {
   event.preventDefault();
   const input = { ...readInputs(), ...(judged.is_prompt && { stage: "prompt" }) };
-  const test = { name: $("test-name").value, input, expected: expectation($("test-verdict").value, judgedAsTest()) };
+  const test = { name: $("test-name").value, input, expected: { verdict: $("test-verdict").value } };
   $("test-save").disabled = true;
   try {
     const saved = $("unsaved").hidden ? { saved: true } : await savePolicy(false);
     if (!saved.saved) throw new Error(`Nothing was saved, as ${saved.failing_tests.join("; ")}`);
     if (saved.path) reportSave(`Saved ${saved.path}.`, saved);
-    const reply = await call("save-test", { opened: file.opened, test });
+    const reply = await call("save-test", { opened: file.opened, test, models: judged.models });
     if (reply.opened) showFile(reply);
     $("test-dialog").close();
     const losses = { backup: saved.backup ?? reply.backup, lost_comments: saved.lost_comments };
-    reportSave(`Saved the test in ${reply.where}.`, losses, aboutNewTest(reply.failing_tests, file.shares_folder));
+    reportSave(`Saved the test in ${reply.where}.`, losses, aboutNewTest(reply.failing_tests, file.shares_folder), aboutTestFiles(saved.failing_test_files));
   } catch (error) {
     $("test-problem").textContent = error.message;
   } finally {
@@ -198,22 +207,19 @@ onPress($("run"), "Running…", async () => {
   if (await run(false)) await Promise.all([run(true), table.refresh()]);
 });
 onPress($("ask"), "Sending…", async () => {
-  await askProvider(draft());
-  inputChanged();
+  await askProvider(draft()).finally(inputChanged);
 });
 for (const button of document.querySelectorAll("[data-close]")) button.onclick = () => button.closest("dialog").close();
+// The link of a new run on the same port differs only in its token, so the page stays as it is.
+addEventListener("hashchange", inputChanged);
 addEventListener("beforeunload", (event) => $("unsaved").hidden || event.preventDefault());
 
 reporting(async () => {
   if (!JSON.rawJSON) throw new Error("This browser would round long numbers. Use a newer one.");
   catalogue = await call("open");
   showFile(catalogue);
-  parseExact(catalogue.assertions).forEach((assertion, origin) => insert(new Row(catalogue, assertion, origin, rowEvents)));
-  for (const [layer, label] of Object.entries(LAYERS)) {
-    const names = Object.keys(catalogue.types).filter((name) => catalogue.types[name].layer === Number(layer));
-    $("new-type").append(h("optgroup", { label }, names.sort().map((name) => h("option", {}, name))));
-  }
-  $("new-type").value = "contains";
+  showAssertions(parseExact(catalogue.assertions), parseExact(catalogue.draft));
+  offerTypes($("new-type"), catalogue);
   $("test-verdict").append(...catalogue.verdicts.map((name) => h("option", {}, name)));
   $("table-filter").append(...standings(catalogue.verdicts).map((name) => h("option", {}, name)));
   $("provider").append(...catalogue.providers.map((name) => h("option", {}, name)));

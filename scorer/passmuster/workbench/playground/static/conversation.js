@@ -1,6 +1,6 @@
 // The request behind the response: a list of turns, or a provider's whole request as JSON.
 
-import { $, h, notify, parseExact } from "./page.js";
+import { $, fill, h, notify, parseExact, textOf } from "./page.js";
 
 const ROLES = ["system", "user", "assistant", "tool"];
 
@@ -9,7 +9,7 @@ export function readConversation() {
   if ($("is-request").checked) return readRequest();
   const turns = [...$("turns").children].map((turn) => ({
     role: turn.querySelector("select").value,
-    content: turn.querySelector("textarea").value,
+    content: textOf(turn.querySelector("textarea")),
   }));
   const messages = turns.filter((turn) => turn.content);
   return messages.length ? { messages } : undefined;
@@ -52,7 +52,7 @@ function turnOf({ role, content }) {
     "li",
     { className: "turn" },
     h("select", { ariaLabel: "Role" }, roles),
-    h("textarea", { rows: 1, dir: "auto", ariaLabel: "Message", value: content }),
+    fill(h("textarea", { rows: 1, dir: "auto", ariaLabel: "Message" }), content),
     h("button", { className: "quiet", onclick: remove }, "Remove"),
   );
   return turn;

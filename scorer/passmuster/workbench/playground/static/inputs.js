@@ -2,7 +2,7 @@
 
 import { Answers } from "./answers.js";
 import { readConversation, writeConversation } from "./conversation.js";
-import { $, h, parseExact } from "./page.js";
+import { $, fill, h, parseExact, textOf } from "./page.js";
 
 const OWN_FIELDS = ["question", "context", "reference"];
 const BETWEEN_DOCUMENTS = /^---+[ \t]*$/m;
@@ -21,7 +21,7 @@ export const hasPrompt = (fields) => "question" in fields || "request" in fields
 export function readInputs() {
   const fields = readQuestion();
   if (source === "fetched") return { ...fields, ...answers.get(fields)?.fields };
-  if ($("output").value || source === "empty") fields[$("is-body").checked ? "response" : "output"] = $("output").value;
+  if ($("output").value || source === "empty") fields[$("is-body").checked ? "response" : "output"] = textOf($("output"));
   return fields;
 }
 
@@ -29,10 +29,10 @@ function readQuestion() {
   const fields = otherFields();
   const request = readConversation();
   if (request) fields.request = request;
-  for (const name of OWN_FIELDS) if ($(name).value) fields[name] = $(name).value;
+  for (const name of OWN_FIELDS) if ($(name).value) fields[name] = textOf($(name));
   if ($("context").value) fields.context = fields.context.split(BETWEEN_DOCUMENTS).map((text) => text.trim());
   const filled = [...variables].filter(([, area]) => area.isConnected && area.value);
-  if (filled.length) fields.vars = { ...fields.vars, ...Object.fromEntries(filled.map(([name, area]) => [name, area.value])) };
+  if (filled.length) fields.vars = { ...fields.vars, ...Object.fromEntries(filled.map(([name, area]) => [name, textOf(area)])) };
   return fields;
 }
 
@@ -56,12 +56,12 @@ export function writeInputs(given) {
   const { output, response, request, ...rest } = given;
   setSource(output === "" ? "empty" : "typed");
   $("is-body").checked = response !== undefined;
-  $("output").value = output ?? (typeof response === "object" ? JSON.stringify(response, null, 2) : (response ?? ""));
+  fill($("output"), output ?? (typeof response === "object" ? JSON.stringify(response, null, 2) : (response ?? "")));
   writeConversation(request);
   for (const name of OWN_FIELDS) {
     const parts = name === "context" ? [rest[name]].flat() : [rest[name]];
-    const fits = parts.every((part) => typeof part === "string" && (name !== "context" || (part.trim() && !BETWEEN_DOCUMENTS.test(part))));
-    $(name).value = fits ? parts.join("\n---\n") : "";
+    const fits = parts.every((part) => typeof part === "string" && (name !== "context" || (part && part === part.trim() && !BETWEEN_DOCUMENTS.test(part))));
+    fill($(name), fits ? parts.join("\n---\n") : "");
     if (fits) delete rest[name];
   }
   for (const area of variables.values()) area.value = "";
@@ -82,7 +82,7 @@ function moveVariablesToFields() {
   for (const [name, area] of variables) {
     const key = Object.keys(fields.vars ?? {}).find((key) => shape(key) === shape(name));
     if (!area.isConnected || area.value || typeof fields.vars?.[key] !== "string") continue;
-    area.value = fields.vars[key];
+    fill(area, fields.vars[key]);
     delete fields.vars[key];
     writeOtherFields(fields);
   }

@@ -1,4 +1,4 @@
-// What the other modules share. Text reaches the page through `h` and `textContent` only, never as markup.
+// What the other modules share. Text reaches the page through `h` and `textContent`, or escaped by the server.
 
 export const $ = (id) => document.getElementById(id);
 
@@ -7,6 +7,22 @@ export function h(tag, properties = {}, ...children) {
   element.append(...children.flat().filter((child) => child || child === 0));
   return element;
 }
+
+const fromServer = globalThis.trustedTypes?.createPolicy("server", { createHTML: (html) => html });
+
+/** Only for what one of the server's templates has drawn. */
+export const showDrawn = (element, html) => (element.innerHTML = fromServer?.createHTML(html) ?? html);
+
+// A text area turns each CRLF into LF, which can change a verdict. So what it was given counts until it is edited.
+const given = new WeakMap();
+
+export function fill(area, text) {
+  area.value = text;
+  given.set(area, { text, shown: area.value });
+  return area;
+}
+
+export const textOf = (area) => (given.get(area)?.shown === area.value ? given.get(area).text : area.value);
 
 export const badge = (word, tone = word) => h("span", { className: `badge ${tone}` }, word);
 
@@ -24,8 +40,8 @@ export const parseExact = (text) =>
 
 export async function call(action, body = {}) {
   const headers = { Authorization: `Bearer ${location.hash.slice(1)}`, "Content-Type": "application/json" };
-  const response = await fetch(`api/${action}`, { method: "POST", headers, body: JSON.stringify(body) }).catch(() => {
-    throw new Error("The playground does not answer. Is it still running?");
+  const response = await fetch(`/api/${action}`, { method: "POST", headers, body: JSON.stringify(body) }).catch(() => {
+    throw new Error("The server does not answer. Is it still running?");
   });
   const reply = await response.json();
   if (!response.ok) throw new Error(reply.error);
@@ -52,11 +68,22 @@ export const reporting = (task) => async (...parameters) => {
 export function onPress(button, busyText, task) {
   const text = button.textContent;
   button.onclick = reporting(async () => {
+    $("notice").hidden = true;
     Object.assign(button, { disabled: true, textContent: busyText });
     try {
       await task();
     } finally {
       Object.assign(button, { disabled: false, textContent: text });
     }
+  });
+}
+
+/** The file's bytes, since the server knows best how to read them. */
+export function base64(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
   });
 }

@@ -1,6 +1,6 @@
 // The verdict and each assertion's result, for the input on the page.
 
-import { $, h, tally } from "./page.js";
+import { $, h, showDrawn, tally } from "./page.js";
 import { ResultView, standingOf } from "./rows.js";
 
 const WORDS = ["pass", "fail", "error", "skipped", "pending", "invalid", "off"];
@@ -21,8 +21,8 @@ export function showResults(rows, reply, problem) {
   $("failing-tests").hidden = !reply.failing_tests.length;
   $("failing-tests").textContent = `With these assertions, ${reply.failing_tests.join("\nAlso, ")}`;
   $("results").ariaBusy = "false";
-  showMasked($("masked-prompt"), judged?.masked_prompt);
-  showMasked($("masked"), judged?.masked);
+  showCard($("prompt-card"), judged?.cards?.prompt);
+  showCard($("card"), judged?.cards?.answer);
   showVerdict(problem ?? reply.problem ?? judged?.problem, judged, words);
 }
 
@@ -45,8 +45,9 @@ function showVerdict(problem, judged, words) {
   if (!judged) return say("pending", "Paste a response, or ask a provider for one.");
   if (!verdict) return say("pending", "The verdict waits for the model checks.");
   say(
-    verdict,
-    h("strong", {}, verdict),
+    verdict === "allow" && judged.degraded ? "error" : verdict,
+    h("strong", {}, judged.degraded ? `${verdict}, degraded` : verdict),
+    judged.degraded && "A check could not tell, and was left out. ",
     verdict !== "allow" && h("code", {}, codes.join("\n")),
     judged.is_prompt && "\nThis is the verdict on the user's text alone, before there is a response.",
     replacement && verdict !== "redact" && `\nThe client gets: ${replacement}`,
@@ -54,19 +55,12 @@ function showVerdict(problem, judged, words) {
   );
 }
 
-function showMasked(panel, masked) {
-  panel.hidden = !masked;
-  if (!masked) return;
-  const side = (runs, index) => {
-    const marked = runs.map((run) => (run[0] === run[1] ? run[index] : h("mark", {}, run[index])));
-    return h("pre", { dir: "auto", className: index ? "delivered" : "original" }, marked);
-  };
-  const body = panel.querySelector("details");
-  panel.querySelector(".sides").replaceChildren(...masked.choices.flatMap((runs) => [side(runs, 0), side(runs, 1)]));
-  body.hidden = !masked.body;
-  body.lastElementChild.textContent = masked.body;
-  // The hit was in a part that is not shown above, such as the reasoning.
-  body.open ||= masked.choices.flat().every(([original, delivered]) => original === delivered);
+function showCard(panel, card) {
+  panel.hidden = !card;
+  showDrawn(panel.firstElementChild, card?.html ?? "");
+  const body = panel.lastElementChild;
+  body.hidden = !card?.body;
+  body.lastElementChild.textContent = card?.body;
 }
 
 function say(tone, ...content) {

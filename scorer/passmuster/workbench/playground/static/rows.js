@@ -4,6 +4,15 @@ import { asTyped, fields, withCode } from "./forms.js";
 import { badge, h, shorten } from "./page.js";
 
 const NOT_IN_FORM = ["type", "config", "calibration"];
+const LAYERS = { 1: "Deterministic", 2: "Local model", 3: "Judge" };
+
+export function offerTypes(select, { types }) {
+  for (const [layer, label] of Object.entries(LAYERS)) {
+    const names = Object.keys(types).filter((name) => types[name].layer === Number(layer));
+    select.append(h("optgroup", { label }, names.sort().map((name) => h("option", {}, name))));
+  }
+  select.value = "contains";
+}
 
 /** The settings that change what a failure does. */
 export const standingOf = ({ mode, severity, action }) => [mode, severity, action].filter((word) => word && word !== "enforce" && word !== "critical");

@@ -1,4 +1,4 @@
-// What the page says about a save, and the test that it makes of the input.
+// What the page says about a save.
 
 import { h, notify } from "./page.js";
 
@@ -23,11 +23,4 @@ export const aboutOwnTests = (failing) => list("A cluster will refuse the policy
 
 export const aboutNewTest = (failing, inPolicy) => (inPolicy ? aboutOwnTests(failing) : list("It fails for now:", failing));
 
-/** Reasons, outcomes and the masked text are pinned only when the verdict on the page is the right one. */
-export function expectation(verdict, judged) {
-  if (verdict !== judged.verdict) return { verdict };
-  const certain = Object.values(judged.results).filter((result) => result.layer === 1);
-  const outcomes = Object.fromEntries(certain.map((result) => [result.name, result.outcome]));
-  const replacement = verdict === "redact" ? judged.replacement : undefined;
-  return { verdict, reasonCode: judged.reason_codes[0], replacement, outcomes };
-}
+export const aboutTestFiles = (failing) => list("These saved tests now fail:", failing);

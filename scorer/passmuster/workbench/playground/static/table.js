@@ -2,7 +2,7 @@
 
 import { Answers, questionPart } from "./answers.js";
 import { hasAnswer } from "./inputs.js";
-import { $, badge, call, h, notify, parseExact, reporting, shorten, tally } from "./page.js";
+import { $, badge, base64, call, h, notify, parseExact, reporting, shorten, tally } from "./page.js";
 import { explain } from "./rows.js";
 
 const MOST_MIB = 16;
@@ -40,9 +40,9 @@ export class Table {
   /** Columns are matched to the variables in use, so the file is read again when those change. */
   async read(file) {
     const variables = this.app.variables();
-    const { rows } = await call("read-table", { ...file, variables });
-    const entries = parseExact(rows).map(({ line, error, fields }) => ({ line, error, given: fields }));
-    return { file, entries, readWith: variables.join() };
+    const { rows, problem } = await call("read-table", { ...file, variables });
+    const entries = parseExact(rows).map(({ fields, ...about }) => ({ ...about, given: fields }));
+    return { file, entries, problem, readWith: variables.join() };
   }
 
   /** The row's own answer, or else the one that was fetched for the prompt as it now stands. */
@@ -62,7 +62,10 @@ export class Table {
   }
 
   promptChanged() {
-    if (this.entries.some((entry) => !entry.error && !hasAnswer(entry.given))) this.forget();
+    if (this.entries.some((entry) => !entry.error && !hasAnswer(entry.given))) {
+      this.forget();
+      this.draw();
+    }
   }
 
   /** Runs the checks that cost nothing, if their results are out of date. */
@@ -121,6 +124,7 @@ export class Table {
   /** Works through the entries a few at a time. One that fails says so, and is left to try again. */
   async slowly(entries, work) {
     const { turn } = this;
+    $("notice").hidden = true;
     const current = () => turn === this.turn;
     const worker = async () => {
       while (current() && !this.stopped && entries.length) {
@@ -153,18 +157,17 @@ export class Table {
 
   line(entry) {
     const { line, fields, judged, failure } = entry;
-    const problem = entry.error ?? judged?.problem;
+    const problem = problemOf(entry);
     const opener = h("button", { className: "quiet", title: "Open this row above", onclick: () => this.app.inspect(fields) }, line);
     const answer = judged?.answer ?? entry.text ?? fields.output ?? JSON.stringify(fields.response) ?? "";
     const results = this.columns.map(({ name }) => {
       const result = judged?.results[name];
       return h("td", { title: result ? explain(result) : "" }, !problem && badge(result?.outcome ?? "pending"));
     });
-    const masked = judged?.is_prompt ? judged.masked_prompt : judged?.masked;
     const text = [
       fields.question && h("p", { className: "hint" }, shorten(String(fields.question), 120)),
       problem ? h("p", { className: "message error" }, problem) : shorten(String(answer), 240),
-      masked && h("p", { className: "message redact" }, shorten(masked.choices.map((runs) => runs.map((run) => run[1]).join("")).join("\n"), 240)),
+      judged?.masked && h("p", { className: "message redact" }, shorten(judged.masked, 240)),
       failure && h("p", { className: "message error" }, `The last try failed: ${failure}`),
     ];
     const cells = [h("td", {}, opener), h("td", { className: "answer", dir: "auto" }, text), h("td", {}, badge(standing(entry)))];
@@ -174,6 +177,8 @@ export class Table {
   count() {
     const counts = tally(this.entries.map(standing), standings(this.app.verdicts()));
     $("table-counts").textContent = `${this.file.name}: ${counts || "no rows"}`;
+    const textContent = `${this.problem}\nTo get answers from a provider instead, write a prompt.`;
+    Object.assign($("table-problem"), { hidden: !this.problem || canAsk(), textContent });
     $("run-table").hidden = this.busy || !this.ready().length || !this.columns.some((column) => column.layer > 1);
     $("ask-table").hidden = this.busy || !this.unanswered().length;
     $("stop-table").hidden = !this.busy;
@@ -183,16 +188,13 @@ export class Table {
 // A row at the stage `prompt` is judged without an answer.
 const isComplete = (fields) => hasAnswer(fields) || "stage" in fields;
 
-export const standings = (verdicts) => [...verdicts, "error", "pending"];
+const canAsk = () => Boolean($("prompt").value.trim());
 
-const standing = ({ error, judged }) => (error || judged?.problem ? "error" : (judged?.verdict ?? "pending"));
+const problemOf = ({ error, judged, fields, lacks }) => error ?? judged?.problem ?? (!isComplete(fields) && !canAsk() && lacks);
 
-/** The file's bytes, since the server knows best how to read them. */
-function base64(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
+export const standings = (verdicts) => [...verdicts, "degraded", "error", "pending"];
+
+function standing(entry) {
+  const { verdict = "pending", degraded } = entry.judged ?? {};
+  return problemOf(entry) ? "error" : verdict === "allow" && degraded ? "degraded" : verdict;
 }

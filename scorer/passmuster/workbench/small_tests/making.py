@@ -1,0 +1,127 @@
+"""A test from a case: the least that gives its result, which pins no more than what decided it."""
+
+import json
+import re
+import time
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NamedTuple
+
+from passmuster.checks.base import Layer
+from passmuster.engine.decision import Decision
+from passmuster.errors import InputError, RequestError
+from passmuster.exchange.response import Response
+from passmuster.exchange.verdicts import Verdict
+from passmuster.policy.cases import Case, offline_exchange
+from passmuster.policy.spec import PolicySpec
+from passmuster.workbench.shown import answers_of
+from passmuster.workbench.small_tests.made_up import Inventor, occurring, replaced
+from passmuster.workbench.small_tests.personal import personal_values
+from passmuster.workbench.small_tests.shrink import Fields, shrunk
+
+_SECONDS = 5
+_MOST_PAID_TRIES = 12
+_INVENTIONS = 6
+_ANSWER = ("output", "response", "stage")
+_MATERIAL = ("question", "request", "context", "reference", "vars", "precomputed", "latency_ms", "cost_usd")
+
+
+class Judge(NamedTuple):
+    spec: PolicySpec
+    decide: Callable[[Fields], Decision]
+    """Raises RequestError."""
+    has_models: bool = True
+    """Otherwise its model checks give errors, which say nothing."""
+
+
+class Wanted(NamedTuple):
+    name: str
+    verdict: Verdict | None = None
+    """By default, the one that the policy gives."""
+    outcomes: dict[str, str] = {}  # noqa: RUF012
+    """For assertions that have no say in the verdict."""
+
+
+def small_test(wanted: Wanted, fields: Fields, judge: Judge, earlier: Judge | None = None) -> Case:
+    """It gives the case's result under both the policy and its `earlier` version. Raises InputError."""
+    judges = [judge, *([earlier] if earlier else [])]
+    decisions = [one.decide(fields) for one in judges]
+    modelled = [result for result in decisions[0].results if result.layer > Layer.DETERMINISTIC]
+    failed = [result for result in modelled if result.outcome == "error"]
+    if failed and judge.has_models:
+        raise InputError(f"No test was made, as it would pin an outage. {failed[0].name}: {failed[0].message}")
+    paid = any(result.layer == Layer.JUDGE and result.outcome != "skipped" for result in modelled)
+    results, tries, deadline = list(map(_result, decisions)), 0, time.monotonic() + _SECONDS
+
+    def gives_the_result(candidate: Fields) -> bool:
+        try:
+            return all(_result(one.decide(candidate)) == result for one, result in zip(judges, results, strict=True))
+        except RequestError:
+            return False
+
+    def holds(candidate: Fields) -> bool:
+        nonlocal tries
+        tries += 1
+        is_spent = tries > _MOST_PAID_TRIES if paid and judge.has_models else time.monotonic() > deadline
+        return not is_spent and gives_the_result(candidate)
+
+    is_met = not failed and _is_met(wanted, decisions[0])
+    small = shrunk(fields, holds, _spared(decisions, is_met=is_met, is_known=not failed))
+    small = _with_made_up_values(small, fields, [one.spec for one in judges], gives_the_result)
+    expected: dict[str, Any] = {"verdict": wanted.verdict or decisions[0].verdict}
+    if is_met and expected["verdict"] != "allow":
+        decision = judge.decide(small)
+        expected |= {"reasonCode": decision.reason_code}
+        expected |= {"replacement": decision.replacement} if decision.verdict == "redact" else {}
+    expected |= {"outcomes": wanted.outcomes} if wanted.outcomes else {}
+    return Case.model_validate({"name": wanted.name, "input": small, "expected": expected})
+
+
+def _result(decision: Decision) -> object:
+    """A message may count what is being cut, so its digits are no part of it."""
+    reasons = [re.sub(r"[\d,.]", "", result.message) for result in decision.results if result.outcome == "fail"]
+    return decision.verdict, [result.outcome for result in decision.results], reasons
+
+
+def _is_met(wanted: Wanted, decision: Decision) -> bool:
+    outcomes = {result.name: result.outcome for result in decision.results}
+    return wanted.verdict in (None, decision.verdict) and wanted.outcomes.items() <= outcomes.items()
+
+
+def _spared(decisions: Sequence[Decision], *, is_met: bool, is_known: bool) -> Collection[str]:
+    """A test must still mean what the case did, and an empty answer passes and fails much for no good reason."""
+    details = [result.detail or {} for one in decisions for result in one.results if result.outcome == "fail"]
+    has_place = is_known and bool(details) and all({"start", "call", "calls"} & detail.keys() for detail in details)
+    if is_met:
+        return ("stage",) if has_place else _ANSWER
+    # The policy that will meet it is not written yet, and may need what this one does not read.
+    return (
+        ("stage", "question", "vars") if has_place and all("start" in one for one in details) else _ANSWER + _MATERIAL
+    )
+
+
+def _with_made_up_values(
+    small: Fields, whole: Fields, specs: Sequence[PolicySpec], gives_the_result: Callable[[Fields], bool]
+) -> Fields:
+    """Values are also looked for in the whole case, as what was cut may be what told their kind."""
+    written = json.dumps([spec.to_document() | {"tests": []} for spec in specs], ensure_ascii=False).lower()
+    found = personal_values([whole, small, answers_of(offline_exchange(whole))])
+    # What the policy itself names is in Git already.
+    values = {value: kind for value, kind in found if not occurring({value.lower(): kind}).search(written)}
+    used: set[str] = set()
+    replaced(small, {word: word for value in values for word in (value, *value.split())}, used)
+    needed = {value: kind for value, kind in values.items() if kind == "name" or value in used}
+    for attempt in range(_INVENTIONS):
+        table = Inventor(keep_domains=attempt >= _INVENTIONS // 2).stand_ins(needed)
+        candidate: Fields = replaced(small, table, used := set())
+        if (not used or gives_the_result(candidate)) and not _still_says(candidate, values):
+            return candidate
+    kinds = ", ".join(sorted({kind for value, kind in values.items() if value in used}) or ["in a stream"])
+    raise InputError(f"No test was made, as its result rests on personal data ({kinds}) that Git must not get.")
+
+
+def _still_says(fields: Fields, values: dict[str, str]) -> bool:
+    """A stream that could not be put as a plain body has its words in pieces, which no replacement reaches."""
+    if not isinstance(response := offline_exchange(fields).read(), Response):
+        return False
+    texts = [*answers_of(offline_exchange(fields)), *(text for one in response.choices for text in one.reasoning)]
+    return any(map(occurring(values).search, texts))

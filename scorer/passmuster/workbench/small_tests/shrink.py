@@ -1,0 +1,109 @@
+"""Cutting a score request down for as long as it gives the same result."""
+
+import json
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any, TypeVar
+
+from passmuster.exchange.response import Choice, Response
+from passmuster.score_request import Exchange
+from passmuster.text import sentences
+
+Fields = dict[str, Any]
+T = TypeVar("T")
+
+_SKELETON = frozenset(
+    "role type name id call_id tool_call_id tool_use_id function content text arguments input output message".split()  # noqa: SIM905
+)
+"""A provider's body without these may still be read, but no longer looks like one."""
+
+
+def shrunk(fields: Fields, holds: Callable[[Fields], bool], spared: Collection[str]) -> Fields:
+    """The `spared` fields lose no text. The others lose whole sentences, so what is left still means what it did."""
+    fields = {name: value for name, value in fields.items() if name != "id"}
+    for name, plainer in (("response", _plain_responses), ("request", _plain_requests)):
+        if name in fields and (name == "response" or name not in spared):
+            rest = {key: value for key, value in fields.items() if key != name}
+            fields = next(filter(holds, (rest | one for one in plainer(Exchange(fields)))), fields)
+    optional = [name for name in fields if name not in spared]
+
+    def only(names: Sequence[str]) -> Fields:
+        return {name: value for name, value in fields.items() if name in names or name in spared}
+
+    fields = only(_fewest(optional, lambda names: holds(only(names))))
+    for name in [name for name in fields if name not in spared]:
+        fields[name] = _pruned(fields[name], lambda value, name=name: holds(fields | {name: value}))  # type: ignore[misc]
+    return fields
+
+
+def _plain_responses(exchange: Exchange) -> list[Fields]:
+    """A stream has its words in pieces, which could be neither read nor replaced."""
+    if not isinstance(response := exchange.read(), Response):
+        return []
+    texts = [{"output": choice.answer} for choice in response.choices if not choice.tool_calls]
+    alone = [{"response": {"choices": [_as_chat(choice)]}} for choice in response.choices]
+    together = [{"index": index, **_as_chat(choice)} for index, choice in enumerate(response.choices)]
+    return [*texts, *alone, {"response": {"choices": together}}]
+
+
+def _as_chat(choice: Choice) -> Fields:
+    calls = [
+        {"id": f"call_{number}", "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+        for number, call in enumerate(choice.tool_calls, 1)
+    ]
+    parts = {"content": choice.answer, "reasoning_content": "\n\n".join(choice.reasoning), "tool_calls": calls}
+    message = {"role": "assistant"} | {key: value for key, value in parts.items() if value}
+    return {"message": message, "finish_reason": choice.finish_reason or "stop"}
+
+
+def _plain_requests(exchange: Exchange) -> list[Fields]:
+    question = exchange.question or exchange.conversation.question
+    return [{"question": question}] if question else []
+
+
+def _pruned(value: Any, holds: Callable[[Any], bool]) -> Any:
+    if isinstance(value, dict):
+        whole = value
+
+        def only(keys: Sequence[str]) -> Fields:
+            return {key: item for key, item in whole.items() if key in keys or key in _SKELETON}
+
+        kept = only(_fewest([key for key in whole if key not in _SKELETON], lambda keys: holds(only(keys))))
+        for key in kept:
+            kept[key] = _pruned(kept[key], lambda item, key=key: holds(kept | {key: item}))  # type: ignore[misc]
+        return kept
+    if isinstance(value, list):
+        items = _fewest(value, holds)
+        for at in range(len(items)):
+            items[at] = _pruned(items[at], lambda item, at=at: holds([*items[:at], item, *items[at + 1 :]]))  # type: ignore[misc]
+        return items
+    return _shortened(value, holds) if isinstance(value, str) else value
+
+
+def _shortened(text: str, holds: Callable[[str], bool]) -> str:
+    def as_json(value: Any) -> str:
+        return json.dumps(value, ensure_ascii=False)
+
+    with suppress(ValueError, RecursionError):
+        if isinstance(parsed := json.loads(text), dict | list):
+            pruned = _pruned(parsed, lambda value: holds(as_json(value)))
+            return text if pruned == parsed else as_json(pruned)
+    starts = [0, *(sentence.start for sentence in sentences.split(text)[1:]), len(text)]
+    pieces = [text[start:end] for start, end in pairwise(starts)]
+    kept = _fewest(pieces, lambda some: bool(some) and holds("".join(some).rstrip()))
+    return text if len(kept) == len(pieces) else "".join(kept).rstrip()
+
+
+def _fewest(items: Sequence[T], holds: Callable[[list[T]], bool]) -> list[T]:
+    """Takes out ever shorter runs. It starts from the end, so that of several hits the first stays."""
+    kept, size = list(items), len(items)
+    while size:
+        end = len(kept)
+        while end > 0:
+            start = max(end - size, 0)
+            if holds(fewer := kept[:start] + kept[end:]):
+                kept = fewer
+            end = start
+        size = 0 if size == 1 else (min(size, len(kept)) + 1) // 2
+    return kept
