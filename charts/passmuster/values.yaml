@@ -37,6 +37,44 @@ gateway:
   affinity: {}
   priorityClassName: ""
 
+# The review page, and with it the sink `review` for policies to name. See docs/review.md.
+review:
+  enabled: false
+  # Where browsers reach it, through an Ingress of yours to the Service passmuster-review. This needs `oidc` and
+  # `groups`. When empty, the page can be reached only by `kubectl port-forward`, with the link in the pod's log.
+  url: ""
+  oidc:
+    issuer: ""
+    clientId: ""
+    # The client's secret, in a Secret in the install namespace: {name: review-oidc, key: secret}.
+    secretKeyRef: {}
+    scopes: [openid, email, profile]
+    groupsClaim: groups
+  # The namespaces whose cases each group sees, as in {support-team: [support], platform: ["*"]}.
+  groups: {}
+  keepDays: 30
+  database:
+    # A postgresql:// URL, in a Secret in the install namespace. Without one, SQLite on a volume of this size.
+    secretKeyRef: {}
+    size: 10Gi
+    storageClassName: ""
+  # More than one needs PostgreSQL.
+  replicas: 1
+  # The group that may write to the volume. Set it to null on OpenShift.
+  fsGroup: 65532
+  resources:
+    requests: {cpu: 50m, memory: 256Mi}
+    limits: {memory: 1Gi}
+  env: []
+  topologySpread:
+    - {topologyKey: kubernetes.io/hostname, whenUnsatisfiable: ScheduleAnyway}
+  podLabels: {}
+  podAnnotations: {}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  priorityClassName: ""
+
 # Who may ask for verdicts. Each caller has a bearer token, a client certificate, or both.
 #   support-app:
 #     secretKeyRef: {name: support-app, key: token}   # a Secret in the install namespace

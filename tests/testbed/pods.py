@@ -114,7 +114,7 @@ class Pod:
         if "configMap" in volume:
             data = self._plane.get("configmaps", volume["configMap"]["name"], self.namespace)["data"]
             return {name: self._localise(text).encode() for name, text in data.items()}
-        assert "emptyDir" in volume, f"the testbed cannot mount {volume}"
+        assert volume.keys() & {"emptyDir", "persistentVolumeClaim"}, f"the testbed cannot mount {volume}"
         return {}
 
     def _value_of(self, variable: dict) -> str:

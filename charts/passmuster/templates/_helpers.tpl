@@ -140,7 +140,7 @@ env:
 
 {{/* The file behind --providers. It names a variable where the values name a Secret. */}}
 {{- define "passmuster.providersFile" -}}
-{{- $file := pick .Values "providers" "sinks" "models" | deepCopy }}
+{{- $file := set (pick .Values "providers" "models" | deepCopy) "sinks" (include "passmuster.sinks" . | fromYaml) }}
 {{- range $kind, $endpoints := $file }}
 {{- range $name, $endpoint := $endpoints }}
 {{- if $endpoint.secretKeyRef }}

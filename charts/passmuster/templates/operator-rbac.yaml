@@ -71,4 +71,6 @@ rules:
       - passmuster-scorer-tls
       - passmuster-client-tls
       - passmuster-token
+      - passmuster-review-tls
+      - passmuster-review-token
     verbs: [get, update]

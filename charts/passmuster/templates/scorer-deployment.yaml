@@ -31,7 +31,7 @@ spec:
             - --default-namespace={{ . }}
             {{- end }}
           {{- include "passmuster.container" (list . "scorer") | nindent 10 }}
-            {{- range $kind, $endpoints := pick .Values "providers" "sinks" "models" }}
+            {{- range $kind, $endpoints := set (pick .Values "providers" "models") "sinks" (include "passmuster.sinks" . | fromYaml) }}
             {{- range $name, $endpoint := $endpoints }}
             {{- with $endpoint.secretKeyRef }}
             - name: {{ include "passmuster.keyVariable" (list $kind $name) }}

@@ -35,11 +35,13 @@ class Credentials:
         self.expiries: dict[str, float] = {}
 
     def maintain(self) -> None:
-        self._keep("passmuster-token", "Opaque", _with_token)
+        for name in ("passmuster-token", "passmuster-review-token"):
+            self._keep(name, "Opaque", _with_token)
         now = datetime.now(UTC)
         subjects = {
             "passmuster-scorer-tls": Subject.service("passmuster-scorer", self._namespace, loopback=True),
             "passmuster-client-tls": Subject("gateway"),
+            "passmuster-review-tls": Subject.service("passmuster-review", self._namespace),
             _WEBHOOK_SECRET: Subject.service("passmuster-webhook", self._namespace),
         }
         authority = self._certificate("passmuster-ca", partial(renewed_authority, now=now)) if self._issue else {}

@@ -29,6 +29,7 @@ _COMMANDS = {
     "gate": "Judge a release from batch results.",
     "advise": "Find judge calls that a cheaper check could replace.",
     "playground": "Try assertions on a local page.",
+    "review": "Serve the page on which people review withheld answers.",
 }
 
 

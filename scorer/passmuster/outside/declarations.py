@@ -72,6 +72,8 @@ class Provider(Endpoint):
 class Sink(Endpoint):
     """Receives cases, with their content, for people to review."""
 
+    ca_file: str | None = Field(None, description="The only CA certificates to trust for it, in a PEM file.")
+
 
 ANY_LANGUAGE = "any"
 

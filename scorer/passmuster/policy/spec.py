@@ -69,6 +69,7 @@ class FailureAction(StrictModel):
 class Capture(StrictModel):
     sink: str = Field(description="A declared review sink.")
     rate: float = Field(1, gt=0, le=1, description="The share of failures to send.")
+    pass_rate: float = Field(0, ge=0, le=1, description="The share of the responses that passed to send too.")
 
 
 class Member(NamedTuple):
@@ -99,7 +100,7 @@ class PolicySpec(StrictModel):
         "fail", description="Whether a check that cannot tell counts as failed, or is left out."
     )
     judge: SampledJudge | None = Field(None, description="Grade a sample in the background, for audit only.")
-    capture: Capture | None = Field(None, description="Send a sample of failures, with content, to a review sink.")
+    capture: Capture | None = Field(None, description="Send failures, and a sample of passes, to a review sink.")
     rollout: Rollout | None = Field(
         None, description="Enforce each change step by step, on the evidence of live traffic."
     )

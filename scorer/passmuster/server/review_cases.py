@@ -16,12 +16,13 @@ from passmuster.errors import CheckError, TooLargeError, UnreadableError
 from passmuster.exchange.edit import replaced
 from passmuster.exchange.jsontext import parse_json
 from passmuster.exchange.response import Part, Response
+from passmuster.exchange.verdicts import verdict_of
 from passmuster.score_request import FIELDS, Exchange
 from passmuster.text.readings import Text
 
-Trigger = Literal["notify", "capture"]
+Trigger = Literal["notify", "capture", "sample"]
 
-_QUOTES_NOTHING = ("part", "entity", "categories", "labels", "language")
+_QUOTES_NOTHING = ("part", "entity", "categories", "labels", "language", "call", "calls")
 """The keys of a result's `detail` that cannot repeat what was masked."""
 
 
@@ -51,6 +52,7 @@ def case_row(trigger: Trigger, evaluation: Evaluation, decision: Decision, repor
         "time": datetime.now(UTC).isoformat(timespec="seconds"),
         "verdict": decision.verdict,
         "policy": report.to_dict(),
+        "audit_verdict": verdict_of(report.audit_action),
         "reason_codes": list(report.reason_codes),
         "results": results,
     } | ({"masked": True} if masked else {})

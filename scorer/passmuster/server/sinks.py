@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import random
+import ssl
 import time
 import uuid
 from typing import get_args
@@ -11,7 +12,7 @@ from tenacity import AsyncRetrying
 
 from passmuster.engine.decision import Decision, PolicyReport
 from passmuster.engine.evaluation import Evaluation
-from passmuster.errors import CheckError
+from passmuster.errors import CheckError, InputError
 from passmuster.exchange.verdicts import withholds
 from passmuster.limits import MIB
 from passmuster.outside import outbound
@@ -33,7 +34,7 @@ _LONGEST_WAIT = 60
 
 class Sinks:
     def __init__(self, declarations: Declarations, metrics: Metrics) -> None:
-        # Samples have an outbox of their own, so that they never crowd out a case that a person must take over.
+        # Each trigger has its own outbox, so that samples never crowd out a case that a person must take over.
         self._outboxes = {
             (name, trigger): _Outbox(name, sink, metrics)
             for name, sink in declarations.sinks.items()
@@ -49,20 +50,36 @@ class Sinks:
     def capture(self, evaluation: Evaluation, decision: Decision) -> None:
         """A failure in any mode is worth a look, unless that sink has been notified of it already."""
         for report in decision.policies:
-            capture = report.capture
-            if capture is None or capture.sink == _notified(report) or random.random() >= capture.rate:
+            if (capture := report.capture) is None or capture.sink == _notified(report):
                 continue
-            failed = withholds(report.action) or any(result.outcome in ("fail", "error") for result in report.results)
+            trigger: Trigger = "capture" if _has_failed(report) else "sample"
+            if trigger == "sample" and (withholds(decision.verdict) or evaluation.exchange.stage == "prompt"):
+                continue  # A miss is an answer that a client got.
+            if random.random() >= (capture.rate if trigger == "capture" else capture.pass_rate):
+                continue
             # A policy that is served in part may name a sink that is no longer declared.
-            if failed and (outbox := self._outboxes.get((capture.sink, "capture"))):
-                outbox.post(evaluation.exchange.namespace, case_row("capture", evaluation, decision, report))
+            if outbox := self._outboxes.get((capture.sink, trigger)):
+                outbox.post(evaluation.exchange.namespace, case_row(trigger, evaluation, decision, report))
 
     async def close(self, deadline: float) -> None:
         await asyncio.gather(*(outbox.close(deadline) for outbox in self._outboxes.values()))
 
 
+def _has_failed(report: PolicyReport) -> bool:
+    return not report.clean and (
+        withholds(report.action) or any(result.outcome in ("fail", "error") for result in report.results)
+    )
+
+
 def _notified(report: PolicyReport) -> str | None:
     return report.failure_action.notify if withholds(report.action) else None
+
+
+def _trust(sink: Sink) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=sink.ca_file) if sink.ca_file else outbound.trust()
+    except OSError as error:
+        raise InputError(f"{sink.ca_file}: cannot be read as CA certificates: {error.strerror}") from None
 
 
 class _Outbox:
@@ -70,7 +87,7 @@ class _Outbox:
 
     def __init__(self, name: str, sink: Sink, metrics: Metrics) -> None:
         self._name, self._sink, self._metrics = name, sink, metrics
-        self._client = outbound.new_client(outbound.trust())
+        self._client = outbound.new_client(_trust(sink))
         self._connections = asyncio.Semaphore(_CONNECTIONS)
         self._backlog = Backlog(_WAITING_CASES, _WAITING_BYTES)
         self._deliveries: set[asyncio.Task[None]] = set()

@@ -677,7 +677,7 @@ spec:
                     description: The share of allowed responses to grade. The default is 1.0.
                     type: number
               capture:
-                description: Send a sample of failures, with content, to a review sink.
+                description: Send failures, and a sample of passes, to a review sink.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
                 properties:
@@ -686,6 +686,9 @@ spec:
                     type: string
                   rate:
                     description: The share of failures to send. The default is 1.
+                    type: number
+                  passRate:
+                    description: The share of the responses that passed to send too. The default is 0.
                     type: number
               rollout:
                 description: Enforce each change step by step, on the evidence of live traffic.

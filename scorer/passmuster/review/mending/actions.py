@@ -1,0 +1,138 @@
+"""What the page can ask about a policy. Each call carries the whole change, so any replica can answer it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from passmuster import limits
+from passmuster.authored.documents import dump_yaml
+from passmuster.engine.compile import Environment
+from passmuster.errors import InputError, PolicyError
+from passmuster.outside.declarations import Declarations
+from passmuster.policy.resources import Policy, PolicyKey
+from passmuster.review.mending.patch import make_patch, name_of_test
+from passmuster.review.mending.sources import NoSourceError, Source, Sources, Upload
+from passmuster.review.mending.trial import EFFECTS, ChangeTrial, try_change
+from passmuster.review.mending.version import Version
+from passmuster.review.store.reading import Reader
+from passmuster.review.store.selection import Selection, Visible
+from passmuster.workbench.playground import saved_tests
+from passmuster.workbench.playground.catalogue import catalogue
+from passmuster.workbench.playground.drafts import fingerprint
+from passmuster.workbench.playground.policy_file import PolicyFile
+from passmuster.workbench.playground.policy_text import AssertionRow
+from passmuster.workbench.playground.trial import problem_in
+from passmuster.workbench.reports.page import templates
+from passmuster.workbench.small_tests.making import Wanted, small_test
+
+MOST_CASES = 500
+
+Json = dict[str, Any]
+
+
+class Opening(BaseModel):
+    policy: str = Field(min_length=1)
+    upload: Upload | None = None
+
+    @property
+    def key(self) -> PolicyKey:
+        namespace, _, name = self.policy.rpartition("/")
+        return PolicyKey(namespace or None, name)
+
+
+class PolicyChange(Opening):
+    opened: str
+    rows: list[AssertionRow] = Field(max_length=limits.ASSERTIONS)
+    models: bool = False
+
+
+class TestRequest(BaseModel):
+    case: int = Field(ge=0, lt=1 << 62)
+    upload: Upload | None = None
+
+
+class Mending:
+    def __init__(self, reader: Reader, sources: Sources, declarations: Declarations | None) -> None:
+        self._reader, self._sources, self._declarations = reader, sources, declarations
+        self._environment = Environment(declarations, load_models=False)
+
+    def open(self, visible: Visible, opening: Opening) -> Json:
+        try:
+            text, origin = self._sources.open(opening.key, visible, opening.upload)
+        except NoSourceError:
+            return {"origin": None}
+        # As text, for the page to read without rounding a number.
+        about = {"origin": origin, "file": text.path.name, "assertions": json.dumps(text.assertions())}
+        return about | {"opened": fingerprint(text)} | catalogue(self._declarations)
+
+    def try_it(self, visible: Visible, change: PolicyChange) -> Json:
+        source = self._source(visible, change)
+        assertions = [source.text.resolved(row) for row in change.rows]
+        if any(problems := [problem_in(one, self._environment) for one in assertions]):
+            return {"problems": problems}
+        old, new = self._versions(visible, change, source)
+        trial = self._trial(visible, change, old, new)
+        policy = source.text.policy(assertions)
+        in_files = source.text.tests_in_files if isinstance(source.text, PolicyFile) else []
+        broken = saved_tests.failures(policy, [*policy.spec.tests, *in_files], self._environment)
+        page = templates("passmuster.review").get_template("trial.html")
+        html = page.render(trial=trial, effects=EFFECTS, broken=broken, most=MOST_CASES)
+        names = [member.name for member in new.spec.members()]
+        return {"problems": problems, "names": names, "html": html, "needs_models": bool(trial.not_run)}
+
+    def patch(self, visible: Visible, change: PolicyChange) -> Json:
+        source = self._source(visible, change)
+        old, new = self._versions(visible, change, source)
+        trial = self._trial(visible, change, old, new)
+        return make_patch(source, change.rows, trial, old, new, models=change.models)._asdict()
+
+    def test(self, visible: Visible, asked: TestRequest) -> Json:
+        """It expects what the marks say, so the test of a mistake fails until that is mended."""
+        if (stored := self._reader.one(visible, asked.case)) is None:
+            raise InputError("there is no such case; it may have been deleted")
+        if (case := stored.case()).was_masked:
+            raise InputError("This case was stored masked, so it no longer holds what the policy found.")
+        if stored.is_good is None:
+            raise InputError("Mark the case first, so that the test knows what to expect.")
+        text = self._sources.open(case.policy, visible, asked.upload).text
+        version = Version(self._confined(text.policy(text.as_saved()), case.policy, visible), self._environment)
+        decision = version.on(case, models=False).decision
+        audited = [one.name for one in decision.results if one.mode != "enforce" and one.name in stored.failures]
+        outcomes = {name: "pass" if stored.failures[name].bucket.mark == "wrong" else "fail" for name in audited}
+        verdict = "allow" if stored.is_good else case.judged.verdict
+        if stored.whole.kind == "passed" and not stored.is_good:
+            verdict = version.spec.failure_action.action.replace("retry", "escalate")
+        wanted = Wanted(name_of_test(stored), verdict, outcomes)  # type: ignore[arg-type]
+        test = small_test(wanted, case.fields, version.judge(models=False))
+        fails = saved_tests.failures(text.policy(text.as_saved()), [test], self._environment)
+        file = saved_tests.path_of_test(text.path.parent, test).name
+        return {"file": file, "text": dump_yaml([test.to_document()]), "fails": bool(fails)}
+
+    def _source(self, visible: Visible, change: PolicyChange) -> Source:
+        source = self._sources.open(change.key, visible, change.upload)
+        if fingerprint(source.text) != change.opened:
+            raise InputError("The policy has changed since this page opened it. Reload the page.")
+        return source
+
+    def _versions(self, visible: Visible, change: PolicyChange, source: Source) -> Sequence[Version]:
+        text = source.text
+        saved, changed = text.as_saved(), [text.resolved(row) for row in change.rows]
+        old = Version(self._confined(text.policy(saved), change.key, visible), self._environment)
+        return old, Version(self._confined(text.policy(changed), change.key, visible), self._environment, old)
+
+    def _confined(self, policy: Policy, key: PolicyKey, visible: Visible) -> Policy:
+        """Whatever namespace the text names, it may use only the providers of one that the reviewer has."""
+        if visible is None:
+            return replace(policy, namespace=key.namespace)
+        return replace(policy, namespace=key.namespace if key.namespace in visible else min(visible))
+
+    def _trial(self, visible: Visible, change: PolicyChange, old: Version, new: Version) -> ChangeTrial:
+        marked = self._reader.every(Selection(visible, policy=change.policy, marks=("right", "wrong")))
+        try:
+            return try_change(islice(marked, MOST_CASES), old, new, models=change.models)
+        except PolicyError as error:
+            raise InputError(f"The model checks cannot be run here: {error}") from None

@@ -1,0 +1,1 @@
+"""Cases, their marks and their counts, in SQLite or PostgreSQL."""
