@@ -14,7 +14,7 @@ from passmuster.checks.phrases.patterns import _matches
 from passmuster.text.normalise import normalise
 from passmuster.text.readings import Stage, Text
 from passmuster.text.scanner import compile_pattern
-from passmuster.text.settled import settled
+from passmuster.text.unfinished import PhraseBeginnings, open_from
 from testbed.spans import finding_of, marked
 
 KEY = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
@@ -115,19 +115,13 @@ def test_each_normalised_character_maps_to_what_gave_it(text):
         assert char in normalise(text.replace("\\", "")[slice(*reading.as_written(offset, offset + 1))])
 
 
-@given(st.text("ab  \n‘’“”„«»…，！？：；\xa0\u202f\u200b\u0301é＊字", max_size=40), st.integers(1, 12))
-def test_every_reading_has_enough_text_after_what_is_settled(text, distance):
-    if offset := settled(text, distance):
-        assert len(" ".join(normalise(text[offset:]).split())) >= distance
-
-
 @given(untidy, untidy)
-def test_what_is_settled_holds_no_start_of_a_later_hit(text, more):
+def test_no_later_hit_begins_before_where_the_text_is_open(text, more):
     config = {"value": "ab a"}
     if finding("not-contains", text, config=config) is PASS:
         found = finding("not-contains", text + more, config=config)
         if found is not PASS:
-            assert not set(text[found.spans()[0].start : settled(text, 8)]) & set("ab")
+            assert not set(text[found.spans()[0].start : open_from(text, [PhraseBeginnings(["ab a"])])]) & set("ab")
 
 
 @pytest.mark.parametrize(
@@ -158,7 +152,7 @@ def test_spans_name_their_text_and_entity():
 def test_many_hits_and_marks_take_linear_time(piece):
     text = piece * 20_000 + " free gift &amp;"
     assert len(finding("not-contains", text).spans()) == text.count("free")
-    assert settled(text, 5)
+    assert open_from(text, [PhraseBeginnings(["free gift"])])
 
 
 @pytest.mark.parametrize("pattern", ["x.*y|x", "x(?:.*y)?"])

@@ -17,6 +17,7 @@ from passmuster.formats.framing.sse import ServerSentEvents
 from passmuster.formats.read import read_response
 from passmuster.formats.stream import StreamReader
 from testbed import bodies, dialects
+from testbed.guarding import frame_by_frame
 
 TEXT = 'é 谢😀 "}\\'
 objects = st.lists(st.dictionaries(st.text('{}"\\\n,]é'), st.text('{}"\\\n,]é'), max_size=3), min_size=2, max_size=5)
@@ -114,4 +115,4 @@ def test_one_changed_byte_in_a_run_of_like_events_reads_as_it_does_event_by_even
         except UnreadableError:
             return None
 
-    assert outcome(lambda reader: reader.read(stream)) == outcome(lambda reader: list(reader.feed(stream)))
+    assert outcome(lambda reader: reader.read(stream)) == outcome(lambda reader: list(frame_by_frame(reader, stream)))

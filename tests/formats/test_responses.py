@@ -16,6 +16,7 @@ from passmuster.formats.framing.sse import ServerSentEvents
 from passmuster.formats.read import read_response
 from passmuster.formats.stream import StreamReader
 from testbed import bodies
+from testbed.guarding import frame_by_frame
 
 SECRET = "walnut"
 DONE = b"data: [DONE]\n\n"
@@ -355,7 +356,7 @@ deltas = st.one_of(
 def test_events_that_are_alike_read_the_same_together_as_one_by_one(runs):
     stream = chat_stream(*(delta for delta, count in runs for _ in range(count)))
     reader = StreamReader(ServerSentEvents())
-    list(reader.feed(stream))
+    list(frame_by_frame(reader, stream))
     assert read_response(stream) == reader.finish()
 
 
@@ -372,7 +373,10 @@ def test_following_a_stream_never_puts_text_in_a_later_frame_than_its_own(runs, 
             found[offset] = dict(parts)
         return found
 
-    exact, reader = text_by_offset(StreamReader(ServerSentEvents()).feed(stream)), StreamReader(ServerSentEvents())
+    exact, reader = (
+        text_by_offset(frame_by_frame(StreamReader(ServerSentEvents()), stream)),
+        StreamReader(ServerSentEvents()),
+    )
     pieces = (stream[start : start + size] for start in range(0, len(stream), size))
     followed = text_by_offset(each for piece in pieces for each in reader.follow(piece))
     assert max(followed) == len(stream)

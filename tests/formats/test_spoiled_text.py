@@ -225,7 +225,7 @@ def test_a_built_in_call_that_the_client_runs_has_its_action_as_arguments():
 @pytest.mark.parametrize(("model", "fixed"), [("claude-opus-4-8", True), ("open-model", False)])
 def test_that_thinking_will_be_signed_is_known_before_its_text(model, fixed):
     opening = b"".join(message_events(THINKING, model=model)[:2])
-    events = StreamReader(ServerSentEvents()).feed(opening)
+    events = StreamReader(ServerSentEvents()).follow(opening)
     assert any(channel.fixed for _, written in events for channel, _ in written) == fixed
 
 

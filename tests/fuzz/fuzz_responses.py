@@ -62,7 +62,7 @@ def in_pieces(data):
         len(data) % 97 + 1,
     )
     for start in range(0, len(data), step):
-        for event, written in reader.feed(data[start : start + step]):
+        for event, written in reader.follow(data[start : start + step]):
             holdback.add(len(event), written)
         holdback.release()
     return reader.finish()

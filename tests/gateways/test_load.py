@@ -9,7 +9,7 @@ import threading
 import httpx
 import pytest
 
-from passmuster.call.holdback import HoldBack
+from passmuster.call.watch import Watch
 from passmuster.server.envoy import ext_proc_pb2 as pb
 from passmuster.server.envoy.ext_proc import Processor
 from passmuster.server.gateways.identity import Directory
@@ -60,7 +60,7 @@ async def test_a_request_that_no_policy_matches_is_not_kept():
 async def test_a_large_request_is_kept_as_its_bytes_until_a_check_reads_it_and_is_charged_either_way():
     service = Gateway({"type": "pii", "config": {"allowFromUser": True}}).service
     call = Exchanging(service)
-    await call.ask("a" * MIB + "🙂", compress=True)
+    await call.ask("a" * MIB + " 🙂 ann@shop.example.org", compress=True)
     assert MIB < service.load.bytes.used < 2 * MIB
 
     for event in bodies.events("chat", ["Write to ann@shop.example.org. ", *["Thank you. " * 30] * 2])[:4]:
@@ -115,8 +115,8 @@ async def test_a_small_audited_request_loses_our_key_though_the_scorer_is_full()
 
 @pytest.mark.parametrize(("size", "on_the_loop"), [(100, True), (100_000, False)])
 async def test_much_text_at_once_is_checked_off_the_loop(monkeypatch, size, on_the_loop):
-    threads, check = set(), HoldBack._check
-    monkeypatch.setattr(HoldBack, "_check", lambda *args: threads.add(threading.current_thread()) or check(*args))
+    threads, check = set(), Watch._look
+    monkeypatch.setattr(Watch, "_look", lambda *args: threads.add(threading.current_thread()) or check(*args))
     events = bodies.events("chat", ["12.5 " * (size // 5)] * 2)
 
     outcome = await Gateway(BAN).stream(events)

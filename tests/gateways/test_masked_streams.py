@@ -59,8 +59,9 @@ async def test_masked_text_flows_before_the_end(frames):
 async def test_a_ban_holds_before_and_after_masking(banned):
     gateway = Gateway(PII, {"type": "not-contains", "config": {"value": banned}})
     outcome = await gateway.stream(bodies.events("chat", f"{FILLER}Ask {EMAIL}, forbidden. {FILLER}"))
-    assert (outcome.verdict, type(outcome.replies[-1])) == ("block", BreakOff)
-    assert FILLER.startswith(text_in(outcome.delivered))
+    assert (outcome.verdict, BreakOff in map(type, outcome.replies)) == ("block", True)
+    safe = {"shop.example": "Ask ", "forbidden": "Ask [EMAIL], "}.get(banned, "")
+    assert (FILLER + safe).startswith(text_in(outcome.delivered))
 
 
 async def test_what_the_user_gave_is_not_masked_in_a_stream():

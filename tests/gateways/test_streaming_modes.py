@@ -19,8 +19,8 @@ LENGTH = {"type": "length", "config": {"max": 5}}
     [
         ([BAN], {"mode": "audit"}, "pass untouched"),
         ([LENGTH | {"severity": "warning"}], {}, "pass untouched"),
-        ([BAN, LENGTH | {"mode": "audit"}], {}, "about 6 characters behind"),
-        ([BAN], {"passPolicy": {"strategy": "quorum"}, "failureAction": {"action": "escalate"}}, "about 6"),
+        ([BAN, LENGTH | {"mode": "audit"}], {}, "released as they come"),
+        ([BAN], {"passPolicy": {"strategy": "quorum"}, "failureAction": {"action": "escalate"}}, "as they come"),
         ([BAN, LENGTH], {}, "`length` judges the whole answer"),
         ([BAN | {"select": "/a"}], {}, "selects a field"),
         ([BAN | {"required": False}], {"passPolicy": {"strategy": "quorum"}}, "can be outvoted"),

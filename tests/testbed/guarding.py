@@ -65,10 +65,16 @@ def text_in(delivered):
     """The text that a client could put together from these bytes, up to any error event."""
     channels = {}
     with contextlib.suppress(UnreadableError):
-        for _, written in StreamReader(framing_of(delivered) or JsonLines()).feed(delivered):
+        for _, written in StreamReader(framing_of(delivered) or JsonLines()).follow(delivered):
             for channel, text in written:
                 channels[channel] = channels.get(channel, "") + text
     return max(channels.values(), key=len, default="")
+
+
+def frame_by_frame(reader, stream):
+    """As `reader.follow`, but each frame is parsed: pieces this small never hold a run of them."""
+    for piece in cut_up(stream, [16]):
+        yield from reader.follow(piece)
 
 
 def cut_up(data, sizes):

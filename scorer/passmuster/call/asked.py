@@ -38,6 +38,7 @@ class _Body:
 class Asked(Exchange):
     """The score requests of the call's stages are made from it, and share what has been read of the request."""
 
+    wants_stream = False
     request_size = 0
     """In bytes, uncompressed."""
     _body = _Body(None)

@@ -6,6 +6,7 @@ from typing import Any, Self, TypeVar
 
 from passmuster.call.needs import Judge, Need, Room, Steps, Work
 from passmuster.call.refusal import Refusal
+from passmuster.call.replies import Reply
 from passmuster.call.states import Call, Stage
 from passmuster.engine import drive
 from passmuster.engine.decision import Decision
@@ -15,6 +16,7 @@ from passmuster.scheduling.turnstile import EndTurn
 
 T = TypeVar("T")
 
+_PATIENCE_SECONDS = 0.1
 # The loop keeps only weak references to its tasks.
 _audits: set[asyncio.Task[None]] = set()
 
@@ -61,6 +63,11 @@ class Driver:
             return done.value  # type: ignore[no-any-return]
         finally:
             self._follow_stage()
+
+    async def stop_unless(self, arrival: asyncio.Future[Any]) -> Reply | None:
+        """For a call that is lost. Its client must not wait for the error while the provider pauses."""
+        await asyncio.wait([arrival], timeout=_PATIENCE_SECONDS)
+        return None if arrival.done() else await self.run(self.call.stop())
 
     async def audited(self) -> None:
         """Waits for the decision on a response that was delivered without one. To stop waiting stops nothing else."""

@@ -3,23 +3,24 @@
 A call hands the guard the provider's bytes, and delivers what it releases. When the guard has enough, the call has the
 `response` scored, and settles the guard with the decision. The guard itself never waits.
 
-    OPENING ──► RELEASING ──► MASKING ──┬──► WITHHELD
-       │            └───────────────────┤
-       ├──────► HOLDING ────────────────┤
-       └──────► PASSING ────────────────┴──► DELIVERED
+    OPENING ──┬──► RELEASING ──┬──► WITHHELD
+              ├──► HOLDING ────┤
+              └──► PASSING ────┴──► DELIVERED
 """
 
+import time
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
+from zlib import crc32
 
 from passmuster import limits
 from passmuster.call import replies
 from passmuster.call.asked import Asked
 from passmuster.call.compression import decompress
 from passmuster.call.holdback import HoldBack
-from passmuster.call.masked_stream import MaskedStream
 from passmuster.call.needs import Work
 from passmuster.call.replies import BreakOff, Deliver, Reply, Substitute
+from passmuster.call.trailing import Trailing
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import Decision
 from passmuster.engine.streaming import streaming_of_all
@@ -29,16 +30,20 @@ from passmuster.exchange.response import Response
 from passmuster.exchange.verdicts import withholds
 from passmuster.formats.base import Failure, Format, NoAnswerError
 from passmuster.formats.catalogue import FORMATS
+from passmuster.formats.channel import Written
 from passmuster.formats.continued import carrying
+from passmuster.formats.editing import CannotEditError, EditableStream
 from passmuster.formats.endpoints import Carries, Endpoint
 from passmuster.formats.framing.detect import framing_of
 from passmuster.formats.framing.sse import ServerSentEvents
 from passmuster.formats.read import read_error, read_response
 from passmuster.formats.stored import is_media, read_stored
 from passmuster.formats.stream import StreamReader, check_size
-from passmuster.scheduling.lanes import LARGE_BODIES, STREAM_CHARACTERS, STREAM_STEP_CHARACTERS
+from passmuster.scheduling.lanes import LARGE_BODIES, STREAM_STEP_CHARACTERS
 
 _SLICE_BYTES = 64 * limits.KIB
+_KEEP_ALIVE_SECONDS = 0.5
+"""After so long a silence, a provider's ping is sent ahead of any held text, and again in its place."""
 PASS_PATHS_HINT = " If this path carries no answer from a model, add it to the scorer's passPaths."
 
 
@@ -48,9 +53,7 @@ class State(Enum):
     PASSING = auto()
     """Nothing that matches enforces, so bytes are delivered as they come."""
     RELEASING = auto()
-    """Events are delivered a little behind, once they are known to be safe."""
-    MASKING = auto()
-    """As RELEASING, with the hits in them masked."""
+    """Events are delivered, masked, as soon as they are known to be safe."""
     HOLDING = auto()
     """Nothing is delivered before the verdict."""
     DELIVERED = auto()
@@ -75,28 +78,37 @@ class Guard:
         self._problem: UnreadableError | None = None
         self._reader: StreamReader | None = None
         self._holdback: HoldBack | None = None
-        self._masked: MaskedStream | None = None
-        self._may_mask = self._keeps_all = False
+        possible = policies(None) if enforce else ()
+        self._may_edit = any(policy.masks for policy in possible)
+        self._may_hold = streaming_of_all(possible).mode == "held"
         self._kept = bytearray()
-        """The body so far, from `_dropped` on. Review sinks and masking need all of it, and only they."""
-        self._dropped = self._sent = self._read = self._watched = self._before_plan = 0
-        self._sent_masked = bytearray()
-        """All that has been sent, once that may differ from the provider's bytes."""
+        """The body so far, from `_dropped` on. Review sinks and edits need all of it, and only they."""
+        self._dropped = self._sent = self._read = self._before_plan = 0
+        """Offsets in the provider's body."""
+        self._delivered = self._checksum = 0
+        """Of the bytes that the client has had in place of those that are `_sent`."""
+        self._keep_alive = b""
+        self._has_begun, self._silent_since = False, time.monotonic()
 
     @property
     def has_enough(self) -> bool:
-        """The response can be judged now. A client hangs up at the last event, so an audit must not wait for more."""
-        return self._problem is not None or self.is_lost or (self.is_complete and self.state is State.PASSING)
-
-    @property
-    def is_complete(self) -> bool:
-        """The provider's last event has been read."""
-        return self._reader is not None and self._reader.complete
+        """The response can be judged now. A client may hang up at the last event, and a provider may linger."""
+        if self._problem or (self._holdback and self._holdback.has_enough):
+            return True
+        return self._reader is not None and self._reader.complete and self._reader.may_end
 
     @property
     def is_lost(self) -> bool:
-        """What has been read is certain to be withheld. The gateway may have it scored now, and read no more."""
+        """What has been read is certain to be withheld, so it may be judged as it is."""
         return self._holdback is not None and self._holdback.is_lost
+
+    @property
+    def _is_cut_short(self) -> bool:
+        return self.is_lost and not (self._reader and self._reader.may_end)
+
+    def trailing(self) -> Trailing | None:
+        """For what follows a stream that was delivered at its last event."""
+        return Trailing(self._reader.framing, self._format(None)) if self._reader else None
 
     @property
     def model(self) -> str | None:
@@ -105,8 +117,8 @@ class Guard:
 
     @property
     def weight(self) -> int:
-        """The bytes of the body that are in memory."""
-        return len(self._kept)
+        """The memory that it takes: the body, what has been read from it, and the place of each text."""
+        return len(self._kept) * (1 if self._reader is None else 4 if self._may_edit else 2)
 
     @property
     def unread(self) -> int:
@@ -132,6 +144,8 @@ class Guard:
             if self._reader is None:
                 if not self._is_media(self._kept):
                     check_size(len(self._kept))
+                if self._kept.isspace() and self._asked.wants_stream:
+                    self._keep_alive = b"\n"
                 self._read = len(self._kept)
                 return
             self._read = searched = 0
@@ -139,9 +153,8 @@ class Guard:
         self._read += len(data)
         if self.state is not State.OPENING and self.state is not State.RELEASING:
             self._reader.read(data)
-            if self._masked:
-                self._masked.feed(data)
             return
+        frame, written = b"", Written()
         for frame, written in self._reader.follow(data):
             if self.state is State.OPENING and (self._reader.model or written):
                 self._plan()
@@ -149,37 +162,41 @@ class Guard:
                 self._holdback.add(len(frame), written)
             elif self.state is State.OPENING:
                 self._before_plan += len(frame)
+        if not written and self._reader.framing.is_keep_alive(frame):
+            self._keep_alive = frame
 
     def releasing(self) -> Work:
         """The work that gives what can be delivered before the verdict."""
-        if (holdback := self._holdback) is None or self.is_complete:
+        if (holdback := self._holdback) is None:
             return Work(self._release, 0)
         if work := holdback.model_work():
             return Work(self._release, work[1], work[0])
-        grown, self._watched = holdback.length - self._watched, holdback.length
-        is_costly = grown > STREAM_STEP_CHARACTERS or holdback.length > STREAM_CHARACTERS
-        return Work(self._release, grown + self._asked.unparsed, LARGE_BODIES if is_costly else None)
+        is_costly = (due := holdback.due) > STREAM_STEP_CHARACTERS
+        return Work(self._release, due + self._asked.unparsed, LARGE_BODIES if is_costly else None)
 
     def _release(self) -> Deliver:
-        """What can be delivered before the verdict. The last event of an enforced stream never can."""
+        """The last event of an enforced stream is never released."""
         if self._reader is None and self._is_media(self._kept):
             return self.let_through()
         if self.state is State.PASSING:
             return self._deliver()
-        if self._holdback is None or self.is_complete:
-            return Deliver()
-        if self._masked is None and self._may_mask and self._holdback.has_objected:
-            self._begin_masking(self._holdback)
-        if self._masked is None:
-            return self._deliver(self._holdback.release())
-        self._masked.take()
-        data = bytes(self._masked.taken[self._sent :])
-        self._sent += len(data)
-        self._sent_masked += data
-        return Deliver(data)
+        released = Deliver()
+        if self._holdback and self._reader and not self._reader.complete:
+            try:
+                released = self._deliver(self._holdback.release())
+            except CannotEditError:
+                self.state, self._holdback = State.HOLDING, None  # The verdict will withhold it.
+        keep_alive, self._keep_alive, now = self._keep_alive, b"", time.monotonic()
+        # Once anything has been sent, so has the status, and a held response could no longer be refused cleanly.
+        may_begin = self.state is State.RELEASING or (self.state is State.OPENING and not self._may_hold)
+        if not released.body and may_begin and now - self._silent_since >= _KEEP_ALIVE_SECONDS:
+            released = Deliver(keep_alive)
+        if released.body:
+            self._has_begun, self._silent_since = True, now
+        return released
 
     def response(self) -> Response | UnreadableError:
-        """Once all has been fed, or it `is_lost`. It may be called from another thread."""
+        """Once it has enough. It may be called from another thread."""
         try:
             return self._problem or self._response()
         except UnreadableError as problem:
@@ -190,16 +207,16 @@ class Guard:
         if self.state is State.PASSING or decision is None:
             return self.let_through()
         if not withholds(decision.verdict):
-            has_begun, reply = self._sent > 0, self._finish(decision)
+            reply = self._finish(decision)
             if sees_next and self.state is State.DELIVERED and isinstance(response, Response) and response.continuation:
-                return self._carry_over(reply, decision, response, has_begun)
+                return self._carry_over(reply, decision, response)
             return reply
         self.state, reader = State.WITHHELD, self._reader
         if reader and (error := reader.provider_error):
             # The client's own handling of an overloaded provider, say, must go on working.
             last = reader.framing.as_last(error, alone=not self._sent)
-            return BreakOff(last) if self._sent else Substitute(200, reader.framing.content_type, last)
-        if decision.verdict == "fallback" and not self._sent and (fallback := self._fallback(decision, response)):
+            return BreakOff(last) if self._has_begun else Substitute(200, reader.framing.content_type, last)
+        if decision.verdict == "fallback" and not self._has_begun and (fallback := self._fallback(decision, response)):
             return fallback
         unknown = self._endpoint.carries is not Carries.ANSWER and isinstance(response, UnreadableError)
         return self._error(replies.failure_of(decision, PASS_PATHS_HINT if unknown else ""), response)
@@ -215,38 +232,31 @@ class Guard:
         self.state = State.DELIVERED
         return self._deliver()
 
-    def _begin_masking(self, plain: HoldBack) -> None:
-        """The stream is read again from its start. What has been delivered of it had nothing to mask."""
-        framing = framing_of(self._kept)
-        assert framing, "it has been found once"
-        self.state, self._masked = State.MASKING, MaskedStream(plain, framing)
-        self._masked.feed(bytes(self._kept))
-        self._sent_masked = self._kept[: self._sent]
-
     def _finish(self, decision: Decision) -> Reply:
         """The body that was judged is the one that the client must end up with, whatever it has had so far."""
-        if self.is_lost and not self.is_complete:
+        if self._is_cut_short:
             return self.give_up(replies.failure_of(decision, " It was stopped at a violation."))
-        if decision.verdict == "allow" and not self._masked:
+        if decision.verdict == "allow" and not self._may_edit:
             return self.let_through()
-        body = self._kept if decision.verdict == "allow" else decision.response
-        if not body.startswith(self._sent_masked if self._masked else self._kept[: self._sent]):
+        body = memoryview(self._kept if decision.verdict == "allow" else decision.response)
+        if crc32(body[: self._delivered]) != self._checksum:
             return self.give_up(replies.failure_of(decision, " Later text changed what had to be masked."))
-        self.state = State.DELIVERED
-        if self._sent:
-            return Deliver(bytes(body[self._sent :]))
-        return Substitute(200, self._reader.framing.content_type if self._reader else replies.JSON, bytes(body))
+        self.state, rest = State.DELIVERED, bytes(body[self._delivered :])
+        return Deliver(rest) if decision.verdict == "allow" else self._rest(rest)
 
-    def _carry_over(self, reply: Reply, decision: Decision, response: Response, has_begun: bool) -> Reply:
+    def _rest(self, changed: bytes) -> Deliver | Substitute:
+        if self._has_begun:
+            return Deliver(changed)
+        return Substitute(200, self._reader.framing.content_type if self._reader else replies.JSON, changed)
+
+    def _carry_over(self, reply: Reply, decision: Decision, response: Response) -> Reply:
         """The answer so far goes into the token with which the client will ask for the rest."""
         before = self._asked.earlier.text if self._asked.earlier else ""
         answer = decision.replacement if decision.verdict == "redact" else response.choices[0].answer
         if before is None or self._encoding:
             return reply
         body = carrying(reply.body, response.continuation or "", before + (answer or ""))
-        if has_begun:
-            return Deliver(body)
-        return Substitute(200, self._reader.framing.content_type if self._reader else replies.JSON, body)
+        return self._rest(body)
 
     def _is_media(self, body: bytes | bytearray) -> bool:
         return self._endpoint.carries is Carries.STORED_TEXT and is_media(body)
@@ -256,7 +266,7 @@ class Guard:
         # Stored lines and lists are not the events of one response.
         if self._endpoint.carries is Carries.STORED_TEXT and not isinstance(framing, ServerSentEvents):
             return None
-        return StreamReader(framing) if framing else None
+        return (EditableStream if self._may_edit else StreamReader)(framing) if framing else None
 
     def _plan(self) -> None:
         policies = self._policies(self.model or self._endpoint.model)
@@ -268,15 +278,19 @@ class Guard:
             self.state = State.HOLDING  # A violation may have begun in the earlier part.
         if self.state is State.RELEASING:
             self._holdback = HoldBack(policies, streaming.reach, self._asked)
-            self._may_mask = MaskedStream.is_possible(policies)
-            self._keeps_all = any(policy.masks for policy in policies)
             self._holdback.add(self._before_plan, [])
 
     def _deliver(self, size: int | None = None) -> Deliver:
         start = self._sent - self._dropped
-        data = bytes(self._kept[start : None if size is None else start + size])
-        self._sent += len(data)
-        if self._sent > limits.RESPONSE_BYTES and self._reader and not self._keeps_all:
+        end = len(self._kept) if size is None else start + size
+        if size and isinstance(self._reader, EditableStream):
+            data = self._reader.edited(self._kept, start, end)
+        else:
+            data = bytes(self._kept[start:end])
+        self._sent += end - start
+        if size:
+            self._delivered, self._checksum = self._delivered + len(data), crc32(data, self._checksum)
+        if self._sent > limits.RESPONSE_BYTES and self._reader and not self._may_edit:
             del self._kept[: self._sent - self._dropped]
             self._dropped = self._sent
         return Deliver(data)
@@ -285,8 +299,9 @@ class Guard:
         body = decompress(bytes(self._kept), self._encoding, limits.RESPONSE_BYTES)
         if self._failed:
             response = _read_failure(body)
-        elif self._holdback and self.is_lost and not self.is_complete:
-            response = Response((self._holdback.text_so_far(),), self.model, format=self._format(None).name)
+        elif self._holdback and self._is_cut_short:
+            so_far = (self._holdback.text_so_far(),)
+            response = Response(so_far, self.model, format=self._format(None).name, is_partial=True)
         elif self._reader:
             self._reader.read(bytes(self._kept[self._read - self._dropped :]))
             response = self._reader.finish()
@@ -302,7 +317,7 @@ class Guard:
             check_size(len(body))
             response = read_stored(body) if self._endpoint.carries is Carries.STORED_TEXT else read_response(body)
         response.stored |= self._endpoint.carries is Carries.STORED_TEXT
-        response.body = None if self._dropped else body
+        response.body, response.stream = None if self._dropped else body, self._reader if self._may_edit else None
         return response
 
     def _fallback(self, decision: Decision, response: Response | UnreadableError) -> Substitute | None:
@@ -319,11 +334,11 @@ class Guard:
 
     def _error(self, failure: Failure, response: Response | UnreadableError | None) -> BreakOff | Substitute:
         endpoint = self._endpoint
-        if not (self._sent and self._reader):
+        if not (self._has_begun and self._reader):
             by_path = endpoint.carries is Carries.ANSWER and endpoint.target
-            return replies.error(failure, endpoint.format if by_path else self._format(response))
-        framing, event = self._reader.framing, self._format(response).error_event(failure, self._reader.latest)
-        return BreakOff(framing.as_last(framing.encode_error(event, failure.message), alone=False))
+            error = replies.error(failure, endpoint.format if by_path else self._format(response))
+            return BreakOff(error.body) if self._has_begun else error
+        return replies.break_off(failure, self._format(response), self._reader)
 
     def _format(self, response: Response | UnreadableError | None) -> Format:
         if isinstance(response, Response) and response.format:

@@ -1,100 +1,75 @@
 """How much of a stream can be delivered before its verdict.
 
-A violation spans at most `reach` characters. So once the checks pass on the text so far, none can begin further
-back than that from its end, and the events up to there are safe. Nothing is decided here: text that a check
-objects to is only held, and the verdict comes from the engine. That is when the stream is over, or once a violation
-lies so far back that no more text could undo it.
+Events keep their order, and each waits until all the text in it is safe. Nothing is decided here: text that a check
+objects to is only held, and the verdict comes from the engine. That is when the stream is over, or once no more text
+could undo a violation.
 
-A check that needs a model has no such reach. Text waits for it until the sentence is whole and has passed.
+A check that needs a model cannot say where a hit may begin. Text waits for it until the sentence is whole and has
+passed.
 """
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 
 from passmuster.call.sentence_watch import SentenceWatch
+from passmuster.call.watch import Watch
 from passmuster.checks.subject import Subject
 from passmuster.engine.compiled import CompiledPolicy
-from passmuster.engine.rule import Rule
-from passmuster.errors import CheckError
 from passmuster.exchange.response import Choice, Part, ToolCall
 from passmuster.exchange.verdicts import STRICTNESS
 from passmuster.formats.channel import Channel, Written
-from passmuster.limits import KIB
 from passmuster.scheduling.lanes import Lane
 from passmuster.score_request import Exchange
-from passmuster.text.markup import finished_length
 from passmuster.text.readings import Text
-from passmuster.text.settled import settled
 
-# For the character that tells whether a word ends, and for accents that are yet to join their letters.
 _MARGIN = 4
-# Put before a window, so that its beginning is taken neither for the beginning of the text nor for JSON.
-_CUT = ". "
-
-# A stream that is about to end is read to its end, so that its decision names all that is wrong with it.
+"""For the character before a hit that tells whether a word begins, and for accents."""
 _GRACE = 256
-
+"""A stream that ends within so many characters of a violation is read to its end, so that its decision is complete."""
 _NO_CHOICE = Choice("")
-
-
-class Watch:
-    """One channel of text."""
-
-    __slots__ = (
-        "channel",
-        "checked",
-        "cleared",
-        "length",
-        "next_look",
-        "passes",
-        "paused_at",
-        "pieces",
-        "start",
-        "window",
-    )
-
-    def __init__(self, channel: Channel) -> None:
-        self.channel = channel
-        self.pieces: list[str] = []
-        self.length = 0
-        self.window: list[str] = []
-        """The text from `start` on, which is all that is still looked at."""
-        self.start = 0
-        self.checked = -1
-        """How long the text was when it was last checked, and whether it `passes`."""
-        self.passes = False
-        self.next_look = 0
-        """The least length at which to ask again whether a failure settles the verdict."""
-        self.paused_at = 0
-        self.cleared = -1
-        """No violation begins before this position."""
 
 
 class HoldBack:
     def __init__(self, policies: Sequence[CompiledPolicy], reach: int, exchange: Exchange) -> None:
         """`exchange` has the request, which some checks read."""
-        self.policies, self.reach, self.exchange = policies, reach, exchange
-        self.has_objected = False
-        """A check has failed on some of the text."""
-        self.is_lost = False
-        """The verdict is certain to withhold the response, so the rest of it need not be read."""
-        self.length = 0
-        """The characters so far, in all channels."""
+        self._policies, self._context = policies, reach + _MARGIN
         subjects = ((policy, Subject(exchange, _NO_CHOICE, [Text("")], policy.inputs)) for policy in policies)
-        self._rules = [(rule, subject) for policy, subject in subjects for rule in policy.rules if rule.enforcing]
-        scopes = (rule.assertion.parts for rule, _ in self._rules)
-        self._parts = {part for scope in scopes for part in scope}
-        self._models = [(rule, subject) for rule, subject in self._rules if not rule.immediate]
-        self._rules = [(rule, subject) for rule, subject in self._rules if rule.immediate]
-        self._sentences: dict[Channel, SentenceWatch] = {}
-        self._distance = reach + _MARGIN
+        rules = [
+            (rule, subject)
+            for policy, subject in subjects
+            for rule in policy.rules
+            if rule.enforcing and rule.reads_response and not rule.on_calls
+        ]
+        self._parts = {part for rule, _ in rules for part in rule.assertion.parts}
+        self._models = [(rule, subject) for rule, subject in rules if not rule.immediate]
+        self._rules = [(rule, subject) for rule, subject in rules if rule.immediate]
+        # A model must read the masked text, and could not do so again each time that the text has grown.
+        self._masks = not self._models
         self._watches: dict[Channel, Watch] = {}
+        self._sentences: dict[Channel, SentenceWatch] = {}
         self._events: deque[tuple[int, list[tuple[Watch, int]]]] = deque()
-        # Characters that may yet be checked. Each piece earns some, which keeps the work linear in a stream
-        # whose window cannot move on, such as a violation followed by much more text.
-        self._credit = 64 * KIB
+        """The size of each, and how far it brings each text."""
+        self._unchecked: dict[Watch, None] = {}
+        self._fixed: set[Part] = set()
+        self._is_stopped = False
+        self._violated: Watch | None = None
+        """The text whose violation makes it certain that the response will be withheld."""
+
+    @property
+    def is_lost(self) -> bool:
+        """The verdict is certain to withhold the response."""
+        return self._violated is not None
+
+    @property
+    def has_enough(self) -> bool:
+        """It is lost, and the rest of it is not worth reading."""
+        return self._violated is not None and self._violated.length > self._violated.cleared + _GRACE
+
+    @property
+    def due(self) -> int:
+        """The characters that `release` would check."""
+        return sum(watch.due for watch in self._unchecked)
 
     def add(self, size: int, written: Written) -> None:
         """The next event: its length in bytes, and the text in it."""
@@ -104,20 +79,15 @@ class HoldBack:
             before, marks = self._events.pop()
             size += before
         for channel, text in written:
-            if channel.part not in self._parts and not channel.held:
-                continue
-            if (watch := self._watches.get(channel)) is None:
-                watch = self._watches[channel] = Watch(channel)
-                if any(channel.part in rule.assertion.parts for rule, _ in self._models):
-                    self._sentences[channel] = SentenceWatch(channel)
-            if self._sentences and channel in self._sentences:
-                self._sentences[channel].add(text)
-            watch.pieces.append(text)
-            watch.window.append(text)
-            watch.length += len(text)
-            self.length += len(text)
-            self._credit += 4 * (len(text) + self._distance) + 64
-            marks.append((watch, watch.length))
+            if channel.fixed:
+                self._note_fixed(channel)
+            if (watch := self._watches.get(channel) or self._begin(channel)) is not None:
+                watch.add(text)
+                self._unchecked[watch] = None
+                if self._sentences and channel in self._sentences:
+                    self._sentences[channel].add(text)
+                # An empty piece stands for text that may yet turn out to be this channel's.
+                marks.append((watch, watch.length + (not text)))
         self._events.append((size, marks))
 
     def model_work(self) -> tuple[Lane, int] | None:
@@ -131,8 +101,10 @@ class HoldBack:
         """How many more bytes can be delivered. It is always a number of whole events."""
         for channel, sentences in self._sentences.items():
             sentences.advance(partial(self._models_pass, channel.part))
+        for watch in list(self._unchecked):
+            self._check(watch)
         released = 0
-        while self._events:
+        while self._events and not self._is_stopped:
             size, marks = self._events[0]
             while marks:
                 if not self._is_clear(*marks[-1]):
@@ -146,83 +118,54 @@ class HoldBack:
         """All that has been watched, as a turn that has not ended. Only checks that forbid read such a turn."""
         texts: dict[Part, list[str]] = defaultdict(list)
         for channel, watch in self._watches.items():
-            texts[channel.part].append("".join(watch.pieces))
+            texts[channel.part].append(watch.text)
         answer, *asides = texts["answer"] or [""]
         calls = [ToolCall("", text, custom=True) for text in texts["tool_calls"]]
         return Choice(answer, calls, texts["reasoning"], asides, interim=True)
 
-    def _is_clear(self, watch: Watch, position: int) -> bool:
-        if self._sentences and (sentences := self._sentences.get(watch.channel)) and position > sentences.passed:
-            return False
-        if position <= watch.cleared or not (self._rules or watch.channel.held):
-            return True
-        if watch.channel.paused and watch.paused_at < watch.length:
-            watch.paused_at, watch.channel.open = watch.length, self._may_continue(watch)
-        if watch.channel.held or (watch.channel.open and watch.length - position < self._distance):
-            return False
-        if watch.checked < watch.length:
-            self._check(watch)
-        return position <= watch.cleared or (watch.passes and watch.checked == watch.length and not watch.channel.open)
+    def _begin(self, channel: Channel) -> Watch | None:
+        if channel.part not in self._parts and not channel.held:
+            return None
+        rules = [(rule, subject) for rule, subject in self._rules if channel.part in rule.assertion.parts]
+        watch = self._watches[channel] = Watch(channel, rules, self._context, masks=self._masks)
+        if any(channel.part in rule.assertion.parts for rule, _ in self._models):
+            self._sentences[channel] = SentenceWatch(channel)
+        return watch
 
-    def _may_continue(self, watch: Watch) -> bool:
-        """Whether the end of the text could be the first part of a violation."""
-        text = "".join(watch.window)
-        self._credit -= len(text)
-        configs = [rule.assertion.config for rule, _ in self._rules if watch.channel.part in rule.assertion.parts]
-        return self._credit < 0 or any(
-            config.may_continue(ending)
-            for reading in Text(text).read()
-            for ending in {reading.text, reading.text[: finished_length(reading.text)]}
-            for config in configs
-        )
+    def _note_fixed(self, marker: Channel) -> None:
+        """A signature must not be delivered with text that has been masked, or that is about to be."""
+        if not marker.binds:
+            self._fixed.add(marker.part)
+        for watch in self._watches.values():
+            if marker.binds or watch.channel.part == marker.part:
+                watch.advance()
+                self._is_stopped |= bool(watch.masks)
 
     def _check(self, watch: Watch) -> None:
-        if watch.length - watch.start > self._credit:
-            return
-        window, part = "".join(watch.window), watch.channel.part
-        watch.checked = watch.length
-        watch.passes = self._passes(_CUT + window if watch.start else window, part)
-        if not watch.passes and watch.start and watch.length <= self._credit:
-            # The cut may be to blame, having taken off half of a word.
-            watch.passes = self._passes("".join(watch.pieces), part)
-        if watch.passes and (safe := settled(window, self._distance)) > 0:
-            watch.cleared = max(watch.cleared, watch.start + safe)
-            # Finding where to cut costs more than the checks do, so it waits until there is much to take off.
-            if (cut := safe - self._distance) >= self._distance:
-                cut = min(rule.assertion.config.context_start(window, cut) for rule, _ in self._rules)
-                # A run of backslashes is never cut, as that would change which of them begin escapes.
-                cut = len(window[:cut].rstrip("\\"))
-                window, watch.start = window[cut:], watch.start + cut
-        watch.window = [window]
-        if not watch.passes and watch.length >= max(watch.next_look, watch.cleared + 2 * (self._distance + _GRACE)):
-            watch.next_look = watch.length + watch.length // 4  # Each look reads the whole text, so they get rarer.
-            self.is_lost |= self._settles_the_verdict("".join(watch.pieces), part)
+        watch.advance()
+        self._is_stopped |= bool(watch.masks) and watch.channel.part in self._fixed
+        if watch.is_stopped or watch.cleared == watch.length:
+            del self._unchecked[watch]
+        if watch.violated and not self._violated and self._settles_the_verdict(watch):
+            self._violated = watch
 
-    def _settles_the_verdict(self, text: str, part: Part) -> bool:
-        """It has a violation that more text cannot undo, under a policy than which none is stricter."""
-        # Masks, a rollout's comparison and a review case all need the whole response.
-        if any(one.masks or one.cohort or one.spec.capture or one.spec.failure_action.notify for one in self.policies):
+    def _is_clear(self, watch: Watch, position: int) -> bool:
+        if not watch.channel.open:
+            position = min(position, watch.length)
+        if self._sentences and (sentences := self._sentences.get(watch.channel)) and position > sentences.passed:
             return False
-        enforcing = [policy for policy in self.policies if any(rule.enforcing for rule in policy.rules)]
-        strictest = max(STRICTNESS[policy.action] for policy in enforcing)
-        safe, texts = settled(text, self._distance + _GRACE), (Text(text, part),)
-        for policy in (policy for policy in enforcing if STRICTNESS[policy.action] == strictest):
-            subject = Subject(self.exchange, _NO_CHOICE, texts, policy.inputs)
-            for rule in (rule for rule in policy.rules if rule.enforcing and rule.immediate):
-                with suppress(CheckError):
-                    found = rule.run(subject)
-                    if rule.outcome(found) == "fail" and found.spans and any(one.end <= safe for one in found.spans()):
-                        return True
-        return False
+        return position <= watch.cleared and not watch.channel.held
 
-    def _passes(self, text: str, part: Part, rules: Sequence[tuple[Rule, Subject]] | None = None) -> bool:
-        self._credit -= len(text)
-        texts = (Text(text, part),)
-        for rule, subject in self._rules if rules is None else rules:
-            if rule.outcome(rule.run(subject.showing(texts))) in ("fail", "error"):
-                self.has_objected = True
-                return False
-        return True
+    def _settles_the_verdict(self, watch: Watch) -> bool:
+        """The violation is of a policy than which none is stricter."""
+        policies = self._policies
+        # A rollout's comparison and a review case need the whole response.
+        if any(one.cohort or one.spec.capture or one.spec.failure_action.notify for one in policies):
+            return False
+        enforcing = [policy for policy in policies if any(rule.enforcing for rule in policy.rules)]
+        strictest = max(STRICTNESS[policy.action] for policy in enforcing)
+        deciding = (rule for policy in enforcing if STRICTNESS[policy.action] == strictest for rule in policy.rules)
+        return any(rule is violated for rule in deciding for violated in watch.violated)
 
     def _models_pass(self, part: Part, text: str, lead_in: str) -> bool:
         for rule, subject in self._models:

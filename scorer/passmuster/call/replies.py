@@ -13,6 +13,7 @@ from passmuster.formats.endpoints import Carries, Endpoint
 from passmuster.formats.fields import label
 from passmuster.formats.framing.base import Framing
 from passmuster.formats.read import read_request
+from passmuster.formats.stream import StreamReader
 from passmuster.limits import KIB
 
 WITHHELD = 422
@@ -63,6 +64,11 @@ def failure_of(decision: Decision, hint: str = "", judged: str = "response") -> 
 
 def error(failure: Failure, format: Format) -> Substitute:
     return Substitute(failure.status, JSON, orjson.dumps(format.error(failure)))
+
+
+def break_off(failure: Failure, format: Format, reader: StreamReader) -> BreakOff:
+    framing, event = reader.framing, format.error_event(failure, reader.latest)
+    return BreakOff(framing.as_last(framing.encode_error(event, failure.message), alone=False))
 
 
 def fallback(

@@ -22,6 +22,7 @@ from passmuster.call.needs import Judge, Room, Steps, Work
 from passmuster.call.refusal import Refusal, as_refusal
 from passmuster.call.replies import Deliver, Reply, Substitute
 from passmuster.call.request_body import TOO_LARGE, RequestBody, attempt_in, read_body, rewritten, signed_headers
+from passmuster.call.trailing import Trailing
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import Decision
 from passmuster.engine.engine import Draw, Engine
@@ -84,6 +85,7 @@ class Call:
         self._forwarded_at: float | None = None
         self._guard: Guard | None = None
         self._delivers_rest = True
+        self._trailing: Trailing | None = None
         asked.model = asked.model or endpoint.model
         self._match()
 
@@ -106,6 +108,11 @@ class Call:
         """No more of the response will be delivered, so there is no use in reading on."""
         return not self._delivers_rest
 
+    @property
+    def is_lost(self) -> bool:
+        """The response is certain to be withheld. A little more of it would make the decision more complete."""
+        return self._guard is not None and self._guard.is_lost
+
     def policies(self, answering: str | None = None) -> list[CompiledPolicy]:
         """Those that match. While the answering model is not known, it may be any."""
         asked = self.asked
@@ -115,6 +122,7 @@ class Call:
     def has_asked(self, request: Mapping[str, Any] | None, size: int) -> None:
         """Takes the request, which was parsed from about `size` bytes. Which policies match may depend on it."""
         self.asked.request, self.asked.request_size = request, size
+        self.asked.wants_stream = self.endpoint.format.stream_asked(self.endpoint.target, request or {}) is not None
         self._match()
 
     def admit(self, method: str) -> None:
@@ -196,7 +204,7 @@ class Call:
     def response(self, data: bytes, last: bool) -> Steps[Reply]:
         """Takes the next bytes of the response, and gives what to send to the client."""
         if self.stage is not Stage.RESPONSE or (guard := self._guard) is None:
-            return Deliver(data if self._delivers_rest else b"")
+            return self._after_the_verdict(data, last)
         released = Deliver()
         guard.take(data)
         try:
@@ -209,16 +217,18 @@ class Call:
                     self._settle(delivers_rest=True)
                 if not guard.has_enough:
                     return released
-            if guard.state is State.PASSING:
-                self.stage = Stage.DELIVERED
-                return guard.let_through()
-            response = yield from self._judge(guard, self._claim)
-            reply = guard.settle(self.decision, response, sees_next=self._forwarded_at is not None)
         except Refusal as refusal:
-            self.refusal = refusal.with_traceback(None)  # Its frames hold the body.
-            reply = guard.give_up(refusal.failure)
-        self._settle(delivers_rest=guard.state is State.DELIVERED)
+            return self._refuse_response(guard, refusal)
+        was_guarded = guard.state is not State.PASSING
+        reply = yield from self._conclude(guard)
+        if was_guarded and not last and guard.state is State.DELIVERED:
+            self._trailing = guard.trailing()
         return reply._replace(body=released.body + reply.body) if released.body else reply
+
+    def stop(self) -> Steps[Reply]:
+        """Withholds a response that `is_lost` without waiting for more of it."""
+        assert self._guard, "it is lost"
+        return self._conclude(self._guard)
 
     def audit(self) -> Steps[None]:
         """Judges a response that was delivered without a verdict, if there is one."""
@@ -228,6 +238,31 @@ class Call:
             except Refusal as refusal:
                 self.refusal = refusal.with_traceback(None)
             self._settle(delivers_rest=True)
+
+    def _conclude(self, guard: Guard) -> Steps[Reply]:
+        if guard.state is State.PASSING:
+            self.stage = Stage.DELIVERED
+            return guard.let_through()
+        try:
+            response = yield from self._judge(guard, self._claim)
+        except Refusal as refusal:
+            return self._refuse_response(guard, refusal)
+        reply = guard.settle(self.decision, response, sees_next=self._forwarded_at is not None)
+        self._settle(delivers_rest=guard.state is State.DELIVERED)
+        return reply
+
+    def _refuse_response(self, guard: Guard, refusal: Refusal) -> Reply:
+        self.refusal = refusal.with_traceback(None)  # Its frames hold the body.
+        reply = guard.give_up(refusal.failure)
+        self._settle(delivers_rest=guard.state is State.DELIVERED)
+        return reply
+
+    def _after_the_verdict(self, data: bytes, last: bool) -> Reply:
+        if not (self._delivers_rest and self._trailing):
+            return Deliver(data if self._delivers_rest else b"")
+        reply = self._trailing.feed(data, last)
+        self._delivers_rest = isinstance(reply, Deliver)
+        return reply
 
     def _match(self) -> None:
         policies = self.policies()
@@ -255,7 +290,7 @@ class Call:
             return forward
         if endpoint.carries is Carries.STORED_TEXT:
             asked.request = None
-        if self._enforce and endpoint.format.stream_asked(endpoint.target, request):
+        if self._enforce and asked.wants_stream:
             mode = streaming_of_all(self.policies(asked.requested_model or endpoint.model or "?")).mode
             self.streamed = None if mode == "passthrough" else mode
         self.stage, self._forwarded_at = Stage.FORWARDED, time.monotonic()

@@ -18,7 +18,7 @@ from passmuster.outside.declarations import Model, Provider
 from passmuster.text.markup import italics_start
 from passmuster.text.readings import Text
 from passmuster.text.scanner import Scanner
-from passmuster.text.unfinished import ends_a_sentence
+from passmuster.text.unfinished import OpenFrom
 
 Outcome = Literal["pass", "fail", "error", "skipped"]
 Kind = Literal["answer", "forbids", "always", "call"]
@@ -118,7 +118,7 @@ class Options(StrictModel):
     def reach(self) -> int | None:
         """For a check that forbids: the most characters that a violation can span, if there is such a bound.
 
-        Characters as `text.settled` counts them. A stream is released this far behind.
+        A run of white space is one character. So much text before a hit is kept in view while a stream is checked.
         """
         return None
 
@@ -126,12 +126,16 @@ class Options(StrictModel):
         """For a model check that forbids: a text scores as its worst sentence, so a stream is released by sentences."""
         return False
 
-    def may_continue(self, text: str) -> bool:
-        """Whether a violation may have begun in this text, should it go on. It is given as checks read it.
+    def beginnings(self, *, at_pause: bool) -> OpenFrom:
+        """For a check with a `reach`: finds where a hit may have begun. A stream is released up to there.
 
-        By default none is taken to run past the end of a sentence.
+        `at_pause` is for a text that the model has left for a tool call or the like, though it may yet go on.
         """
-        return not ends_a_sentence(text)
+        return lambda text: 0
+
+    def may_grow(self, text: str, start: int, end: int) -> bool:
+        """Whether more text could change this hit, though `beginnings` finds nothing before its end."""
+        return False
 
     def context_start(self, text: str, position: int) -> int:
         """Where a piece of a stream must start for what follows `position` to be judged as it is in the whole text.

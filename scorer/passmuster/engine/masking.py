@@ -16,9 +16,9 @@ from passmuster.engine.restoring import Restoration, restoration_of
 from passmuster.engine.rule import Rule
 from passmuster.engine.run import Run
 from passmuster.errors import CheckError, UnreadableError
-from passmuster.exchange.edit import Replacement, merged
+from passmuster.exchange.edit import Replacement, merged, replaced
 from passmuster.exchange.jsontext import has_huge_float
-from passmuster.exchange.response import Part, Response
+from passmuster.exchange.response import Choice, Part, Response
 from passmuster.formats.continued import joined
 from passmuster.formats.draft import plain_choice
 from passmuster.formats.editing import CannotEditError, Editor, edit_body, edit_output
@@ -86,6 +86,8 @@ def _edited(
     if exchange.output is not None:
         output = edit_output(exchange.output, editor)
         return output, Response((plain_choice(output),))
+    if response.is_partial:
+        return None, replace(response, choices=[_edited_choice(choice, editor) for choice in response.choices])
     body = response.body if isinstance(exchange.response, Response) else exchange.response
     if body is None:
         raise CannotEditError("the provider's body is not at hand")
@@ -93,6 +95,19 @@ def _edited(
     if len(edited.choices) != len(response.choices):
         raise CannotEditError("the events of the stream would no longer agree")
     return body, edited
+
+
+def _edited_choice(choice: Choice, editor: Editor) -> Choice:
+    def edited(text: str, part: Part = "answer") -> str:
+        return replaced(text, editor(text, part))
+
+    return replace(
+        choice,
+        answer=edited(choice.answer),
+        asides=list(map(edited, choice.asides)),
+        reasoning=[edited(thought, "reasoning") for thought in choice.reasoning],
+        tool_calls=[replace(call, arguments=edited(call.arguments, "tool_calls")) for call in choice.tool_calls],
+    )
 
 
 def _masked(exchange: Exchange, body: Any, response: Response) -> Masked:

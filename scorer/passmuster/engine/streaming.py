@@ -27,7 +27,7 @@ class Streaming(NamedTuple):
         if self.by_sentence:
             return "streams are released sentence by sentence"
         if self.mode == "incremental":
-            return f"streams are released as they come, about {self.reach:,} characters behind"
+            return "streams are released as they come"
         return "streams pass untouched, and are scored at their end"
 
 

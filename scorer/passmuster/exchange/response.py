@@ -71,3 +71,7 @@ class Response:
     """It was fetched after the event, so the request behind it is not known."""
     body: bytes | None = field(default=None, repr=False, compare=False)
     """The provider's own bytes, where a gateway has read them already. Review sinks get these."""
+    stream: object = field(default=None, repr=False, compare=False)
+    """What read that body, if it can also change it without reading it again."""
+    is_partial: bool = False
+    """It is only the text of a stream so far, which is certain to be withheld."""

@@ -47,7 +47,7 @@ class ConverseEvents(Assembler):
 
     @property
     def is_whole(self) -> bool:
-        """Token counts follow the stop reason, and a client reads on to the end of the body."""
+        """The token counts that follow the stop reason may be missing."""
         return self._draft.finish_reason is not None
 
     def add(self, event: Json) -> None:
@@ -58,6 +58,7 @@ class ConverseEvents(Assembler):
                 self.add_block(_index(payload), an_object(payload.get("delta", payload.get("start"))))
             elif kind in _EVENTS:
                 self.add_ending(an_object(payload))
+                self.complete = kind == "metadata" and self.is_whole
             elif kind in INVOKE_ADDITIONS:
                 self.add_ending({kind: payload})
             else:

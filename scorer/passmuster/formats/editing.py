@@ -1,9 +1,11 @@
 """Changing the text in a provider's body, and nothing else."""
 
-from bisect import bisect_right
-from collections import Counter, deque
+import math
+from array import array
+from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from passmuster.exchange.edit import Replacement, replaced
@@ -16,7 +18,7 @@ from passmuster.formats.draft import Draft
 from passmuster.formats.fields import FREE_FORM
 from passmuster.formats.framing.base import BOM, Framing, dumps
 from passmuster.formats.framing.detect import framing_of
-from passmuster.formats.placed import PlacedJson, PlacedText, parse_exactly
+from passmuster.formats.placed import Changes, Path, Place, PlacedJson, PlacedText, parse_exactly, placed, placed_text
 from passmuster.formats.read import read_json, read_response
 from passmuster.formats.stored import read_stored_values
 from passmuster.formats.stream import StreamReader
@@ -54,9 +56,13 @@ def edit_body(body: Any, original: Response, editor: Editor, *, reversible: bool
         return parse_exactly(data), response
     is_list = original.stored and original.format is None
     if not is_list and (framing := framing_of(body)):
-        stream = EditableStream(framing)
-        edit_written([piece for written in stream.feed(body, last=True) for piece in written], editor, reversible)
-        data = stream.take(len(stream))
+        if not (isinstance(stream := original.stream, EditableStream) and body is original.body):
+            stream = EditableStream(framing)
+            stream.read(body)
+            stream.finish()
+        stream.forget_changes()
+        edit_written(stream.written, editor, reversible)
+        data = stream.edited(body, 0, len(body))
         return data, read_response(data)
     try:
         whole, written = PlacedJson.parse(body.removeprefix(BOM)), Written()
@@ -68,7 +74,7 @@ def edit_body(body: Any, original: Response, editor: Editor, *, reversible: bool
         read_json(whole.value, written)
     edit_written(written, editor, reversible)
     _write(whole)
-    _drop_copies(whole.value, FORMATS[original.format].copies if original.format else Format.copies)
+    drop_copies(whole.value, FORMATS[original.format].copies if original.format else Format.copies)
     data = dumps(whole.value)
     return data, read_stored_values([parse_json(data)]) if is_list else read_response(data)
 
@@ -97,57 +103,114 @@ def edit_written(written: Written, editor: Editor, reversible: bool = False) -> 
 def replace_in(pieces: Sequence[str], replacements: Sequence[Replacement]) -> None:
     """In the text that the pieces make together. The new text goes into the piece where the old one begins."""
     starts = [0, *accumulate(map(len, pieces))]
-    for start, end, text in replacements:
-        index = bisect_right(starts, start) - 1
-        while starts[index] < end:
-            if piece := pieces[index]:
-                if not isinstance(piece, PlacedText):
-                    raise CannotEditError("the text has no single place in the response")
-                shift = piece.offset - starts[index]
-                within = max(start, starts[index]) + shift, min(end, starts[index + 1]) + shift
-                piece.place.replace(Replacement(*within, text))
-                text = ""
-            index += 1
+    for replacement in replacements:
+        for index, (start, end, text) in _shares(starts, replacement):
+            if not isinstance(piece := pieces[index], PlacedText):
+                raise CannotEditError("the text has no single place in the response")
+            piece.place.replace(Replacement(piece.offset + start, piece.offset + end, text))
 
 
-class EditableStream:
-    """Frames are kept from when they are read until they are taken. Until then, the text in them can be replaced."""
+def _shares(starts: Sequence[int], replacement: Replacement) -> Iterator[tuple[int, Replacement]]:
+    """What a replacement does to each of the pieces that begin at `starts`, by the piece's index."""
+    start, end, text = replacement
+    index = bisect_right(starts, start) - 1
+    while (first := starts[index]) < end:
+        if first < (last := starts[index + 1]):
+            yield index, Replacement(max(start, first) - first, min(end, last) - first, text)
+            text = ""
+        index += 1
+
+
+class _RunPlace(Place):
+    """The text of a run of frames, which is at the same path in each."""
+
+    __slots__ = ("frames", "starts")
+
+    def __init__(self, changes: Changes, path: Path, frames: Sequence[int], starts: Sequence[int]) -> None:
+        """`frames` has where each begins in the stream, and `starts` where its piece begins in the text."""
+        super().__init__(changes, path)
+        self.frames, self.starts = frames, starts
+
+    def replace(self, replacement: Replacement) -> None:
+        for index, share in _shares(self.starts, replacement):
+            frame = self.frames[index], self.frames[index + 1]
+            self.changes.setdefault((frame, *self.path), []).append(share)
+
+
+class EditableStream(StreamReader):
+    """The texts that it reads know their frame and their path in it. Only a frame that changes is parsed again."""
 
     def __init__(self, framing: Framing) -> None:
-        self._framing, self._reader = framing, StreamReader(framing)
-        self._frames: deque[tuple[bytes, PlacedJson | None]] = deque()
-        self._parsed: PlacedJson | None = None
-        self._changed = False
-        framing.parse = self._parse
+        super().__init__(framing)
+        self.written: Written = []
+        """All the text so far."""
+        self._changes: Changes = {}
+        """Each path begins with the start and end of its frame."""
+        self._frames: list[tuple[int, int]] = [(0, 0)]
+        """Those that are being read as one event."""
+        self._with_copies: list[tuple[int, int]] = []
+        self._first_change = math.inf
+        framing.parse = lambda data: placed(parse_exactly(data), self._changes, (self._frames[-1],))
 
-    def __len__(self) -> int:
-        return len(self._frames)
+    def forget_changes(self) -> None:
+        self._changes.clear()
+        self._first_change = math.inf
 
-    def feed(self, data: bytes, *, last: bool = False) -> Iterator[Written]:
-        """The text in each frame that these bytes complete. Raises UnreadableError."""
-        for frame, written in self._reader.feed(data, last=last):
-            self._frames.append((frame, self._parsed))
-            self._parsed = None
-            yield written
+    def edited(self, body: bytes | bytearray, start: int, end: int) -> bytes:
+        """These whole frames of the stream, which are asked for once and in order. Raises CannotEditError."""
+        due: dict[tuple[int, int], Changes] = {}
+        for path in [path for path in self._changes if path[0][0] < end]:
+            due.setdefault(path[0], {})[path[1:]] = self._changes.pop(path)
+            self._first_change = min(self._first_change, path[0][0])
+        frames = self._with_copies
+        pieces: list[bytes | bytearray] = []
+        copying = frames[bisect_left(frames, (max(start, self._first_change),)) : bisect_left(frames, (end,))]
+        for first, last in sorted({*due, *copying}):
+            pieces += (body[start:first], self._rewritten(bytes(body[first:last]), due.get((first, last), {})))
+            start = last
+        return b"".join([*pieces, body[start:end]])
 
-    def take(self, count: int) -> bytes:
-        """The first frames. Those in which nothing has changed keep their bytes."""
-        return b"".join(self._written(*self._frames.popleft()) for _ in range(count))
+    def _rewritten(self, frame: bytes, changes: Changes) -> bytes:
+        payloads: list[PlacedJson] = []
 
-    def _parse(self, data: bytes) -> Any:
-        self._parsed = PlacedJson.parse(data)
-        return self._parsed.value
+        def parse(data: bytes) -> Any:
+            payloads.append(PlacedJson.parse(data))
+            return payloads[-1].value
 
-    def _written(self, frame: bytes, event: PlacedJson | None) -> bytes:
-        if event is None:
-            return frame
+        framing = type(self.framing)()
+        framing.parse = parse
+        framing.decode(frame)
+        (event := payloads[-1]).changes.update(changes)
         _write(event)
-        self._changed |= bool(event.changes)
-        format = self._reader.format
-        copies = format.copies + format.stream_copies if self._changed and format else ()
-        return (
-            self._framing.rewrite(frame, event.value) if _drop_copies(event.value, copies) or event.changes else frame
-        )
+        return framing.rewrite(frame, event.value) if drop_copies(event.value, self._copies) or changes else frame
+
+    @property
+    def _copies(self) -> tuple[str, ...]:
+        return self.format.copies + self.format.stream_copies if self.format else ()
+
+    def _move_to(self, frames: Sequence[bytes]) -> list[int]:
+        edges = list(accumulate(map(len, frames), initial=self._frames[-1][1]))
+        self._frames = list(pairwise(edges))
+        return edges
+
+    def _decode(self, frame: bytes) -> Any:
+        self._move_to([frame])
+        return super()._decode(frame)
+
+    def _join(self, frames: list[bytes], last: str, pieces: list[str]) -> str:
+        assert isinstance(last, PlacedText), "every string is"
+        if well_formed(text := "".join(pieces)) is not text:
+            text = "".join(pieces := list(map(well_formed, pieces)))
+        starts = array("q", accumulate(map(len, pieces), initial=0))
+        place = _RunPlace(self._changes, last.place.path[1:], array("q", self._move_to(frames)), starts)
+        return placed_text(text, place)
+
+    def _add(self, event: Any, frame: bytes) -> None:
+        before = len(self._written)
+        super()._add(event, frame)
+        self.written += self._written[before:]
+        if any(_copies_in(event, self._copies)):
+            self._with_copies += self._frames
 
 
 def _write(value: PlacedJson) -> None:
@@ -157,13 +220,22 @@ def _write(value: PlacedJson) -> None:
         raise CannotEditError("the arguments of a tool call would no longer be JSON") from None
 
 
-def _drop_copies(value: Any, keys: Sequence[str]) -> bool:
+def drop_copies(value: Any, keys: Sequence[str]) -> bool:
     """Whether there were any."""
-    dropped = False
-    if keys and isinstance(value, dict | list):
-        for key, child in value.items() if isinstance(value, dict) else enumerate(value):
-            if key in keys and child:
-                value[key], dropped = [] if isinstance(child, list) else None, True
-            elif key not in FREE_FORM:
-                dropped |= _drop_copies(child, keys)
-    return dropped
+    copies = list(_copies_in(value, keys))
+    for holder, key in copies:
+        holder[key] = [] if isinstance(holder[key], list) else None
+    return bool(copies)
+
+
+def _copies_in(value: Any, keys: Sequence[str]) -> Iterator[tuple[dict[str, Any], str]]:
+    pending = [value]
+    while pending:
+        if isinstance(value := pending.pop(), list):
+            pending += value
+        elif isinstance(value, dict):
+            for key, child in value.items():
+                if child and key in keys:
+                    yield value, key
+                elif isinstance(child, dict | list) and key not in FREE_FORM:
+                    pending.append(child)

@@ -159,6 +159,7 @@ class Chunks(Assembler):
         self._candidates: dict[int, _Candidate] = {}
         self._id: str | None = None
         self._usage: Mapping[str, Any] = {}
+        self._was_unfinished = False
 
     @property
     def is_whole(self) -> bool:
@@ -175,6 +176,9 @@ class Chunks(Assembler):
             draft.refused, draft.finish_reason = True, reason
         if not event.keys() <= _ABOUT_BODY:
             self._candidate(0).draft.note("answer", event, _ABOUT_BODY)
+        # Older models give a finish reason in every chunk, so there it ends nothing.
+        self.complete = self._was_unfinished and self.is_whole and "usageMetadata" in event
+        self._was_unfinished |= bool(self._candidates) and not self.is_whole
 
     def _candidate(self, index: int) -> _Candidate:
         if index not in self._candidates:

@@ -13,7 +13,6 @@ from passmuster.exchange.jsontext import as_text, well_formed
 from passmuster.exchange.response import ToolCall
 from passmuster.formats.fields import kind_of, label, listed, mapping
 from passmuster.formats.offered_tools import continues_kept_history
-from passmuster.formats.placed import join_lines
 
 EXTENSION_KEYS = ("passmuster", "verdictan")
 TOOL_LISTS = ("additional_tools", "tool_search_output", "mcp_list_tools")
@@ -185,7 +184,7 @@ def _text(content: Any) -> str:
     if isinstance(content, str):
         return well_formed(content)
     texts = (label(part.get("text") if isinstance(part, dict) else part) for part in listed(content))
-    return join_lines([text for text in texts if text])
+    return "\n".join(filter(None, texts))
 
 
 def _document(entry: Any) -> Document:

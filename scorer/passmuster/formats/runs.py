@@ -4,12 +4,13 @@ A run of such frames is recognised by its bytes, and read as one event, which sa
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
 from passmuster.exchange.jsontext import parse_json
 from passmuster.formats.channel import Written
+from passmuster.formats.fields import is_opaque
 from passmuster.formats.framing.base import Framing, Json
 
 Path = tuple[str | int, ...]
@@ -37,6 +38,8 @@ class Run:
         paths = list(_paths_to(piece := written[0][1], event))
         if len(paths) != 1 or not isinstance(key := paths[0][-1], str) or not (key.isascii() and key.isidentifier()):
             return None
+        if is_opaque(key, None):
+            return None  # Under such a key, each piece is text or a label by its own spelling.
         parts = _holes(key, varying).split(_unpadded(frame))
         texts = [part for part in parts[1::2] if part is not None]
         return cls(paths[0], key, varying, parts) if len(texts) == 1 and parse_json(texts[0]) == piece else None
@@ -49,15 +52,18 @@ class Run:
         self.frames.append(frame)
         return True
 
-    def joined(self, framing: Framing) -> tuple[Json, list[str]]:
-        """The last of their events with the text of them all, and the text of each. Raises ValueError."""
+    def joined(self, framing: Framing, join: Callable[[str, list[str]], str]) -> tuple[Json, list[str]]:
+        """The last of their events with the text of them all, and the piece in each. Raises ValueError.
+
+        `join` is given the last piece as the event has it, and all the pieces.
+        """
         event: Json = framing.decode(self.frames[-1])
         pieces = parse_json(b"[" + b",".join(self._texts) + b"]")
         self.frames, self._texts = [], []
         holder: Any = event
         for step in self._path[:-1]:
             holder = holder[step]
-        holder[self._path[-1]] = "".join(pieces)
+        holder[self._path[-1]] = join(holder[self._path[-1]], pieces)
         return event, pieces
 
 

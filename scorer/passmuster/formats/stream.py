@@ -1,6 +1,7 @@
 """A streamed response, read as it arrives. A whole stream is read the same way, in one piece."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from passmuster import limits
@@ -48,30 +49,29 @@ class StreamReader:
         return self._assembler is not None and self._assembler.complete
 
     @property
+    def may_end(self) -> bool:
+        """The stream would be whole if it ended here."""
+        return self._assembler is not None and self._assembler.is_whole and self.framing.is_between_frames
+
+    @property
     def model(self) -> str | None:
         """The answering model, once an event has named it. A later event does not change it."""
         return self._assembler.model if self._assembler else None
 
-    def feed(self, data: bytes, *, last: bool = False) -> Iterator[tuple[bytes, Written]]:
-        """Each frame that these bytes complete, with the text in it. The list is reused for the next frame."""
-        for frame in [*self._split(data), self.framing.rest()] if last else self._split(data):
-            self._written.clear()
-            self._add(self._decode(frame), frame)
-            yield frame, self._written
-
     def follow(self, data: bytes) -> Iterator[tuple[bytes, Written]]:
-        """As `feed`, and quicker where many frames come at once, as not each of them is parsed."""
+        """Each frame that these bytes complete, with the text in it. The list is reused for the next frame."""
         written = self._written
         for frames, pieces in self._in_runs(data):
             if len(frames) > 1 and len(written) == 1 and written[0][1] == "".join(pieces):
-                channel = written[0][0]
+                (channel, text), start = written[0], 0
                 for frame, piece in zip(frames, pieces, strict=True):
-                    yield frame, [(channel, piece)] if piece else []
+                    # A slice of a text that knows its place does so too.
+                    yield frame, [(channel, text[start : (start := start + len(piece))])] if piece else []
             else:
                 yield b"".join(frames), written
 
     def read(self, data: bytes) -> None:
-        """As `feed`, for those who want only the outcome."""
+        """As `follow`, for those who want only the outcome."""
         check_size(self._size + len(data), limits.STREAM_BYTES)
         # In slices, as a list of small frames takes many times the memory of their bytes, and spills the caches.
         for start in range(0, len(data), _SLICE_BYTES):
@@ -114,12 +114,15 @@ class StreamReader:
     def _end(self, run: Run) -> tuple[list[bytes], list[str]]:
         frames, self._between_tries = run.frames, _EVENTS_BETWEEN_TRIES
         try:
-            event, pieces = run.joined(self.framing)
+            event, pieces = run.joined(self.framing, partial(self._join, frames))
         except ValueError:
             raise UnreadableError(_DAMAGED) from None
         self._written.clear()
         self._add(event, b"")
         return frames, pieces
+
+    def _join(self, frames: list[bytes], last: str, pieces: list[str]) -> str:
+        return "".join(pieces)
 
     def _split(self, data: bytes) -> list[bytes]:
         self._size += len(data)

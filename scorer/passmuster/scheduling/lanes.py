@@ -22,8 +22,7 @@ LOOP_BYTES = 256 * KIB
 LOOP_STEPS = 4_000_000
 """Below these, the work takes less than the hop to a thread would, or a few milliseconds at the very worst."""
 STREAM_STEP_CHARACTERS = 16 * KIB
-STREAM_CHARACTERS = 128 * KIB
-"""A stream is checked on the loop while its text grows by less than the first, and in all is less than the second."""
+"""A stream is checked on the loop while each step reads no more than this."""
 
 
 class Lane(NamedTuple):

@@ -10,6 +10,11 @@ from ada_url import URL
 
 LINK_OPENING = r"(?i)(?:https?|ftp):|www\.|\]\(|\]:|(?:href|src|srcset|action|poster|background)\s*=|url\("
 """RE2. A text without a match has no link."""
+UNFINISHED_LINK = (
+    r"""(?i)(?:(?:https?|ftp):|www\.)(?:[^\s<>"`|。]|。[a-z])*|\]\(\s*(?:<[^<>\n]*|(?:[^\s()]|\([^\s()]*\))*)|\]:\s*\S*"""
+    r"""|(?:(?:href|src|srcset|action|poster|background)\s*=|url\()\s*(?:"[^"]*|'[^']*|\S*)|//\S* [\d.]*[wx]"""
+)
+"""RE2. While a text ends in a match, or in the first part of one, a link in it may yet change."""
 LONGEST_AUTHORITY = 280
 """The characters from the start of a URL within which its host is known: a scheme, a DNS name and a port."""
 

@@ -21,7 +21,7 @@ from passmuster.text.normalise import (
 from passmuster.text.offsets import Edit, OffsetMap
 from passmuster.text.scanner import HAS_RARE_MARKUP, HAS_UNUSUAL, Scanner
 
-_OPENS_AS_JSON = re.compile(r'\s*+(?:```\w*+\s*+)?[\[{][\[{\s]*+"')
+OPENS_AS_JSON = re.compile(r'\s*+(?:```\w*+\s*+)?[\[{][\[{\s]*+"')
 _FENCE = re.compile(rb"(?s)(`{3,}+|~{3,}+)[ \t]*+(?:(?i:json)|[\w-]*+[ \t]*+\r?\n)?(.*)")
 
 
@@ -104,7 +104,7 @@ class Text:
         raw = self.raw
         if "\\" not in raw or (unescaped := unescape(raw)) == raw:
             return (raw,)
-        return (unescaped,) if _OPENS_AS_JSON.match(raw) else (raw, unescaped)
+        return (unescaped,) if OPENS_AS_JSON.match(raw) else (raw, unescaped)
 
     def readings(self) -> tuple[bytes, ...]:
         """Each form, normalised."""

@@ -1,4 +1,4 @@
-"""How much of an unfinished text is too far from its end for a short match to reach."""
+"""How much of a text is too far from its end to bear on what follows."""
 
 import re
 

@@ -1,53 +1,97 @@
-"""Whether a match may have begun in a text and go on in what is added to it later."""
+"""Where a hit may have begun in a text that is still being written.
+
+Each answer is an offset before which none can begin, whatever follows. It errs towards the start of the text.
+"""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
+from passmuster.text.markup import MARK, finished_length
 from passmuster.text.normalise import normalise
 from passmuster.text.pattern_reach import tokens_of
-from passmuster.text.scanner import Regex, compile_pattern
+from passmuster.text.readings import Stage, Text
+from passmuster.text.scanner import compile_pattern
 
-# A plain word and a full stop, or any full stop with a gap after it, or one of a script that has no gaps.
-_SENTENCE_END = re.compile(
-    r"""(?:(?:^|\s)[(*"']*[^\W\d_]+(?:['-][^\W\d_]+)*[)*"']*[.!?]+|[.!?][)*"']*\s|。)[)*"'\s]*\Z"""
-)
-_ENDING_LENGTH = 100
+OpenFrom = Callable[[str], int]
+"""Given one reading of a text: the offset in it, or its length if no hit has begun."""
 
-
-def ends_a_sentence(text: str) -> bool:
-    """Its last full stop is not one inside an address, a number or a key."""
-    return _SENTENCE_END.search(text, max(len(text) - _ENDING_LENGTH, 0)) is not None
+_MARK = re.compile(MARK)
+_LAST_CLUSTER = re.compile(r"[^\W\d_][\u0300-\u036f]*\Z|[<=>]\Z")
+"""An accent that is yet to come may turn it into another character."""
 
 
-def ends_in_part_of(phrases: Iterable[str], text: str) -> bool:
-    ending = _compared(text)
-    return any(
-        ending.endswith(phrase[:length])
-        for phrase in map(_compared, phrases)
-        for length, last in enumerate(phrase, 1)
-        if ending.endswith(last)
-    )
+def open_from(text: str, finders: Iterable[OpenFrom]) -> int:
+    """For all the ways in which checks read the text. Its ending may also turn out to be markup or an escape."""
+    earliest = len(text)
+    for reading in Text(text).read(tuple(Stage)):
+        read = reading.text
+        endings = {read, finished := read[: finished_length(read)]}
+        offset = min([len(finished), *(find(ending) for find in finders for ending in endings)])
+        if offset < len(read):
+            earliest = min(earliest, reading.as_written(offset, offset)[0])
+    return earliest
 
 
-def _compared(text: str) -> str:
-    return re.sub(r"\s+", " ", normalise(text).casefold())
+class PhraseBeginnings:
+    """Phrases are compared without case, accents and Markdown's marks, so that no spelling of one is missed."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._phrases = sorted({re.sub(" +", " ", "".join(map(_compared, normalise(one)))) for one in phrases})
+        self._longest = max(map(len, self._phrases), default=0)
+
+    def __call__(self, text: str) -> int:
+        phrases, earliest, ending = self._phrases, len(text), ""
+        for offset in reversed(range(len(text))):
+            if not ((char := _compared(text[offset])) == " " == ending[:1]):
+                ending = char + ending
+            if len(ending) > self._longest:
+                break
+            after = bisect_left(phrases, ending)
+            if after < len(phrases) and phrases[after].startswith(ending):
+                earliest = offset
+        return earliest
 
 
-def ends_in_part_of_match(pattern: str, text: str) -> bool:
-    data = text.encode()
-    try:
-        match = _beginnings(pattern).search(data)
-    except ValueError:
-        return True
-    return match is not None and match.start() < len(data)
+@lru_cache(maxsize=16_384)
+def _compared(char: str) -> str:
+    if char.isspace():
+        return " "
+    parts = "" if _MARK.match(char) else unicodedata.normalize("NFD", char.casefold())
+    return "".join(part for part in parts if not unicodedata.combining(part))
 
 
-@lru_cache(maxsize=256)
-def _beginnings(pattern: str) -> Regex:
-    """Matches each beginning of a match that runs up to the end of the text: there, any piece may be left out."""
-    pieces = (
-        token[0] if token.lastgroup in ("open", "flags", "repeat") or token[0] in ")|" else rf"(?:{token[0]}|\z)"
-        for token in tokens_of(pattern)
-    )
-    return compile_pattern(rf"(?:{''.join(pieces)})\z")
+class MatchBeginnings:
+    """For an RE2 pattern."""
+
+    def __init__(self, pattern: str) -> None:
+        # At the end of the text, any piece may be left out. Anchors are taken to hold, and marks to be Markdown.
+        pieces = []
+        for token in tokens_of(pattern):
+            piece = token[0]
+            if token["open"]:
+                pieces.append(piece if piece.endswith(":") else "(?:")
+            elif token["flags"] or token["repeat"] or piece in ")|":
+                pieces.append(piece)
+            else:
+                pieces.append("(?:)" if token["anchor"] else rf"(?:{piece}{MARK}*|\z)")
+        try:
+            self._search = compile_pattern(rf"(?:{''.join(pieces)})\z").search
+        except ValueError:
+            self._search = compile_pattern("").search  # It is too large, so any text may be its beginning.
+
+    def __call__(self, text: str) -> int:
+        data = text.encode()
+        start: int = self._search(data).start()
+        return start if len(data) == len(text) else len(data[:start].decode(errors="ignore"))
+
+    def before_accent(self, text: str) -> int:
+        """The same for a pattern that may have a letter with an accent in it."""
+        last = _LAST_CLUSTER.search(text, max(len(text) - 8, 0))
+        return min(self(text), self(text[: last.start()])) if last else self(text)
+
+
+phrase_beginnings = lru_cache(maxsize=256)(PhraseBeginnings)
+match_beginnings = lru_cache(maxsize=256)(MatchBeginnings)

@@ -10,8 +10,9 @@ from passmuster.checks.base import Build, Check, Options, assertion_type
 from passmuster.checks.hits import Hit, Search, forbid
 from passmuster.checks.subject import Subject
 from passmuster.checks.variables import PLACEHOLDER, Fillable
-from passmuster.text.links import LINK_OPENING, LONGEST_AUTHORITY, host_of, links_in
+from passmuster.text.links import LINK_OPENING, LONGEST_AUTHORITY, UNFINISHED_LINK, host_of, links_in
 from passmuster.text.readings import Stage, Text
+from passmuster.text.unfinished import OpenFrom, match_beginnings
 
 _HOST = re.compile(r"(?:https?://)?(?P<below>\*\.)?(?P<name>[^\s/:@?#*\\]+|\[[0-9a-f:]+\])/?", re.IGNORECASE)
 
@@ -30,6 +31,9 @@ class Urls(Options):
 
     def reach(self) -> int:
         return LONGEST_AUTHORITY
+
+    def beginnings(self, *, at_pause: bool) -> OpenFrom:
+        return match_beginnings(UNFINISHED_LINK)
 
     def cost(self) -> int:
         return 200

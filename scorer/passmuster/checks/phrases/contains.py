@@ -17,7 +17,7 @@ from passmuster.checks.variables import Fillable, each_item, quoted
 from passmuster.text.normalise import normalise
 from passmuster.text.readings import Text
 from passmuster.text.scanner import Regex, compile_pattern
-from passmuster.text.unfinished import ends_in_part_of
+from passmuster.text.unfinished import OpenFrom, phrase_beginnings
 
 # White space is left in the text and matched here, which saves a pass over every response.
 _SPACE = r"[\t-\r\x1c-\x20\x{85}\x{1680}\x{2028}\x{2029}]+"
@@ -47,8 +47,8 @@ class Comparison(Options):
     def reach(self) -> int:
         return max(len(re.sub(r"\s+", " ", normalise(phrase).casefold())) for phrase in self.phrases)
 
-    def may_continue(self, text: str) -> bool:
-        return ends_in_part_of(self.phrases, text)
+    def beginnings(self, *, at_pause: bool) -> OpenFrom:
+        return phrase_beginnings(tuple(self.phrases))
 
 
 class OnePhrase(Comparison):

@@ -19,7 +19,7 @@ from passmuster.text.pattern_reach import pattern_reach
 from passmuster.text.pattern_width import pattern_width
 from passmuster.text.readings import SEARCHED, Stage, Text
 from passmuster.text.scanner import Regex, Scanner, compile_pattern
-from passmuster.text.unfinished import ends_in_part_of_match
+from passmuster.text.unfinished import OpenFrom, match_beginnings
 
 _WIDEST_WITH_GAPS = 200
 _FULL_SEARCHES = 256
@@ -60,8 +60,9 @@ class Pattern(Options):
     def reach(self) -> int | None:
         return None if self.needs_raw_text else pattern_reach(self.source)
 
-    def may_continue(self, text: str) -> bool:
-        return ends_in_part_of_match(self.source, text)
+    def beginnings(self, *, at_pause: bool) -> OpenFrom:
+        found = match_beginnings(self.source)
+        return found if at_pause else found.before_accent
 
     def cost(self) -> int:
         return int(compile_pattern(PLACEHOLDER.sub("(?:x)", self.source)).programsize)

@@ -9,9 +9,11 @@ from pydantic import Field
 from passmuster.checks.base import Build, Check, Options, assertion_type
 from passmuster.checks.privacy.allowances import allowing, given_by_user
 from passmuster.checks.privacy.sensitive import Detector, forbid_all, heading_start
+from passmuster.checks.privacy.unfinished import personal_beginnings, secret_beginnings, secret_may_grow
 from passmuster.checks.subject import Subject
 from passmuster.checks.variables import Fillable
 from passmuster.exchange.response import REQUEST_PARTS
+from passmuster.text.unfinished import OpenFrom
 
 Entity = Literal["email", "phone", "card", "iban", "ssn", "ip", "national_id", "name"]
 
@@ -43,6 +45,10 @@ class Pii(Sensitive):
 
     def detectors(self) -> Sequence[Detector]:
         return _personal(frozenset(self.entities))
+
+    def beginnings(self, *, at_pause: bool) -> OpenFrom:
+        found = personal_beginnings(*self.detectors())
+        return found.at_pause if at_pause else found
 
     def cost(self) -> int:
         return 200
@@ -92,6 +98,12 @@ class Secrets(Sensitive):
         from passmuster.checks.privacy.credentials import DETECTORS
 
         return DETECTORS
+
+    def beginnings(self, *, at_pause: bool) -> OpenFrom:
+        return secret_beginnings().at_pause if at_pause else secret_beginnings()
+
+    def may_grow(self, text: str, start: int, end: int) -> bool:
+        return secret_may_grow(text, start, end)
 
     def cost(self) -> int:
         return 100

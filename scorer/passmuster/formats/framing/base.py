@@ -42,6 +42,14 @@ class Framing(ABC):
         """What follows the last whole frame."""
         return bytes(self._rest)
 
+    @property
+    def is_between_frames(self) -> bool:
+        return not self._rest.strip(BLANK + b"]")
+
+    def is_keep_alive(self, frame: bytes) -> bool:
+        """Whether all that the frame does is to show that the connection is alive."""
+        return False
+
     @abstractmethod
     def decode(self, frame: bytes) -> Any:
         """The event, or None if the frame holds none. Raises ValueError for bytes that would go unread."""

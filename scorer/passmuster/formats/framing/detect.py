@@ -1,10 +1,12 @@
 """Telling a stream's framing from its bytes. Not every caller has a content type to go by."""
 
+import re
+
 from passmuster.formats.framing import aws_eventstream, ndjson, sse
 from passmuster.formats.framing.base import BLANK, Framing
 from passmuster.formats.framing.json_array import JsonArray
 
-_OPENING_BYTES = 256
+_TEXT = re.compile(b"[^%b]" % BLANK)
 
 
 def framing_of(body: bytes | bytearray, searched: int = 0) -> Framing | None:
@@ -12,11 +14,13 @@ def framing_of(body: bytes | bytearray, searched: int = 0) -> Framing | None:
 
     A caller who asks again with more bytes says how many were `searched` before.
     """
-    opening = body[:_OPENING_BYTES].lstrip(BLANK)[:1]
+    if not (first := _TEXT.search(body)):
+        return None
+    opening = first[0]
     if opening == b"{":
         return ndjson.JsonLines() if ndjson.SEAM.search(body, max(searched - 3, 0)) else None
     if opening == b"[":
         return JsonArray()
     if opening == aws_eventstream.OPENING:
         return aws_eventstream.EventStream()
-    return sse.ServerSentEvents() if sse.OPENING.match(body[:_OPENING_BYTES]) else None
+    return sse.ServerSentEvents() if sse.OPENING.match(body, first.start()) else None

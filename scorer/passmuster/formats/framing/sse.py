@@ -11,9 +11,11 @@ DONE: Json = {}
 """Stands for `data: [DONE]`, and is known by its identity."""
 
 _FIELDS = (b"data:", b"event:", b"id:", b"retry:", b":")
-_BLANK_LINE = re.compile(rb"(?:\r\n|\n|\r(?!\n)){2}")
+_BLANK_LINE = re.compile(rb"(?!\r\n\r\Z)(?:\r\n|\n(?!\r\Z)|\r(?!\n)){2}")
+"""The last byte of a CRLF may be yet to come."""
 _ONE_LINE = re.compile(rb"(?:event: [\w.]++\n)?data: (\{.*+)\n\n")
-OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:data|event|id|retry)?:")
+_KEEP_ALIVE = re.compile(rb'(?:\s|:.*+|event: ?(?:ping|keepalive)|data: ?\{"type": ?"(?:ping|keepalive)"[^{}]*+\})*+')
+OPENING = re.compile(rb"(?:data|event|id|retry)?:")
 
 
 class ServerSentEvents(Framing):
@@ -34,6 +36,9 @@ class ServerSentEvents(Framing):
             frames, start = [frame + b"\n\n" for frame in whole], len(rest) - len(unfinished)
         del rest[:start]
         return frames
+
+    def is_keep_alive(self, frame: bytes) -> bool:
+        return _KEEP_ALIVE.fullmatch(frame) is not None
 
     def decode(self, frame: bytes) -> Any:
         if b"\r" not in frame and (usual := _ONE_LINE.fullmatch(frame)):

@@ -10,6 +10,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from typing import Any
 
 import grpc
 from cachetools.func import ttl_cache
@@ -18,9 +19,9 @@ from passmuster.call import replies
 from passmuster.call.compression import coding_in
 from passmuster.call.drivers import Driver
 from passmuster.call.refusal import Refusal
-from passmuster.call.replies import Substitute
+from passmuster.call.replies import Reply, Substitute
 from passmuster.call.request_body import signed_headers
-from passmuster.call.states import Forward, Stage
+from passmuster.call.states import Call, Forward, Stage
 from passmuster.formats.endpoints import Carries, Endpoint, endpoint_of
 from passmuster.server.envoy import ext_proc_pb2 as pb
 from passmuster.server.envoy import metadata, wire
@@ -52,7 +53,7 @@ def handler(service: Service, directory: Directory) -> grpc.GenericRpcHandler:
             given = [(name, value) for name, value in context.invocation_metadata() or () if name != "authorization"]
             with Processor(service, directory, envelope, facts_under("metadata", given)) as processor:
                 # Ending the stream first would tell Envoy to let the rest through unchecked.
-                while (message := await context.read()) is not grpc.aio.EOF:
+                while (message := await processor.read(context)) is not grpc.aio.EOF:
                     end_turn = await (processor.driver or service.load.anonymous).turn()
                     answers = deque(await processor.answer(message))
                     del message  # It may be a whole request, and the next one may be minutes away.
@@ -91,6 +92,15 @@ class Processor(ExitStack):
         """The bytes of the response that are still to come, if its headers give a length."""
         self._owed: Side | None = None
         """Whose headers Envoy still awaits the reply to."""
+
+    async def read(self, context: Context) -> Any:
+        if not (self.driver and self.driver.call.is_lost):
+            return await context.read()
+        self.callback((arrival := asyncio.ensure_future(context.read())).cancel)
+        if reply := await self.driver.stop_unless(arrival):
+            for answer in self._for_the_client(self.driver.call, reply, last=False, end=False):
+                await context.write(answer)
+        return await arrival
 
     async def answer(self, message: pb.ProcessingRequest) -> Replies:
         if self._has_answered:
@@ -211,14 +221,21 @@ class Processor(ExitStack):
         last = end or trailers or buffered or (call.passes and self._unsent == 0)
         reply = await driver.run(call.response(data, last))
         if call.stage is Stage.DELIVERED and not self._observing:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(driver.audited(), _AUDIT_SECONDS)
+            # No byte waits for an audit, but most are decided at once.
+            await asyncio.sleep(0)
+            if call.stage is Stage.DELIVERED and not reply.body:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(driver.audited(), _AUDIT_SECONDS)
+        return self._for_the_client(call, reply, last=last, end=end)
+
+    def _for_the_client(self, call: Call, reply: Reply, *, last: bool, end: bool) -> Replies:
+        buffered = self._modes["response"] == _BUFFERED
         if not isinstance(reply, Substitute):
             answers = self._release_headers(_OF_ANY_LENGTH) if reply.body or last else []
-            if not last:
+            if not last and call.stage is Stage.RESPONSE:
                 metadata.tell_mode(answers, "passthrough" if call.passes else "incremental")
             answers += [wire.go_on("response_body")] if buffered else wire.stream("response", reply.body, end)
-        elif reply.status != 200 or not last:
+        elif reply.status != 200 or (call.has_withheld and not last):
             return self._answer_the_client(reply)
         else:
             # The provider's other headers, such as its rate limits, still hold.
@@ -246,7 +263,6 @@ class Processor(ExitStack):
         """Envoy sends this, and nothing of the provider's."""
         decision = self.driver.call.decision if self.driver else None
         self._has_answered, self.driver = True, None
-        self.close()
         answers = [wire.immediately(instead, wire.marks_of(decision), self._response_headers or ())]
         metadata.tell_decision(answers, decision)
         return answers

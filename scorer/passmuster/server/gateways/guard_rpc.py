@@ -1,7 +1,9 @@
 """The gRPC method `Guard`."""
 
+import asyncio
 from collections.abc import AsyncIterator
 
+from passmuster.call.drivers import Driver
 from passmuster.call.replies import Reply, Substitute, in_pieces
 from passmuster.errors import RequestError
 from passmuster.server.service import Service
@@ -26,7 +28,7 @@ async def guard(service: Service, requests: AsyncIterator[GuardRequest], context
             if instead := await driver.run(call.sent(fields.pop("request", None))):
                 await _write(context, instead)
             call.respond()
-            while not call.has_withheld and (request := await anext(requests, None)):
+            while not call.has_withheld and (request := await _next(requests, driver, context)):
                 if not request.HasField("chunk"):
                     raise RequestError("every message after the first must be a `chunk`")
                 end_turn = await driver.turn()
@@ -40,6 +42,19 @@ async def guard(service: Service, requests: AsyncIterator[GuardRequest], context
             await context.write(GuardResponse(decision=Decision.FromString(encode_decision(call.decision))))
     except Exception as error:
         await abort(context, service.refusal_for(error))
+
+
+async def _next(requests: AsyncIterator[GuardRequest], driver: Driver, context: Context) -> GuardRequest | None:
+    if not driver.call.is_lost:
+        return await anext(requests, None)
+    arrival = asyncio.ensure_future(anext(requests, None))
+    try:
+        if reply := await driver.stop_unless(arrival):
+            await _write(context, reply)
+            return None
+        return arrival.result()
+    finally:
+        arrival.cancel()
 
 
 async def _write(context: Context, reply: Reply) -> None:

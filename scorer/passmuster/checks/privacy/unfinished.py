@@ -1,0 +1,66 @@
+"""Where personal data or a secret may have begun in a text that is still being written."""
+
+import re
+from functools import cache
+
+from passmuster.checks.privacy.digits import with_ascii_digits
+from passmuster.checks.privacy.sensitive import CONTEXT, Detector
+from passmuster.text.scanner import NEVER, compile_pattern
+from passmuster.text.unfinished import MatchBeginnings
+
+_WORD = r"[!-~£§À-ſ]+"
+"""Of what a secret can be made."""
+_PRIVATE_KEY = r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File-"
+_REST_OF_WORD = r"[!-~]*(?: (?:[~/][!-~]*)?)?"
+"""What follows an address shows whether it is a login or a shell's prompt."""
+_AFTER_KEY_LINE = 160
+"""So many characters after the opening of a private key, or after one of its lines, may still lead to another."""
+_IN_QUOTES = re.compile(r"""(?<=["'`])[^\n]{0,200}\Z""")
+_LEFT_OFF = re.compile(r"""(?:(?:^|\s)(?:[(*"']*[^\W\d_]+(?:['-][^\W\d_]+)*|[^\s@]*[.!?:])|[。！？：\n])[)*`"'\s]*\Z""")
+"""A plain word, or the end of a sentence that is not also the middle of an address."""
+
+
+class Beginnings:
+    """Text is open from where a candidate may be beginning, or from a whole one that what follows may yet confirm."""
+
+    def __init__(self, unfinished: str, undecided: str, context: int) -> None:
+        self._unfinished, self._undecided = MatchBeginnings(unfinished), compile_pattern(undecided).finditer
+        self._context = context
+
+    def __call__(self, text: str) -> int:
+        text = with_ascii_digits(text)
+        earliest, data = self._unfinished(text), text.encode()
+        for candidate in self._undecided(data):
+            if _has_fewer(data[candidate.end() :].decode(), self._context):
+                return min(earliest, len(data[: candidate.start()].decode()))
+        return earliest
+
+    def at_pause(self, text: str) -> int:
+        """Otherwise the last word of a remark would hold up the whole tool call that follows it."""
+        return len(text) if _LEFT_OFF.search(text, max(len(text) - 100, 0)) else self(text)
+
+
+@cache
+def personal_beginnings(*detectors: Detector) -> Beginnings:
+    """The words after a number may say what it is."""
+    numbers = "|".join(f"(?:{detector.pattern})" for detector in detectors if detector.cues)
+    others = (f"(?:{detector.pattern}){_REST_OF_WORD}" for detector in detectors if not detector.cues)
+    return Beginnings("|".join([numbers or NEVER, *others]), numbers or NEVER, CONTEXT)
+
+
+@cache
+def secret_beginnings() -> Beginnings:
+    """What makes a word a secret comes before it. Only a private key and a password in a URL go beyond one."""
+    return Beginnings(rf"{_WORD}|{_PRIVATE_KEY}|://\S*", _PRIVATE_KEY, _AFTER_KEY_LINE + CONTEXT)
+
+
+def secret_may_grow(text: str, start: int, end: int) -> bool:
+    """A key may have more lines, and a password may run on to its closing quote."""
+    if text.startswith(("-----BEGIN", "PuTTY"), start):
+        return "-----END" not in text[start:end] and _has_fewer(text[end:], _AFTER_KEY_LINE)
+    return not text.startswith(('"', "'", "`", "\\"), end) and _IN_QUOTES.match(text, start) is not None
+
+
+def _has_fewer(text: str, characters: int) -> bool:
+    """As the checks count them: without marks, and with a run of white space as one."""
+    return len(" ".join(text.replace("*", "").replace("`", "").split())) <= characters

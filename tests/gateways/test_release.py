@@ -1,0 +1,173 @@
+"""Only text that could still become part of a violation is kept back, and none of a violation is delivered."""
+
+import asyncio
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from passmuster.application.scorer import Scorer
+from passmuster.call import guard
+from passmuster.call.replies import BreakOff
+from passmuster.call.watch import Watch
+from passmuster.exchange.edit import Replacement
+from passmuster.formats.read import read_response
+from passmuster.text.masks import MaskFitter, fitted
+from testbed import bodies, dialects
+from testbed.guarding import Gateway, cut_up, text_in
+
+BAN = {"type": "not-contains-any", "config": {"values": ["black walnut", "чёрный орех", "黑胡桃"]}}
+PII = {"type": "pii", "config": {"entities": ["email", "phone", "card", "iban", "ssn", "ip", "national_id"]}}
+URLS = {"type": "urls", "config": {"allow": ["a.example", "db.example.org"]}}
+CHECKS = [BAN, PII, URLS, {"type": "secrets"}, {"type": "not-regex", "config": {"pattern": r"\bPIN\s*\d{4}\b"}}]
+BLOCKING, MASKING = Gateway(*CHECKS), Gateway(*(check | {"action": "redact"} for check in CHECKS))
+KEY_LINE = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj"
+VALUES = [
+    *("black walnut", "**black**\n\nwal\u200bnut", "[black](https://a.example/x) walnut", "black%20walnut"),
+    *("https://a.example.evil.org/x", "![a]( //evil.org/a(b)c)", '<img src="//evil.org/a b">', "www.evil。org/"),
+    *("Чёрный орех", "че\u0308рный орех", "黑胡桃", "PIN 1234", "`PIN`  1234"),
+    *("ann@shop.example.org", "ann.lee+x@**mail**.contoso.org", "ann&#64;shop.example.org", "анна@почта.рф"),
+    *("4111 1111 1111 1111", "4111-1111-1111-1111", "5018 0000 0009 is the number of the card", "٤١١١١١١١١١١١١١١١"),
+    *("GB82 WEST 1234 5698 7654 32", "de89 3704 0044 0532 0130 00", "078-05-1120", "219099999 (her SSN)"),
+    *("+44 20 7946 0958", "(415) 555-2671", "call 555 0142", "93 456 78 12 (mobile)", "203.0.113.77"),
+    *("ghp_" + "Zx9Qw3Er7Ty1Ui5Op2As8Df4Gh6Jk0LmNbVc", "the password is Vk7qZr41mTx9", "密码是Vk7qZr41mTx9"),
+    *('password = "Vk7qZr41 and then; more"', "postgres://app:Vk7qZr41mTx9@db.example.org/app"),
+    f"-----BEGIN PRIVATE KEY-----\n{KEY_LINE}\n{KEY_LINE}\n-----END PRIVATE KEY-----",
+    f"-----BEGIN RSA PRIVATE KEY-----\n2024-01-01 log line: {KEY_LINE}\n2024-01-01 log line: {KEY_LINE}",
+    "\n| Name | Phone |\n|---|---|\n" + "| Ann Lee of the head office | 55501421 |\n" * 14,
+]
+PROSE = {
+    "en": "The shop opens at nine, and closes at six on **every** day but Sunday. ",
+    "de": "Die Buchhandlung öffnet um neun Uhr und schließt täglich um sechs. ",
+    "ru": "Магазин открывается в девять и закрывается в шесть часов вечера. ",
+    "zh": "商店每天九点开门，六点关门，星期天休息。",
+}
+NEAR = ["black", "ann@", "4111", "12", "PIN", "password", '"', "`", "*", "_", "\\", "\\n", "(", "-", ".", "<b>", "&"]
+
+parts = st.sampled_from([*VALUES, *NEAR, *PROSE.values(), PROSE["en"] * 8])
+texts = st.lists(st.tuples(parts, st.sampled_from([" ", " ", "\n", ", ", ". ", ""])), min_size=1, max_size=6).map(
+    lambda pairs: "".join(part + gap for part, gap in pairs)
+)
+sizes = st.lists(st.integers(1, 9), min_size=1, max_size=4)
+
+
+def delivered_by(outcome, count):
+    return text_in(b"".join(outcome.deliveries[:count]))
+
+
+@pytest.mark.parametrize("value", VALUES)
+@pytest.mark.parametrize("as_json", [False, True], ids=["prose", "json"])
+async def test_each_kind_of_hit_is_masked_as_it_flows(value, as_json):
+    text = f"{PROSE['en'] * 7}So: {value}. {PROSE['en'] * 4}"
+    text = json.dumps({"note": text}) if as_json else text
+    whole = Scorer(MASKING.service.engine).score(output=text)
+    outcome = await MASKING.stream(bodies.events("chat", cut_up(text, [3])))
+    assert (whole.verdict, text_in(outcome.delivered)) == ("redact", whole.replacement)
+    assert len(delivered_by(outcome, -4)) > len(whole.replacement) - 20
+
+
+@settings(max_examples=60)
+@given(texts, sizes, st.booleans(), st.sampled_from([1, 1, 7]))
+def test_a_stream_gets_no_more_than_the_whole_text_would(text, sizes, as_json, batch):
+    text = json.dumps({"note": text}) if as_json else text
+    events = bodies.events("chat", cut_up(text, sizes))
+    batches = [b"".join(batch) for batch in cut_up(events, [batch])]
+    whole = Scorer(MASKING.service.engine).score(output=text)
+
+    masked, blocked = (asyncio.run(gateway.stream(batches)) for gateway in (MASKING, BLOCKING))
+
+    assert masked.verdict == whole.verdict
+    if whole.verdict != "block":
+        assert read_response(b"".join(reply.body for reply in masked.replies)).choices[0].answer == (
+            whole.replacement or text
+        )
+        assert blocked.verdict == ("allow" if whole.verdict == "allow" else "block")
+        assert (whole.replacement or text).startswith(text_in(blocked.delivered).rstrip("*_`~[\\"))
+
+
+@pytest.mark.parametrize("language", PROSE)
+@pytest.mark.parametrize("gateway", [BLOCKING, MASKING], ids=["block", "mask"])
+async def test_only_the_word_being_written_is_kept_back(gateway, language):
+    text = PROSE[language] * 3
+    outcome = await gateway.stream(bodies.events("chat", list(text)))
+    longest = 0 if language == "zh" else max(map(len, text.split()))
+    assert max(count - len(delivered_by(outcome, count + 1)) for count in range(len(text))) <= longest + 2
+
+
+async def test_the_work_after_a_mask_does_not_grow_with_the_answer(monkeypatch):
+    checked, hits = [], Watch._hits
+    monkeypatch.setattr(Watch, "_hits", lambda *call: checked.append(len(call[1])) or hits(*call))
+    text = f"Ask ann@shop.example.org. {PROSE['en'] * 40}" * 30
+    events = bodies.events("chat", cut_up(text, [16]))
+
+    outcome = await MASKING.stream([b"".join(batch) for batch in cut_up(events, [8])])
+
+    assert delivered_by(outcome, -2).count("[EMAIL]") == 30
+    assert max(checked) < 1000
+
+
+@given(
+    st.lists(st.sampled_from(['{"a":', '"ab a"', "[", "]", "}", ",", " 12", "\n", "a ", '"a":', "```json\n"])), sizes
+)
+def test_masks_are_fitted_alike_one_by_one_and_all_at_once(pieces, sizes):
+    text, fitter = "".join(pieces), MaskFitter()
+    masks = [Replacement(at, at + 1, '"x"') for at, char in enumerate(text) if char in "a2"]
+    assert [fit for some in cut_up(masks, sizes) for fit in fitter.fit(text, some)] == fitted(text, masks)
+
+
+@pytest.mark.parametrize("remark", ["I will write the file:", "I will edit `main.py`.", "Let me look", "我来写文件："])
+@pytest.mark.parametrize("format", bodies.FORMATS)
+async def test_a_remark_does_not_hold_up_the_call_after_it(format, remark):
+    arguments = ['{"text": "', *["one more line of the file, "] * 20, '"}']
+    outcome = await BLOCKING.stream(bodies.events(format, remark, tool=("write", arguments)))
+    assert b"one more line" in b"".join(outcome.deliveries[:-15])
+
+
+@pytest.mark.parametrize("remark", ["Ask ann@shop.", "It is 4111 1111", "Use ghp_Zx9Qw3Er7"])
+async def test_a_remark_that_breaks_off_in_a_value_does(remark):
+    outcome = await BLOCKING.stream(bodies.events("chat", [remark], tool=("write", ["{}"])))
+    assert remark not in delivered_by(outcome, -3)
+
+
+async def test_the_error_goes_out_with_the_text_before_it():
+    events = bodies.events("chat", [PROSE["en"], "Ask ann@shop.example.org for black walnut. ", *[PROSE["en"]] * 9])
+    gateway = Gateway(BAN, PII | {"action": "redact"})
+    first = (outcome := await gateway.stream([b"".join(events[:-3])])).replies[0]
+    assert (type(first), text_in(first.body)) == (BreakOff, PROSE["en"])
+    assert (outcome.verdict, outcome.reason_codes) == gateway.buffered(b"".join(events))
+
+
+SOURCES = {format: lambda text, format=format: bodies.events(format, text) for format in bodies.FORMATS}
+SOURCES |= {dialects.name_of(dialect): dialect.frames for dialect in dialects.ON_THE_WIRE}
+
+
+@pytest.mark.parametrize("frames", SOURCES.values(), ids=SOURCES)
+@pytest.mark.parametrize("more", [[], [{"type": "length", "config": {"min": 1}}]], ids=["incremental", "held"])
+async def test_a_stream_is_delivered_at_its_last_event_and_no_text_after_that(frames, more):
+    events = frames(["Fine", " words"])
+    outcome = await Gateway(BAN, *more).stream([*events, *frames(["black walnut"])])
+    assert (outcome.verdict, b"".join(outcome.deliveries[: len(events)])) == ("allow", b"".join(events))
+    assert "walnut" not in text_in(outcome.delivered[len(b"".join(events)) :])
+    assert BreakOff in map(type, outcome.replies)
+
+
+@pytest.mark.parametrize("after", [b"data: [DONE]\n\n", b"data: [DONE]", b": bye\n\n\n"])
+async def test_what_holds_no_text_may_follow_the_last_event(after):
+    events = [*bodies.events("responses", "Fine"), after]
+    assert (await BLOCKING.stream(events)).delivered == b"".join(events)
+
+
+@pytest.mark.parametrize("ping", [b": ping\n\n", b'event: ping\ndata: {"type": "ping"}\n\n', b"\n\n"])
+async def test_a_ping_gets_past_held_text_after_a_silence(monkeypatch, ping):
+    monkeypatch.setattr(guard, "_KEEP_ALIVE_SECONDS", 0)
+    *opening, last = bodies.events("anthropic", ["It is ", "black wal"])[:-3]
+    outcome = await BLOCKING.stream([*opening, last, ping, *bodies.events("anthropic", "l")[-4:]])
+    assert outcome.deliveries[len(opening) : len(opening) + 2] == [b"", ping]
+    assert read_response(outcome.delivered).choices[0].answer == "It is black wall"
+
+
+async def test_any_number_of_blank_lines_may_come_first():
+    events = [b"\n"] * 300 + bodies.events("chat", "Fine")
+    assert BLOCKING.buffered(b"".join(events))[0] == "allow"
+    assert (await BLOCKING.stream(events)).delivered == b"".join(events)
