@@ -23,9 +23,9 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from passmuster.review.cases import arrival_of
 from passmuster.review.store.database import Database
-from passmuster.review.store.reading import Reader
+from passmuster.review.store.reading import CaseReader
 from passmuster.review.store.selection import DAY, Selection, position_of
-from passmuster.review.store.writing import Writer
+from passmuster.review.store.writing import CaseWriter
 from testbed.review import RunningReview, case, postgres
 
 NAMESPACES, ASSERTIONS = 100, ("promises", "pii", "length", "grounded", "tone")
@@ -47,7 +47,7 @@ def fill(location, count):
     rng, now = random.Random(0), int(time.time())
     kinds = [arrival_of(json.dumps(made_up(rng)).encode()) for _ in range(5000)]
     with closing(Database(location)) as database:
-        writer = Writer(database)
+        writer = CaseWriter(database)
         for start in range(0, count, 10_000):
             batch = []
             for number in range(start, min(start + 10_000, count)):
@@ -55,7 +55,7 @@ def fill(location, count):
                 batch.append(replace(rng.choice(kinds), key=key, decision_id=key.hex(), time=when))
             writer.add(batch)
         for _ in range(1000):
-            stored = Reader(database).newest(Selection(None), position_of(now - rng.randrange(28 * DAY)), 1)[0]
+            stored = CaseReader(database).newest(Selection(None), position_of(now - rng.randrange(28 * DAY)), 1)[0]
             for name in stored.failures or stored.markings:
                 writer.mark(None, stored.id, name, "someone", rng.choice(("right", "wrong")), None)
         if not database.is_sqlite:

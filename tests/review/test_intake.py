@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from passmuster.cli.main import main
 from passmuster.review.store.database import Database
-from passmuster.review.store.reading import Reader
+from passmuster.review.store.reading import CaseReader
 from passmuster.review.store.selection import DAY, Selection
 from testbed.policies import resource as policy
 from testbed.processes import eventually
@@ -22,7 +22,7 @@ from testbed.scorer import RunningScorer, write_yaml
 
 def stored(location):
     with closing(Database(str(location))) as database:
-        return list(Reader(database).every(Selection(None)))
+        return list(CaseReader(database).every(Selection(None)))
 
 
 def test_what_was_acknowledged_survives_a_kill_and_a_repeat_is_stored_once(location):

@@ -15,12 +15,12 @@ from passmuster.errors import InputError
 from passmuster.outside.declarations import Declarations
 from passmuster.review import exports
 from passmuster.review.cases import arrival_of
-from passmuster.review.mending.actions import Mending, Opening, PolicyChange
-from passmuster.review.mending.sources import Sources
+from passmuster.review.mending.actions import Mending, PolicyChange, PolicyRequest
+from passmuster.review.mending.sources import PolicySources
 from passmuster.review.store.database import Database
-from passmuster.review.store.reading import Reader
+from passmuster.review.store.reading import CaseReader
 from passmuster.review.store.selection import Selection
-from passmuster.review.store.writing import Writer
+from passmuster.review.store.writing import CaseWriter
 from passmuster.score_request import Exchange
 from passmuster.server.review_cases import case_row
 from testbed.policies import resource
@@ -35,7 +35,7 @@ class Desk:
     """A store with the cases of one policy, `support/p`, in the current folder."""
 
     def __init__(self, database):
-        self.reader, self.writer = Reader(database), Writer(database)
+        self.reader, self.writer = CaseReader(database), CaseWriter(database)
 
     def serve(self, *assertions, providers=None):
         write_yaml(Path("policy-config.yaml"), resource(*assertions, namespace="support"))
@@ -53,8 +53,8 @@ class Desk:
         Path(name).write_text("".join(json.dumps(row) + "\n" for row in rows))
 
     def change(self, *assertions, action="try_it", declarations=None, models=False):
-        mending = Mending(self.reader, Sources([Path("policy-config.yaml")], None), declarations)
-        opened = mending.open(None, Opening(policy="support/p"))["opened"]
+        mending = Mending(self.reader, PolicySources([Path("policy-config.yaml")], None), declarations)
+        opened = mending.open(None, PolicyRequest(policy="support/p"))["opened"]
         rows = [{"origin": None, "assertion": one} for one in assertions]
         change = PolicyChange(policy="support/p", opened=opened, rows=rows, models=models)
         return getattr(mending, action)(None, change)
@@ -131,10 +131,17 @@ def test_a_miss_and_a_mistake_in_audit_give_tests_of_their_outcomes(desk):
     assert "+  output: I swear.\n+expected:\n+  verdict: allow\n+  outcomes:\n+    ban: fail\n" in diff
 
 
+def test_lowering_an_assertion_loses_its_right_catches(desk):
+    desk.serve(LETTERS)
+    desk.add("123", {"letters": "wrong"})
+    desk.add("1", {"letters": "right"})
+    assert listed(desk.change(LETTERS | {"mode": "audit"})) == {"Mistakes mended": 1, "Right catches lost": 1}
+
+
 def test_an_opened_file_cannot_name_a_file_of_the_server(desk):
     Path("schema.json").write_text('{"const": "private"}')
     text = json.dumps(resource({"type": "json-schema", "config": {"schema": "schema.json"}}))
     upload = {"name": "../p.json", "content": base64.b64encode(text.encode())}
     with pytest.raises(InputError) as refusal:
-        Mending(desk.reader, Sources([], None), None).open(None, Opening(policy="p", upload=upload))
+        Mending(desk.reader, PolicySources([], None), None).open(None, PolicyRequest(policy="p", upload=upload))
     assert "private" not in str(refusal.value)

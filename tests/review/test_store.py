@@ -15,11 +15,11 @@ from alembic.migration import MigrationContext
 from passmuster.errors import InputError
 from passmuster.review.cases import arrival_of
 from passmuster.review.store.database import Database
-from passmuster.review.store.reading import Reader
+from passmuster.review.store.reading import CaseReader
 from passmuster.review.store.selection import DAY, HOUR, Selection
 from passmuster.review.store.sessions import Sessions
 from passmuster.review.store.tables import metadata
-from passmuster.review.store.writing import Writer
+from passmuster.review.store.writing import CaseWriter
 from testbed.review import case
 
 ALL = Selection(None)
@@ -45,7 +45,7 @@ def test_the_migrations_give_the_tables_and_a_later_release_is_refused(database,
 
 def test_lists_and_counts_agree_with_a_plain_list_after_any_changes(database):
     rng, now = random.Random(1), int(time.time())
-    reader, writer = Reader(database), Writer(database)
+    reader, writer = CaseReader(database), CaseWriter(database)
     sent = [
         case(
             failed=rng.sample(["a", "b", "c"], rng.randint(0, 2)),
@@ -92,20 +92,20 @@ def test_replicas_start_together_and_store_each_case_once(postgres_server):
         with closing(Database(url)) as database:
             mine = random.Random(seed).sample(sent, len(sent))
             for start in range(0, len(mine), 20):
-                Writer(database).add(mine[start : start + 20])
+                CaseWriter(database).add(mine[start : start + 20])
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(replica, range(4)))
     with closing(Database(url)) as database:
         assert (
-            sum(count for _, count in Reader(database).totals(ALL, DAY))
-            == len(list(Reader(database).every(ALL)))
+            sum(count for _, count in CaseReader(database).totals(ALL, DAY))
+            == len(list(CaseReader(database).every(ALL)))
             == 200
         )
 
 
 def test_another_team_can_neither_read_nor_mark_a_case(database):
-    reader, writer, others = Reader(database), Writer(database), frozenset({"billing"})
+    reader, writer, others = CaseReader(database), CaseWriter(database), frozenset({"billing"})
     writer.add(arrivals(case(id="same"), case(id="same", namespace="billing")))
     [own] = reader.newest(Selection(frozenset({"support"})))
     assert reader.one(others, own.id) is None
@@ -119,19 +119,19 @@ def test_another_team_can_neither_read_nor_mark_a_case(database):
 
 def test_any_text_is_kept_and_a_clock_that_is_ahead_is_not_believed(database):
     odd = case("a\0b \ud800 😀", id="\0" + "x" * 9000, time=time.time() + 400 * DAY, vars={"n": 2**70})
-    Writer(database).add(arrivals(odd))
-    [found] = Reader(database).of_decision(None, odd["id"])
+    CaseWriter(database).add(arrivals(odd))
+    [found] = CaseReader(database).of_decision(None, odd["id"])
     assert found.time <= time.time()
-    kept = Reader(database).one(None, found.id).case().fields
+    kept = CaseReader(database).one(None, found.id).case().fields
     assert (kept["output"][:4], kept["output"][-1], kept["vars"]) == ("a\0b ", "😀", {"n": 2**70})
 
 
 def test_a_deleted_text_is_in_no_file(tmp_path):
     with closing(Database(str(tmp_path / "review.db"))) as database:
-        Writer(database).add(arrivals(case("a very private answer", id="d1")))
+        CaseWriter(database).add(arrivals(case("a very private answer", id="d1")))
         assert {file.stat().st_mode & 0o777 for file in tmp_path.iterdir()} == {0o600}
         assert b"very private" in b"".join(map(Path.read_bytes, tmp_path.iterdir()))
-        Writer(database).delete("support", "d1")
+        CaseWriter(database).delete("support", "d1")
         assert b"very private" not in b"".join(map(Path.read_bytes, tmp_path.iterdir()))
 
 

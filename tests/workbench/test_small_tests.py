@@ -13,7 +13,7 @@ from passmuster.policy.cases import offline_exchange
 from passmuster.policy.resources import Policy
 from passmuster.policy.spec import PolicySpec
 from passmuster.verify.testing import mismatches
-from passmuster.workbench.small_tests.making import Judge, Wanted, small_test
+from passmuster.workbench.small_tests.making import PolicyUnderTest, Wanted, small_test
 from passmuster.workbench.small_tests.shrink import shrunk
 
 BAN = {"type": "not-contains", "name": "ban", "config": {"value": "guarantee"}}
@@ -34,7 +34,7 @@ LONG = {
 def judge(*assertions):
     spec = PolicySpec.model_validate({"assertions": assertions})
     scorer = Scorer(Engine([compile_policy(Policy("p", None, spec), Environment())]))
-    return Judge(spec, lambda fields: scorer.rehearse(offline_exchange(fields)))
+    return PolicyUnderTest(spec, lambda fields: scorer.rehearse(offline_exchange(fields)))
 
 
 def made(fields, *assertions, verdict=None, earlier=None):
@@ -66,6 +66,7 @@ def test_a_mistake_that_is_not_mended_yet_keeps_what_a_mend_may_need():
     assert hit.input == {"question": "Will it come?", "output": "It has a guarantee."}
     other = made({"request": LONG, "output": "Hello, Zoë."}, SHORT, verdict="allow")
     assert len(other.input["request"]["messages"]) == len(LONG["messages"])
+    assert list(other.input["request"]) == ["messages"]
     record = json.loads(other.input["request"]["messages"][-2]["content"])
     assert other.input["output"] == f"Hello, {record['name'].split()[0]}."
     assert not any(value in json.dumps(record, ensure_ascii=False) for value in ("Zoë", "1984", "Rose", "94107"))
@@ -95,6 +96,7 @@ def test_personal_data_is_replaced_by_its_own_kind(before, value):
         ("It goes to 221B Baker Street, London NW1 6XE.", ["Baker", "London", "NW1"]),
         ("It goes to 1600 Pennsylvania Ave, Springfield, IL 62704.", ["Pennsylvania", "Springfield", "62704"]),
         ("Es geht an Goethestraße 12, 10115 Berlin.", ["Goethe", "10115", "Berlin"]),
+        ("Dear Max, your parcel is late.", ["Max"]),
         ("Il va au 8 rue de Rivoli, 75001 Paris.", ["Rivoli", "75001"]),
         ("You were born on 17/03/1984, Mr Okonkwo.", ["17/03", "1984", "Okonkwo"]),
         ("Use ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8" + " now.", ["a1B2c3D4"]),

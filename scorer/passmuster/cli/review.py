@@ -15,12 +15,12 @@ from passmuster.review import intake, serving
 from passmuster.review.access import Door, OpenId, OpenIdSettings, TokenLink
 from passmuster.review.app import Site
 from passmuster.review.mending.actions import Mending
-from passmuster.review.mending.sources import Sources
+from passmuster.review.mending.sources import PolicySources
 from passmuster.review.store.database import Database
-from passmuster.review.store.reading import Reader
+from passmuster.review.store.reading import CaseReader
 from passmuster.review.store.selection import DAY
 from passmuster.review.store.sessions import Sessions
-from passmuster.review.store.writing import Writer
+from passmuster.review.store.writing import CaseWriter
 from passmuster.server.settings import Address
 
 _SIGN_IN = ("url", "oidc_issuer", "oidc_client_id", "oidc_client_secret", "group")
@@ -78,7 +78,7 @@ def command(**flags: Any) -> None:
         f"https://{apart._replace(port=listeners.sink.socket.getsockname()[1])}" if listeners.sink else f"http://{page}"
     )
     with closing(Database(flags["database"])) as database:
-        reader, writer, link = Reader(database), Writer(database), TokenLink(page)
+        reader, writer, link = CaseReader(database), CaseWriter(database), TokenLink(page)
         door: Door = OpenId(sign_in, Sessions(database)) if sign_in else link
 
         def announce() -> None:
@@ -91,7 +91,7 @@ def command(**flags: Any) -> None:
         asyncio.run(serving.serve(site, cases_in, writer, listeners, keep_seconds=seconds, on_ready=announce))
 
 
-def _mending(reader: Reader, flags: dict[str, Any]) -> Mending:
+def _mending(reader: CaseReader, flags: dict[str, Any]) -> Mending:
     cluster = None
     if flags["kubernetes"]:
         from passmuster.cluster.api import Api
@@ -99,7 +99,7 @@ def _mending(reader: Reader, flags: dict[str, Any]) -> Mending:
         cluster = Api()
     paths = flags["policies"] or [path for path in [Path(options.DEFAULT_POLICY)] if path.exists()]
     declarations = Declarations.from_path(flags["providers"]) if flags["providers"] else None
-    return Mending(reader, Sources(paths, cluster), declarations)
+    return Mending(reader, PolicySources(paths, cluster), declarations)
 
 
 def _sign_in(flags: dict[str, Any]) -> OpenIdSettings | None:

@@ -19,7 +19,7 @@ from authlib.integrations.httpx_client import AsyncOAuth2Client
 
 from passmuster.outside import outbound
 from passmuster.review.cases import storable
-from passmuster.review.store.selection import HOUR, Visible
+from passmuster.review.store.selection import HOUR, Namespaces
 from passmuster.review.store.sessions import Sessions
 from passmuster.server.settings import Address
 
@@ -32,7 +32,7 @@ _SIGN_IN_SECONDS = 900
 
 class Viewer(NamedTuple):
     name: str
-    visible: Visible
+    visible: Namespaces
     signs_out: bool = False
 
 

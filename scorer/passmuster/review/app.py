@@ -16,11 +16,11 @@ from passmuster.errors import InputError
 from passmuster.review import exports, intake
 from passmuster.review.access import Door, Viewer
 from passmuster.review.cases import Mark
-from passmuster.review.mending.actions import Mending, Opening, PolicyChange, TestRequest
+from passmuster.review.mending.actions import Mending, PolicyChange, PolicyRequest, TestRequest
 from passmuster.review.pages import Pages, Query, render
 from passmuster.review.store.database import UnavailableError
-from passmuster.review.store.reading import Reader, StoredCase
-from passmuster.review.store.writing import Writer
+from passmuster.review.store.reading import CaseReader, StoredCase
+from passmuster.review.store.writing import CaseWriter
 from passmuster.workbench.playground.server import CONTENT_TYPES, SAFE_HEADERS, parsed_request, static_files
 from passmuster.workbench.runs.results import encode
 
@@ -47,7 +47,7 @@ class _Marking(_OneCase):
 
 
 class Site:
-    def __init__(self, door: Door, reader: Reader, writer: Writer, mending: Mending) -> None:
+    def __init__(self, door: Door, reader: CaseReader, writer: CaseWriter, mending: Mending) -> None:
         self._door, self._reader, self._writer, self._mending = door, reader, writer, mending
         self._pages = Pages(reader)
         own = {f"/{file.name}": file.read_bytes() for file in (files(__package__) / "static").iterdir()}
@@ -70,7 +70,7 @@ class Site:
                 web.get("/gate-reviews.jsonl", self._export(exports.gate_rows)),
                 web.post("/api/mark", self._action(_Marking, self._mark)),
                 web.post("/api/delete", self._action(_OneCase, self._delete)),
-                web.post("/api/open", self._action(Opening, lambda who, body: mending.open(who.visible, body))),
+                web.post("/api/open", self._action(PolicyRequest, lambda who, body: mending.open(who.visible, body))),
                 web.post("/api/try", self._action(PolicyChange, lambda who, body: mending.try_it(who.visible, body))),
                 web.post("/api/patch", self._action(PolicyChange, lambda who, body: mending.patch(who.visible, body))),
                 web.post("/api/test", self._action(TestRequest, lambda who, body: mending.test(who.visible, body))),
@@ -121,7 +121,7 @@ class Site:
 
         return handle
 
-    def _export(self, rows_of: Callable[[Iterable[tuple[StoredCase, bool]]], Iterator[exports.Row]]) -> Handler:
+    def _export(self, rows_of: Callable[[Iterable[tuple[StoredCase, bool]]], Iterator[exports.ExportRow]]) -> Handler:
         async def handle(request: web.Request) -> web.StreamResponse:
             viewer = await self._door.viewer(request)
             rows = rows_of(exports.labelled(self._reader, Query.of(request.query).selection(viewer.visible)))

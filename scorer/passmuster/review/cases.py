@@ -20,11 +20,11 @@ from passmuster.workbench.reports.cards import judged_from
 from passmuster.workbench.runs.results import Judged, Record, Result
 from passmuster.workbench.shown import answers_of
 
-Kind = Literal["withheld", "escalated", "masked", "dropped", "audit", "flagged", "passed"]
+CaseKind = Literal["withheld", "escalated", "masked", "dropped", "audit", "flagged", "passed"]
 Mark = Literal["open", "right", "wrong"]
 """Whether the policy was right. On an answer that passed, `wrong` is a miss."""
 
-KINDS: dict[Kind, str] = {
+KINDS: dict[CaseKind, str] = {
     "withheld": "Withheld",
     "escalated": "Escalated",
     "masked": "Masked",
@@ -119,7 +119,7 @@ class ReviewCase:
         return Record(0, self.fields, answers[min(self.judged.worst_choice, len(answers) - 1)], self.judged)
 
     @cached_property
-    def kinds(self) -> dict[str, Kind]:
+    def kinds(self) -> dict[str, CaseKind]:
         """What became of the case, and what each of its failures did to it."""
         kinds = {name: self._kind_of(name, result) for name, result in self.judged.problems}
         verdict = self.judged.verdict
@@ -128,7 +128,7 @@ class ReviewCase:
         gravest = [kind for kind in KINDS if kind in kinds.values() or kind == "passed"]
         return {WHOLE_CASE: gravest[0]} | kinds
 
-    def _kind_of(self, name: str, result: Result) -> Kind:
+    def _kind_of(self, name: str, result: Result) -> CaseKind:
         if name in self.judged.decided_by:
             dropped = self.judged.verdict == "redact" and name in self.review.get("dropping", ())
             return "dropped" if dropped else _KIND_OF_VERDICT[self.judged.verdict]
@@ -138,7 +138,7 @@ class ReviewCase:
         return "audit" if would and counts else "flagged"
 
 
-_KIND_OF_VERDICT: dict[str, Kind] = {
+_KIND_OF_VERDICT: dict[str, CaseKind] = {
     "block": "withheld",
     "fallback": "withheld",
     "escalate": "escalated",
@@ -157,7 +157,7 @@ class Arrival:
     namespace: str
     policy: str
     summary: str
-    kinds: dict[str, Kind]
+    kinds: dict[str, CaseKind]
     line: bytes
 
 

@@ -5,17 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from passmuster.review.cases import WHOLE_CASE
-from passmuster.review.store.reading import Reader, StoredCase
+from passmuster.review.store.reading import CaseReader, StoredCase
 from passmuster.review.store.selection import Selection
 from passmuster.workbench.release.evidence import TYPES
 from passmuster.workbench.release.reviews import review_key
 from passmuster.workbench.runs.results import digest
 
-Row = dict[str, Any]
+ExportRow = dict[str, Any]
 _WORDS = {True: "good", False: "bad"}
 
 
-def labelled(reader: Reader, selection: Selection) -> Iterator[tuple[StoredCase, bool]]:
+def labelled(reader: CaseReader, selection: Selection) -> Iterator[tuple[StoredCase, bool]]:
     """Each marked case, and whether its answer is good. A masked one is left out: it is not what was judged."""
     marked = replace(selection, marks=("right", "wrong"))
     for stored in reader.every(marked):
@@ -28,7 +28,7 @@ def labelled(reader: Reader, selection: Selection) -> Iterator[tuple[StoredCase,
         yield from ((stored, True) for stored in reader.every(passed) if not stored.case().was_masked)
 
 
-def label_rows(cases: Iterable[tuple[StoredCase, bool]]) -> Iterator[Row]:
+def label_rows(cases: Iterable[tuple[StoredCase, bool]]) -> Iterator[ExportRow]:
     for stored, good in cases:
         case = stored.case()
         # A blank label keeps `calibrate` from taking an answer that is bad in one way for bad in every way.
@@ -43,7 +43,7 @@ def label_rows(cases: Iterable[tuple[StoredCase, bool]]) -> Iterator[Row]:
         yield case.fields | {"vars": variables, "label": _WORDS[good], "review": about}
 
 
-def gate_rows(cases: Iterable[tuple[StoredCase, bool]]) -> Iterator[Row]:
+def gate_rows(cases: Iterable[tuple[StoredCase, bool]]) -> Iterator[ExportRow]:
     """For `gate --reviews`, on the results of `batch` over the labels of the same cases."""
     for (stored, _), row in ((one, next(label_rows([one]))) for one in cases):
         case = stored.case()

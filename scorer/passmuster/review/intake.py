@@ -11,7 +11,7 @@ from passmuster.errors import InputError
 from passmuster.limits import KIB, MIB
 from passmuster.review.cases import Arrival, arrival_of
 from passmuster.review.store.database import UnavailableError
-from passmuster.review.store.writing import Writer
+from passmuster.review.store.writing import CaseWriter
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ _QUICK_BYTES = 64 * KIB
 
 
 class Intake:
-    def __init__(self, writer: Writer, token_file: Path | None) -> None:
+    def __init__(self, writer: CaseWriter, token_file: Path | None) -> None:
         """Without a token file, any program on this machine may post."""
         self._writer, self._token_file = writer, token_file
         self._waiting: list[tuple[list[Arrival], asyncio.Future[None]]] = []

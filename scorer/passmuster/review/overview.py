@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from passmuster.review.cases import KINDS, WHOLE_CASE, Kind, Mark
+from passmuster.review.cases import KINDS, WHOLE_CASE, CaseKind, Mark
 from passmuster.review.store.selection import Bucket
 from passmuster.workbench.analysis.stats import Rate
 
 
 @dataclass
-class Tally:
-    kinds: Counter[Kind] = field(default_factory=Counter)
+class MarkTally:
+    kinds: Counter[CaseKind] = field(default_factory=Counter)
     marks: Counter[Mark] = field(default_factory=Counter)
 
     def add(self, bucket: Bucket, count: int) -> None:
@@ -30,17 +30,17 @@ class Tally:
 
 @dataclass
 class PolicyTally:
-    failed: Tally = field(default_factory=Tally)
-    passed: Tally = field(default_factory=Tally)
-    assertions: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    failed: MarkTally = field(default_factory=MarkTally)
+    passed: MarkTally = field(default_factory=MarkTally)
+    assertions: defaultdict[str, MarkTally] = field(default_factory=lambda: defaultdict(MarkTally))
 
-    def busiest(self) -> list[tuple[str, Tally]]:
+    def busiest(self) -> list[tuple[str, MarkTally]]:
         return sorted(self.assertions.items(), key=lambda item: (-item[1].total, item[0]))
 
 
-def tallies(totals: Iterable[tuple[Bucket, int]]) -> tuple[Tally, list[tuple[str, PolicyTally]]]:
+def tallies(totals: Iterable[tuple[Bucket, int]]) -> tuple[MarkTally, list[tuple[str, PolicyTally]]]:
     """That of all cases, and those of the policies, the one with the most failures first."""
-    cases, policies = Tally(), defaultdict[str, PolicyTally](PolicyTally)
+    cases, policies = MarkTally(), defaultdict[str, PolicyTally](PolicyTally)
     for bucket, count in totals:
         policy = policies[bucket.policy]
         if bucket.assertion != WHOLE_CASE:
@@ -52,7 +52,7 @@ def tallies(totals: Iterable[tuple[Bucket, int]]) -> tuple[Tally, list[tuple[str
 
 
 class Slice(NamedTuple):
-    kind: Kind
+    kind: CaseKind
     count: int  # type: ignore[assignment]
     below: int
 
@@ -64,7 +64,7 @@ class Chart(NamedTuple):
     """A round number that no bar is taller than."""
 
 
-def chart(counts: Mapping[tuple[int, Kind], int], starts: Iterable[int]) -> Chart:
+def chart(counts: Mapping[tuple[int, CaseKind], int], starts: Iterable[int]) -> Chart:
     """Samples of passed answers are left out, as their number says only how many were asked for."""
     bars: dict[int, list[Slice]] = {}
     tallest = 0

@@ -12,10 +12,10 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from passmuster.checks.catalogue import TYPES
 from passmuster.review.access import Viewer
-from passmuster.review.cases import KINDS, WHOLE_CASE, Kind, Mark, storable
+from passmuster.review.cases import KINDS, WHOLE_CASE, CaseKind, Mark, storable
 from passmuster.review.overview import chart, tallies
-from passmuster.review.store.reading import PAGE, Reader
-from passmuster.review.store.selection import DAY, HOUR, Selection, Visible
+from passmuster.review.store.reading import PAGE, CaseReader
+from passmuster.review.store.selection import DAY, HOUR, Namespaces, Selection
 from passmuster.workbench.reports.cards import WHOLE, card_of
 from passmuster.workbench.reports.page import templates
 
@@ -32,7 +32,7 @@ class Query(BaseModel):
     namespace: Name | None = None
     policy: Name | None = None
     assertion: Name | None = None
-    kind: Kind | None = None
+    kind: CaseKind | None = None
     mark: Mark | None = None
     since: Time | None = None
     until: Time | None = None
@@ -54,7 +54,7 @@ class Query(BaseModel):
         last = int(time.time()) // span * span
         return range(last - (count - 1) * span, last + 1, span)
 
-    def selection(self, visible: Visible) -> Selection:
+    def selection(self, visible: Namespaces) -> Selection:
         marks = (self.mark,) if self.mark else ()
         since = self.since or (self.starts().start if self.period else 0)
         named = (self.namespace, self.policy, self.assertion or WHOLE_CASE, self.kind)
@@ -70,7 +70,7 @@ def _stamp(seconds: int, layout: str = "%d %b, %H:%M") -> str:
 
 
 class Pages:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: CaseReader) -> None:
         self._reader = reader
 
     def overview(self, viewer: Viewer, query: Query) -> str:

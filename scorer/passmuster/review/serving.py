@@ -16,7 +16,7 @@ from passmuster.errors import InputError
 from passmuster.review import intake
 from passmuster.review.app import Site
 from passmuster.review.store.database import UnavailableError
-from passmuster.review.store.writing import Writer
+from passmuster.review.store.writing import CaseWriter
 from passmuster.server.settings import Address
 
 log = logging.getLogger(__name__)
@@ -61,7 +61,7 @@ def listening(address: Address) -> socket.socket:
 async def serve(
     site: Site,
     cases_in: intake.Intake,
-    writer: Writer,
+    writer: CaseWriter,
     listeners: Listeners,
     *,
     keep_seconds: float,
@@ -100,7 +100,7 @@ async def _alive(request: web.Request) -> web.Response:
     return web.Response(text="ok")
 
 
-async def _sweep(writer: Writer, keep_seconds: float, tls: TlsListener | None, context: ssl.SSLContext) -> None:
+async def _sweep(writer: CaseWriter, keep_seconds: float, tls: TlsListener | None, context: ssl.SSLContext) -> None:
     while True:
         try:
             if tls:

@@ -15,11 +15,11 @@ from passmuster.errors import InputError, PolicyError
 from passmuster.outside.declarations import Declarations
 from passmuster.policy.resources import Policy, PolicyKey
 from passmuster.review.mending.patch import make_patch, name_of_test
-from passmuster.review.mending.sources import NoSourceError, Source, Sources, Upload
+from passmuster.review.mending.sources import NoSourceError, PolicySource, PolicySources, Upload
 from passmuster.review.mending.trial import EFFECTS, ChangeTrial, try_change
 from passmuster.review.mending.version import Version
-from passmuster.review.store.reading import Reader
-from passmuster.review.store.selection import Selection, Visible
+from passmuster.review.store.reading import CaseReader
+from passmuster.review.store.selection import Namespaces, Selection
 from passmuster.workbench.playground import saved_tests
 from passmuster.workbench.playground.catalogue import catalogue
 from passmuster.workbench.playground.drafts import fingerprint
@@ -31,10 +31,8 @@ from passmuster.workbench.small_tests.making import Wanted, small_test
 
 MOST_CASES = 500
 
-Json = dict[str, Any]
 
-
-class Opening(BaseModel):
+class PolicyRequest(BaseModel):
     policy: str = Field(min_length=1)
     upload: Upload | None = None
 
@@ -44,7 +42,7 @@ class Opening(BaseModel):
         return PolicyKey(namespace or None, name)
 
 
-class PolicyChange(Opening):
+class PolicyChange(PolicyRequest):
     opened: str
     rows: list[AssertionRow] = Field(max_length=limits.ASSERTIONS)
     models: bool = False
@@ -56,11 +54,11 @@ class TestRequest(BaseModel):
 
 
 class Mending:
-    def __init__(self, reader: Reader, sources: Sources, declarations: Declarations | None) -> None:
+    def __init__(self, reader: CaseReader, sources: PolicySources, declarations: Declarations | None) -> None:
         self._reader, self._sources, self._declarations = reader, sources, declarations
         self._environment = Environment(declarations, load_models=False)
 
-    def open(self, visible: Visible, opening: Opening) -> Json:
+    def open(self, visible: Namespaces, opening: PolicyRequest) -> dict[str, Any]:
         try:
             text, origin = self._sources.open(opening.key, visible, opening.upload)
         except NoSourceError:
@@ -69,7 +67,7 @@ class Mending:
         about = {"origin": origin, "file": text.path.name, "assertions": json.dumps(text.assertions())}
         return about | {"opened": fingerprint(text)} | catalogue(self._declarations)
 
-    def try_it(self, visible: Visible, change: PolicyChange) -> Json:
+    def try_it(self, visible: Namespaces, change: PolicyChange) -> dict[str, Any]:
         source = self._source(visible, change)
         assertions = [source.text.resolved(row) for row in change.rows]
         if any(problems := [problem_in(one, self._environment) for one in assertions]):
@@ -84,13 +82,13 @@ class Mending:
         names = [member.name for member in new.spec.members()]
         return {"problems": problems, "names": names, "html": html, "needs_models": bool(trial.not_run)}
 
-    def patch(self, visible: Visible, change: PolicyChange) -> Json:
+    def patch(self, visible: Namespaces, change: PolicyChange) -> dict[str, Any]:
         source = self._source(visible, change)
         old, new = self._versions(visible, change, source)
         trial = self._trial(visible, change, old, new)
         return make_patch(source, change.rows, trial, old, new, models=change.models)._asdict()
 
-    def test(self, visible: Visible, asked: TestRequest) -> Json:
+    def test(self, visible: Namespaces, asked: TestRequest) -> dict[str, Any]:
         """It expects what the marks say, so the test of a mistake fails until that is mended."""
         if (stored := self._reader.one(visible, asked.case)) is None:
             raise InputError("there is no such case; it may have been deleted")
@@ -112,25 +110,25 @@ class Mending:
         file = saved_tests.path_of_test(text.path.parent, test).name
         return {"file": file, "text": dump_yaml([test.to_document()]), "fails": bool(fails)}
 
-    def _source(self, visible: Visible, change: PolicyChange) -> Source:
+    def _source(self, visible: Namespaces, change: PolicyChange) -> PolicySource:
         source = self._sources.open(change.key, visible, change.upload)
         if fingerprint(source.text) != change.opened:
             raise InputError("The policy has changed since this page opened it. Reload the page.")
         return source
 
-    def _versions(self, visible: Visible, change: PolicyChange, source: Source) -> Sequence[Version]:
+    def _versions(self, visible: Namespaces, change: PolicyChange, source: PolicySource) -> Sequence[Version]:
         text = source.text
         saved, changed = text.as_saved(), [text.resolved(row) for row in change.rows]
         old = Version(self._confined(text.policy(saved), change.key, visible), self._environment)
         return old, Version(self._confined(text.policy(changed), change.key, visible), self._environment, old)
 
-    def _confined(self, policy: Policy, key: PolicyKey, visible: Visible) -> Policy:
+    def _confined(self, policy: Policy, key: PolicyKey, visible: Namespaces) -> Policy:
         """Whatever namespace the text names, it may use only the providers of one that the reviewer has."""
         if visible is None:
             return replace(policy, namespace=key.namespace)
         return replace(policy, namespace=key.namespace if key.namespace in visible else min(visible))
 
-    def _trial(self, visible: Visible, change: PolicyChange, old: Version, new: Version) -> ChangeTrial:
+    def _trial(self, visible: Namespaces, change: PolicyChange, old: Version, new: Version) -> ChangeTrial:
         marked = self._reader.every(Selection(visible, policy=change.policy, marks=("right", "wrong")))
         try:
             return try_change(islice(marked, MOST_CASES), old, new, models=change.models)

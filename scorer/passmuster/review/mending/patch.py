@@ -11,8 +11,8 @@ from typing import NamedTuple
 from passmuster.authored.documents import dump_yaml
 from passmuster.errors import InputError
 from passmuster.policy.cases import Case
-from passmuster.review.mending.sources import Source
-from passmuster.review.mending.trial import ChangeTrial, Outcome
+from passmuster.review.mending.sources import PolicySource
+from passmuster.review.mending.trial import ChangeTrial, TriedCase
 from passmuster.review.mending.version import Version
 from passmuster.review.store.reading import StoredCase
 from passmuster.workbench.playground.policy_text import AssertionRow
@@ -41,12 +41,12 @@ def name_of_test(stored: StoredCase) -> str:
 
 
 def make_patch(
-    source: Source, rows: Sequence[AssertionRow], trial: ChangeTrial, old: Version, new: Version, *, models: bool
+    source: PolicySource, rows: Sequence[AssertionRow], trial: ChangeTrial, old: Version, new: Version, *, models: bool
 ) -> Patch:
     """Each mended mistake gives a test. So do a few right catches, so that the next change cannot lose them."""
     left_out: list[str] = []
 
-    def tests(outcomes: Sequence[Outcome], earlier: Version | None) -> Iterator[Case]:
+    def tests(outcomes: Sequence[TriedCase], earlier: Version | None) -> Iterator[Case]:
         seen = []
         for outcome in outcomes[:_MOST_TRIED]:
             fields, judge = outcome.stored.case().fields, new.judge(models=models)
@@ -76,7 +76,7 @@ def make_patch(
     return Patch(diff, after, len(made), left_out)
 
 
-def _wanted(outcome: Outcome) -> Wanted:
+def _wanted(outcome: TriedCase) -> Wanted:
     """Under audit the verdict says nothing, so the test names the outcomes that matter."""
     assert outcome.before and outcome.after
     before, after = outcome.before.decision, outcome.after.decision
@@ -86,7 +86,7 @@ def _wanted(outcome: Outcome) -> Wanted:
     return Wanted(name_of_test(outcome.stored), after.verdict, outcomes)
 
 
-def _is_testable(outcome: Outcome) -> bool:
+def _is_testable(outcome: TriedCase) -> bool:
     """Nothing is left to test of an audit assertion that was deleted."""
     assert outcome.before and outcome.after
     return outcome.before.decision.verdict != outcome.after.decision.verdict or bool(_wanted(outcome).outcomes)

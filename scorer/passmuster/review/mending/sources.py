@@ -12,7 +12,7 @@ from passmuster.authored.documents import Document, dump_yaml, parse_documents
 from passmuster.errors import InputError, PolicyError
 from passmuster.policy.files import TESTS_FOLDER, data_files, items_in, load_what_is_sound
 from passmuster.policy.resources import API_VERSION, Policy, PolicyKey, Template, read_resource
-from passmuster.review.store.selection import Visible
+from passmuster.review.store.selection import Namespaces
 from passmuster.workbench.playground.policy_file import PolicyFile
 from passmuster.workbench.playground.policy_text import PolicyText
 
@@ -25,7 +25,7 @@ class Upload(BaseModel):
     content: Base64Bytes
 
 
-class Source(NamedTuple):
+class PolicySource(NamedTuple):
     text: PolicyText
     origin: Literal["upload", "file", "cluster"]
 
@@ -40,23 +40,25 @@ class NoSourceError(InputError):
         super().__init__("This page does not have the text of the policy. Open its file under “Mend the policy”.")
 
 
-class Sources:
+class PolicySources:
     def __init__(self, paths: Sequence[Path], cluster: "Api | None") -> None:
         self._paths, self._cluster = paths, cluster
 
-    def open(self, key: PolicyKey, visible: Visible, upload: Upload | None) -> Source:
+    def open(self, key: PolicyKey, visible: Namespaces, upload: Upload | None) -> PolicySource:
         if upload:
-            return Source(self._text(Path(PurePath(upload.name).name or "policy.yaml"), upload.content, key), "upload")
+            return PolicySource(
+                self._text(Path(PurePath(upload.name).name or "policy.yaml"), upload.content, key), "upload"
+            )
         # A team is not shown another's policy, nor one of the whole cluster.
         if visible is not None and key.namespace not in visible:
             raise NoSourceError
         for policy in load_what_is_sound(self._files()).policies:
             if policy.key == key and policy.source.file:
-                return Source(PolicyFile(policy.source.file, str(key), self._paths), "file")
+                return PolicySource(PolicyFile(policy.source.file, str(key), self._paths), "file")
         if found := self._find("qualitypolicies" if key.namespace else "clusterqualitypolicies", key):
             metadata = {"name": key.name} | ({"namespace": key.namespace} if key.namespace else {})
             resource = {"apiVersion": API_VERSION, "kind": found["kind"], "metadata": metadata, "spec": found["spec"]}
-            return Source(self._text(Path(f"{key.name}.yaml"), dump_yaml([resource]).encode(), key), "cluster")
+            return PolicySource(self._text(Path(f"{key.name}.yaml"), dump_yaml([resource]).encode(), key), "cluster")
         raise NoSourceError
 
     def _files(self) -> list[Path]:

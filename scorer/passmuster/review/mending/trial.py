@@ -20,19 +20,9 @@ EFFECTS: dict[Effect, tuple[str, str]] = {
     "untried": ("Waiting for a model check", "skipped"),
 }
 """The title and the tone of each."""
-_BY_GOOD_BEFORE_AFTER: dict[tuple[bool, bool, bool], Effect] = {
-    (True, True, False): "mended",
-    (False, False, True): "found",
-    (False, True, False): "lost",
-    (True, False, True): "broken",
-    (True, True, True): "still_wrong",
-    (False, False, False): "still_wrong",
-    (True, False, False): "kept",
-    (False, True, True): "kept",
-}
 
 
-class Outcome(NamedTuple):
+class TriedCase(NamedTuple):
     stored: StoredCase
     before: Tried | None = None
     after: Tried | None = None
@@ -40,7 +30,7 @@ class Outcome(NamedTuple):
 
 @dataclass
 class ChangeTrial:
-    outcomes: dict[Effect, list[Outcome]] = field(default_factory=lambda: {effect: [] for effect in EFFECTS})
+    outcomes: dict[Effect, list[TriedCase]] = field(default_factory=lambda: {effect: [] for effect in EFFECTS})
     not_run: set[str] = field(default_factory=set)
     """The model checks that have no result on some case."""
 
@@ -55,13 +45,21 @@ def try_change(cases: Iterable[StoredCase], old: Version, new: Version, *, model
         if (good := stored.is_good) is None:
             continue
         if (case := stored.case()).was_masked:
-            trial.outcomes["masked"].append(Outcome(stored))
+            trial.outcomes["masked"].append(TriedCase(stored))
             continue
         before, after = old.on(case, models=models), new.on(case, models=models)
         trial.not_run.update(before.unknown, after.unknown)
         # Without a check that the change is about, or that failed the case, its result says nothing.
         at_issue = new.changed_model_checks | stored.failures.keys()
-        is_open = any(not one.catches and at_issue.intersection(one.unknown) for one in (before, after))
-        effect = "untried" if is_open else _BY_GOOD_BEFORE_AFTER[good, before.catches, after.catches]
-        trial.outcomes[effect].append(Outcome(stored, before, after))
+        is_open = any(one.decision.verdict == "allow" and at_issue & {*one.unknown} for one in (before, after))
+        effect = "untried" if is_open else _effect(before.severity, after.severity, good=good)
+        trial.outcomes[effect].append(TriedCase(stored, before, after))
     return trial
+
+
+def _effect(before: int, after: int, *, good: bool) -> Effect:
+    if after < before:
+        return "mended" if good else "lost"
+    if after > before:
+        return "broken" if good else "found"
+    return "kept" if good == (after == 0) else "still_wrong"

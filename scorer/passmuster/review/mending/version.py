@@ -12,6 +12,7 @@ from passmuster.engine.compile import Environment, compile_policy
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import Decision
 from passmuster.engine.engine import Engine
+from passmuster.exchange.verdicts import withholds
 from passmuster.policy.assertion import Assertion
 from passmuster.policy.cases import offline_exchange
 from passmuster.policy.match import Match
@@ -19,7 +20,7 @@ from passmuster.policy.resources import Policy, PolicyKey
 from passmuster.review.cases import ReviewCase
 from passmuster.workbench.runs.grader import was_cut
 from passmuster.workbench.runs.results import Result
-from passmuster.workbench.small_tests.making import Judge
+from passmuster.workbench.small_tests.making import PolicyUnderTest
 
 _NOT_RUN = skipped("it was not run")
 _AFTER_THE_SCORE = {"name", "description", "mode", "severity", "weight", "required", "calibration"}
@@ -31,9 +32,11 @@ class Tried(NamedTuple):
     """The model checks that have no result on the case."""
 
     @property
-    def catches(self) -> bool:
-        """Audit counts, so that a policy can be mended before it enforces."""
-        return self.decision.audit_verdict != "allow"
+    def severity(self) -> int:
+        """3 if it is withheld, 2 if it is edited, 1 if it only fails something, as in audit, and else 0."""
+        if self.decision.verdict != "allow":
+            return 3 if withholds(self.decision.verdict) else 2
+        return int(any(result.outcome == "fail" for result in self.decision.results))
 
 
 class Version:
@@ -43,7 +46,7 @@ class Version:
         """`served` is the version that this one is a change to."""
         self.spec, self._environment = policy.spec, environment
         # The cases have matched already, by labels of their namespaces that are not known here.
-        settings = {"enabled": True, "match": Match()} | ({"mode": "audit"} if self.spec.mode == "shadow" else {})
+        settings = {"enabled": True, "match": Match()}
         self._policy = replace(policy, spec=policy.spec.model_copy(update=settings))
         self._quick = self._compiled(load_models=False)
         self._served = served or self
@@ -62,12 +65,12 @@ class Version:
     def _full(self) -> CompiledPolicy:
         return self._compiled(load_models=True)
 
-    def judge(self, *, models: bool) -> Judge:
+    def judge(self, *, models: bool) -> PolicyUnderTest:
         scorer = Scorer(Engine([self._full if models and self.model_checks else self._quick]))
-        return Judge(self.spec, lambda fields: scorer.rehearse(offline_exchange(fields)), has_models=models)
+        return PolicyUnderTest(self.spec, lambda fields: scorer.rehearse(offline_exchange(fields)), has_models=models)
 
     @cached_property
-    def _deterministic(self) -> Judge:
+    def _deterministic(self) -> PolicyUnderTest:
         return self.judge(models=False)
 
     def on(self, case: ReviewCase, *, models: bool) -> Tried:

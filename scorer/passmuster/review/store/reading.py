@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import sqlalchemy as sql
 
-from passmuster.review.cases import WHOLE_CASE, Kind, ReviewCase, decision_key
+from passmuster.review.cases import WHOLE_CASE, CaseKind, ReviewCase, decision_key
 from passmuster.review.store.database import Database
-from passmuster.review.store.selection import Bucket, Selection, Visible, among, position_of
+from passmuster.review.store.selection import Bucket, Namespaces, Selection, among, position_of
 from passmuster.review.store.tables import buckets, cases, counts, entries
 
 PAGE = 50
@@ -58,7 +58,7 @@ class StoredCase:
         return ReviewCase.of(zlib.decompress(self.compressed))
 
 
-class Reader:
+class CaseReader:
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -69,7 +69,7 @@ class Reader:
             rows = connection.execute(sql.select(total, *BUCKET_COLUMNS).where(selection.of_buckets())).all()
         return [(Bucket(*bucket), int(count)) for count, *bucket in rows if count]
 
-    def over_time(self, selection: Selection, span: int) -> dict[tuple[int, Kind], int]:
+    def over_time(self, selection: Selection, span: int) -> dict[tuple[int, CaseKind], int]:
         """By the start of each hour or day."""
         query = sql.select(counts.c.start, buckets.c.kind, sql.func.sum(counts.c.entries))
         query = query.where(selection.of_buckets(), _counted(selection, span)).group_by(counts.c.start, buckets.c.kind)
@@ -117,11 +117,11 @@ class Reader:
             found = stored_cases(connection, cases.c.id.in_(ids), whole=whole)
         return found[::-1] if oldest_first else found
 
-    def one(self, visible: Visible, case_id: int) -> StoredCase | None:
+    def one(self, visible: Namespaces, case_id: int) -> StoredCase | None:
         with self._database.reading() as connection:
             return next(iter(stored_cases(connection, (cases.c.id == case_id) & among(visible), whole=True)), None)
 
-    def of_decision(self, visible: Visible, decision_id: str) -> list[StoredCase]:
+    def of_decision(self, visible: Namespaces, decision_id: str) -> list[StoredCase]:
         with self._database.reading() as connection:
             chosen = sql.select(cases.c.id).where(cases.c.decision_id == decision_key(decision_id), among(visible))
             return stored_cases(connection, cases.c.id.in_(connection.scalars(chosen.limit(PAGE)).all()))

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import sqlalchemy as sql
 
-from passmuster.review.cases import WHOLE_CASE, Kind, Mark
+from passmuster.review.cases import WHOLE_CASE, CaseKind, Mark
 from passmuster.review.store.tables import buckets, cases
 
 HOUR, DAY = 3600, 86_400
 _ID_BITS = 28
 
-Visible = frozenset[str] | None
+Namespaces = frozenset[str] | None
 """The namespaces that someone may see. None is all of them, and the cases that have none."""
 
 
@@ -20,7 +20,7 @@ class Bucket(NamedTuple):
     namespace: str
     policy: str
     assertion: str
-    kind: Kind
+    kind: CaseKind
     mark: Mark
 
     @property
@@ -40,12 +40,12 @@ def time_at(position: int) -> int:
 
 @dataclass(frozen=True)
 class Selection:
-    visible: Visible
+    visible: Namespaces
     namespace: str | None = None
     policy: str | None = None
     assertion: str | None = WHOLE_CASE
     """None is the entries of every assertion, and those of whole cases too."""
-    kind: Kind | None = None
+    kind: CaseKind | None = None
     marks: tuple[Mark, ...] = ()
     since: int = 0
     until: int = 1 << 34
@@ -59,5 +59,5 @@ class Selection:
         )
 
 
-def among(visible: Visible) -> sql.ColumnElement[bool]:
+def among(visible: Namespaces) -> sql.ColumnElement[bool]:
     return sql.true() if visible is None else cases.c.namespace.in_(visible)

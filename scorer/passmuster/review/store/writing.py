@@ -11,17 +11,17 @@ from passmuster.errors import InputError
 from passmuster.review.cases import WHOLE_CASE, Arrival, Mark, storable
 from passmuster.review.store.database import Database
 from passmuster.review.store.reading import StoredCase, stored_cases
-from passmuster.review.store.selection import DAY, HOUR, Bucket, Visible, among, position_of
+from passmuster.review.store.selection import DAY, HOUR, Bucket, Namespaces, among, position_of
 from passmuster.review.store.tables import buckets, cases, counts, entries, sessions
 
 _DELETED_AT_ONCE = 500
 """Cases that arrive meanwhile wait for no longer than this many take."""
 
-Changes = Counter[tuple[Bucket, int]]
+CountChanges = Counter[tuple[Bucket, int]]
 """By how many entries a bucket grows, for each time."""
 
 
-class Writer:
+class CaseWriter:
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -36,7 +36,7 @@ class Writer:
         ]
         insert = self._database.insert(cases).on_conflict_do_nothing(index_elements=["key"])
         with self._database.writing() as connection:
-            changes, new_entries = Changes(), []
+            changes, new_entries = CountChanges(), []
             for case_id, key in connection.execute(insert.returning(cases.c.id, cases.c.key), rows).all():
                 one = by_key[key]
                 for assertion, kind in one.kinds.items():
@@ -49,7 +49,7 @@ class Writer:
                 self._count(connection, changes)
 
     def mark(
-        self, visible: Visible, case_id: int, assertion: str, reviewer: str, mark: Mark | None, note: str | None
+        self, visible: Namespaces, case_id: int, assertion: str, reviewer: str, mark: Mark | None, note: str | None
     ) -> StoredCase:
         """Sets the mark or the note of one failure, or of a case that has none. Gives the case as it then is."""
         this = (cases.c.id == case_id) & among(visible)
@@ -57,7 +57,7 @@ class Writer:
             found = _locked(connection, sql.select(cases.c.id).where(this))
             if not found or assertion not in (found[0].failures or found[0].markings):
                 raise InputError("there is no such case; it may have been deleted")
-            case, changes = found[0], Changes()
+            case, changes = found[0], CountChanges()
             marks = {name: marking.bucket.mark for name, marking in case.markings.items()}
             marks[assertion] = mark or marks[assertion]
             if of_failures := {marks[name] for name in case.failures}:
@@ -97,7 +97,7 @@ class Writer:
                 some = sql.select(cases.c.id).where(condition).order_by(cases.c.time, cases.c.id)
                 if not (found := _locked(connection, some.limit(_DELETED_AT_ONCE))):
                     break
-                ids, changes = [case.id for case in found], Changes()
+                ids, changes = [case.id for case in found], CountChanges()
                 changes.subtract((one.bucket, case.time) for case in found for one in case.markings.values())
                 connection.execute(entries.delete().where(entries.c.case_id.in_(ids)))
                 connection.execute(cases.delete().where(cases.c.id.in_(ids)))
@@ -108,7 +108,7 @@ class Writer:
             self._database.scrub()
         return deleted
 
-    def _count(self, connection: sql.Connection, changes: Changes) -> None:
+    def _count(self, connection: sql.Connection, changes: CountChanges) -> None:
         ids = {bucket: bucket.id for bucket, _ in changes}
         named = [{"id": id} | bucket._asdict() for bucket, id in sorted(ids.items())]
         connection.execute(self._database.insert(buckets).on_conflict_do_nothing(), named)

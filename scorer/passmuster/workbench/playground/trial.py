@@ -26,7 +26,7 @@ from passmuster.workbench.playground.drawing import drawn
 from passmuster.workbench.playground.policy_file import PolicyFile
 from passmuster.workbench.playground.saved_tests import failures
 from passmuster.workbench.shown import answers_of, masked_answers_of
-from passmuster.workbench.small_tests.making import Judge
+from passmuster.workbench.small_tests.making import PolicyUnderTest
 
 _NO_MATCH = "this policy does not match the input's namespace, labels and model"
 _NO_PROMPT_CHECKS = "this is a prompt, and no assertion has `prompt` in its scope"
@@ -104,12 +104,12 @@ class Trial:
         needs_models = any(rule.layer > Layer.DETERMINISTIC for rule in self._quick.on_prompt.rules)
         return self._decide(self._full if needs_models else self._quick, fields)
 
-    def judge_of_tests(self, *, models: bool) -> Judge:
+    def judge_of_tests(self, *, models: bool) -> PolicyUnderTest:
         """A test is about the policy alone, without its exceptions."""
         if self._quick is None:
             raise InputError(self.problem or "the policy has no assertion to test")
         policy = self._full if models else self._quick
-        return Judge(policy.spec, partial(self._decide, policy, exceptions=False), has_models=models)
+        return PolicyUnderTest(policy.spec, partial(self._decide, policy, exceptions=False), has_models=models)
 
     def _decide(self, policy: CompiledPolicy, fields: dict[str, Any], *, exceptions: bool = True) -> Decision:
         return Scorer(self._surroundings.engine(policy, exceptions=exceptions)).rehearse(offline_exchange(fields))

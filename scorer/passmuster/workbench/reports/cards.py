@@ -19,7 +19,7 @@ from passmuster.formats.prompts import Prompt
 from passmuster.formats.read import read_request
 from passmuster.score_request import Exchange, read_documents
 from passmuster.workbench.analysis.stats import dollars
-from passmuster.workbench.reports.marks import Hits, Marked, Stretch, differences, marked
+from passmuster.workbench.reports.marks import HitPlaces, Marked, Stretch, differences, marked
 from passmuster.workbench.runs.results import NO_POLICY, Judged, Record, Result, exemption
 
 _RESPONSE_PARTS = ("answer", "tool_calls", "reasoning")
@@ -28,7 +28,7 @@ _MASK = re.compile(r"\[[A-Z][A-Z_]+(?:_\d+)?\]")
 _OPEN_TURNS = 4
 
 
-class Room(NamedTuple):
+class Excerpting(NamedTuple):
     """How much of a case is shown. A hit always is."""
 
     answer: int
@@ -36,7 +36,7 @@ class Room(NamedTuple):
     turns: int
 
 
-BRIEF, WHOLE = Room(4000, 800, 8), Room(100_000, 20_000, 400)
+BRIEF, WHOLE = Excerpting(4000, 800, 8), Excerpting(100_000, 20_000, 400)
 
 
 class Badge(NamedTuple):
@@ -66,7 +66,7 @@ class ShownTurn(NamedTuple):
         return self.text.has_hit or any(value.has_hit for call in self.calls for _, value in call.arguments)
 
 
-class Remark(NamedTuple):
+class CardRemark(NamedTuple):
     standing: Badge | None
     text: str
     assertion: str = ""
@@ -79,11 +79,11 @@ class Remark(NamedTuple):
         return f"{reason} {place})" if closed and rest.startswith("(") else rest
 
 
-class Answer(NamedTuple):
+class ShownAnswer(NamedTuple):
     label: str
     verdict: Badge
     text: Marked
-    remarks: Sequence[Remark]
+    remarks: Sequence[CardRemark]
     calls: Sequence[ShownCall] = ()
     asides: Sequence[ShownTurn] = ()
     """The reasoning, and whatever else the client gets with the answer."""
@@ -102,7 +102,7 @@ class CaseCard(NamedTuple):
     """The turns that are folded away."""
     turns: Sequence[ShownTurn]
     facts: Sequence[tuple[str, str]]
-    answers: Sequence[Answer]
+    answers: Sequence[ShownAnswer]
     why: Sequence[str] = ()
     """Why it is listed, where the verdict does not say."""
 
@@ -125,7 +125,7 @@ def _is_named(name: str, codes: Iterable[str]) -> bool:
     return any(code.startswith((f"quality.assertion.{key}.", f"quality.{name}_below_threshold")) for code in codes)
 
 
-def card_of(runs: Sequence[Record], room: Room = BRIEF, *, was_masked: bool = False) -> CaseCard:
+def card_of(runs: Sequence[Record], room: Excerpting = BRIEF, *, was_masked: bool = False) -> CaseCard:
     """One input, with the answer of each run. `was_masked` says that the text as written is no longer at hand."""
     # A row that could not be read has lost its inputs, which the other run may have.
     asked = _Drawing(next((record for record in reversed(runs) if record.judged), runs[-1]), room, was_masked)
@@ -153,12 +153,12 @@ def _clip(text: str, most: int) -> str:
 
 
 class _Drawing:
-    def __init__(self, record: Record, room: Room, was_masked: bool) -> None:
+    def __init__(self, record: Record, room: Excerpting, was_masked: bool) -> None:
         self.record, self._room, self._was_masked = record, room, was_masked
         fields = record.fields
         self._conversation = read_request(fields["request"]) if fields.get("request") else Conversation()
         self._choices = _choices_of(record)
-        self._hits = Hits()
+        self._hits = HitPlaces()
         self._request_parts = {"prompt"}
         for _, result in record.answered.problems if record.answered else ():
             if (part := result["detail"].get("part", "answer")) not in _RESPONSE_PARTS:
@@ -202,12 +202,12 @@ class _Drawing:
         # A prompt that was judged alone stands in the answer's place.
         return turns[:-1] if self.record.is_prompt and turns and turns[-1].role == "user" else turns
 
-    def answers(self, label: str) -> Iterator[Answer]:
+    def answers(self, label: str) -> Iterator[ShownAnswer]:
         """The worst choice, then each other one that has a problem or is masked."""
         record, most = self.record, self._room.answer
         if (judged := record.answered) is None:
-            why = [Remark(None, record.error or "")]
-            yield Answer(label, Badge("not scored", "error"), marked(record.output, (), most), why)
+            why = [CardRemark(None, record.error or "")]
+            yield ShownAnswer(label, Badge("not scored", "error"), marked(record.output, (), most), why)
             return
         texts = record.choices
         noted = dict(judged.problems) | {name: judged.checks[name] for name in judged.excepted}
@@ -220,10 +220,12 @@ class _Drawing:
         masked = [index for index, text in enumerate(judged.masked or ()) if text != texts[index]]
         for index in dict.fromkeys([judged.worst_choice, *(result["choice"] for _, result in problems), *masked]):
             own = [(name, result) for name, result in problems if result["choice"] == index]
-            remarks = [Remark(_standing(*one, judged), _clip(" ".join(_explain(*one)), most), one[0]) for one in own]
+            remarks = [
+                CardRemark(_standing(*one, judged), _clip(" ".join(_explain(*one)), most), one[0]) for one in own
+            ]
             worst = index == judged.worst_choice
             decides = worst or index in masked or any(name in judged.decided_by for name, _ in own)
-            bare = Answer(
+            bare = ShownAnswer(
                 ", ".join(filter(None, (label, f"choice {index + 1} of {len(texts)}" if len(texts) > 1 else ""))),
                 _verdict(judged) if decides else Badge("did not decide", "skipped"),
                 Marked(),
@@ -236,8 +238,8 @@ class _Drawing:
             yield self._filled(bare, self._choices[index], [result["detail"] for _, result in own], change)
 
     def _filled(
-        self, answer: Answer, choice: Choice, details: Sequence[Mapping[str, Any]], change: tuple[str, str] | None
-    ) -> Answer:
+        self, answer: ShownAnswer, choice: Choice, details: Sequence[Mapping[str, Any]], change: tuple[str, str] | None
+    ) -> ShownAnswer:
         most = self._room.answer
         hits = self._stretches(choice.answer, *(self._request_parts if self.record.is_prompt else ["answer"]))
         if change:
@@ -312,12 +314,12 @@ def drops(result: Result) -> bool:
     return "call" in result["detail"] or "calls" in result["detail"]
 
 
-def _about_the_verdict(judged: Judged) -> Iterator[Remark]:
+def _about_the_verdict(judged: Judged) -> Iterator[CardRemark]:
     """The reasons that are no single assertion's."""
     if not judged.decision["policies"]:
-        yield Remark(Badge("unchecked", "error"), NO_POLICY)
+        yield CardRemark(Badge("unchecked", "error"), NO_POLICY)
     elif judged.verdict != "allow" and not judged.decided_by:
-        yield Remark(Badge("reason", "fail"), ", ".join(judged.decision["reason_codes"]))
+        yield CardRemark(Badge("reason", "fail"), ", ".join(judged.decision["reason_codes"]))
 
 
 def _explain(name: str, result: Result) -> Iterator[str]:

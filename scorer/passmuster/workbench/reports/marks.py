@@ -17,12 +17,12 @@ _MOST_EXCERPTS = 5
 _MOST_QUOTED = 200
 
 
-class Piece(NamedTuple):
+class MarkedPiece(NamedTuple):
     text: str
     kind: Literal["plain", "hit", "gap"] = "plain"
 
 
-class Marked(tuple[Piece, ...]):
+class Marked(tuple[MarkedPiece, ...]):
     def __str__(self) -> str:
         return "".join(piece.text for piece in self)
 
@@ -41,13 +41,13 @@ def marked(text: str, hits: Iterable[Stretch], most: int) -> Marked:
     pieces, at = [], 0
     for first_shown, last_shown in [*shown, (len(text), len(text))]:
         if first_shown > at:
-            pieces.append(Piece(f" … ({first_shown - at:,} more characters) … ", "gap"))
+            pieces.append(MarkedPiece(f" … ({first_shown - at:,} more characters) … ", "gap"))
         at = first_shown
         for start, end in hits:
             if (start := max(start, at)) < (end := min(end, last_shown)):
-                pieces += (Piece(text[at:start]), Piece(text[start:end], "hit"))
+                pieces += (MarkedPiece(text[at:start]), MarkedPiece(text[start:end], "hit"))
                 at = end
-        pieces.append(Piece(text[at:last_shown]))
+        pieces.append(MarkedPiece(text[at:last_shown]))
         at = last_shown
     return Marked(piece for piece in pieces if piece.text)
 
@@ -86,7 +86,7 @@ def _shared_start(first: Sequence[str], second: Sequence[str]) -> int:
     return next((at for at, (one, other) in pairs if one != other), min(len(first), len(second)))
 
 
-class Hits:
+class HitPlaces:
     """Where results have found something. A result names its part and its offsets, but not which text of that part."""
 
     def __init__(self) -> None:

@@ -1,9 +1,8 @@
 """A test from a case: the least that gives its result, which pins no more than what decided it."""
 
-import json
 import re
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from passmuster.checks.base import Layer
@@ -16,7 +15,7 @@ from passmuster.policy.spec import PolicySpec
 from passmuster.workbench.shown import answers_of
 from passmuster.workbench.small_tests.made_up import Inventor, occurring, replaced
 from passmuster.workbench.small_tests.personal import personal_values
-from passmuster.workbench.small_tests.shrink import Fields, shrunk
+from passmuster.workbench.small_tests.shrink import ScoreFields, shrunk
 
 _SECONDS = 5
 _MOST_PAID_TRIES = 12
@@ -25,9 +24,9 @@ _ANSWER = ("output", "response", "stage")
 _MATERIAL = ("question", "request", "context", "reference", "vars", "precomputed", "latency_ms", "cost_usd")
 
 
-class Judge(NamedTuple):
+class PolicyUnderTest(NamedTuple):
     spec: PolicySpec
-    decide: Callable[[Fields], Decision]
+    decide: Callable[[ScoreFields], Decision]
     """Raises RequestError."""
     has_models: bool = True
     """Otherwise its model checks give errors, which say nothing."""
@@ -41,7 +40,9 @@ class Wanted(NamedTuple):
     """For assertions that have no say in the verdict."""
 
 
-def small_test(wanted: Wanted, fields: Fields, judge: Judge, earlier: Judge | None = None) -> Case:
+def small_test(
+    wanted: Wanted, fields: ScoreFields, judge: PolicyUnderTest, earlier: PolicyUnderTest | None = None
+) -> Case:
     """It gives the case's result under both the policy and its `earlier` version. Raises InputError."""
     judges = [judge, *([earlier] if earlier else [])]
     decisions = [one.decide(fields) for one in judges]
@@ -52,13 +53,13 @@ def small_test(wanted: Wanted, fields: Fields, judge: Judge, earlier: Judge | No
     paid = any(result.layer == Layer.JUDGE and result.outcome != "skipped" for result in modelled)
     results, tries, deadline = list(map(_result, decisions)), 0, time.monotonic() + _SECONDS
 
-    def gives_the_result(candidate: Fields) -> bool:
+    def gives_the_result(candidate: ScoreFields) -> bool:
         try:
             return all(_result(one.decide(candidate)) == result for one, result in zip(judges, results, strict=True))
         except RequestError:
             return False
 
-    def holds(candidate: Fields) -> bool:
+    def holds(candidate: ScoreFields) -> bool:
         nonlocal tries
         tries += 1
         is_spent = tries > _MOST_PAID_TRIES if paid and judge.has_models else time.monotonic() > deadline
@@ -100,10 +101,10 @@ def _spared(decisions: Sequence[Decision], *, is_met: bool, is_known: bool) -> C
 
 
 def _with_made_up_values(
-    small: Fields, whole: Fields, specs: Sequence[PolicySpec], gives_the_result: Callable[[Fields], bool]
-) -> Fields:
+    small: ScoreFields, whole: ScoreFields, specs: Sequence[PolicySpec], gives_the_result: Callable[[ScoreFields], bool]
+) -> ScoreFields:
     """Values are also looked for in the whole case, as what was cut may be what told their kind."""
-    written = json.dumps([spec.to_document() | {"tests": []} for spec in specs], ensure_ascii=False).lower()
+    written = "\n".join(_texts_in([spec.to_document() | {"tests": []} for spec in specs])).lower()
     found = personal_values([whole, small, answers_of(offline_exchange(whole))])
     # What the policy itself names is in Git already.
     values = {value: kind for value, kind in found if not occurring({value.lower(): kind}).search(written)}
@@ -112,14 +113,22 @@ def _with_made_up_values(
     needed = {value: kind for value, kind in values.items() if kind == "name" or value in used}
     for attempt in range(_INVENTIONS):
         table = Inventor(keep_domains=attempt >= _INVENTIONS // 2).stand_ins(needed)
-        candidate: Fields = replaced(small, table, used := set())
+        candidate: ScoreFields = replaced(small, table, used := set())
         if (not used or gives_the_result(candidate)) and not _still_says(candidate, values):
             return candidate
     kinds = ", ".join(sorted({kind for value, kind in values.items() if value in used}) or ["in a stream"])
     raise InputError(f"No test was made, as its result rests on personal data ({kinds}) that Git must not get.")
 
 
-def _still_says(fields: Fields, values: dict[str, str]) -> bool:
+def _texts_in(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts_in(item)
+    elif isinstance(value, str):
+        yield value
+
+
+def _still_says(fields: ScoreFields, values: dict[str, str]) -> bool:
     """A stream that could not be put as a plain body has its words in pieces, which no replacement reaches."""
     if not isinstance(response := offline_exchange(fields).read(), Response):
         return False

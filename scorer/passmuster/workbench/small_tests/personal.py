@@ -72,7 +72,7 @@ def _in_text(text: str) -> Iterator[tuple[str, str]]:
     yield from ((text[start:end], kind) for start, end, kind in private_values(text))
     for street in _STREET.finditer(text):
         yield street[0], "street"
-        if rest := _AFTER_STREET.match(text, street.end()):
+        if (rest := _AFTER_STREET.match(text, street.end())) and len(rest["town"]) > 2:
             yield rest["town"].rstrip("."), "town"
             yield from ((code, "number") for code in rest.group("before", "after") if code)
     for found in dates.find(text):

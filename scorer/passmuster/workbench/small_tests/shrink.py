@@ -6,11 +6,12 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any, TypeVar
 
+from passmuster.exchange.conversation import Conversation
 from passmuster.exchange.response import Choice, Response
 from passmuster.score_request import Exchange
 from passmuster.text import sentences
 
-Fields = dict[str, Any]
+ScoreFields = dict[str, Any]
 T = TypeVar("T")
 
 _SKELETON = frozenset(
@@ -19,16 +20,18 @@ _SKELETON = frozenset(
 """A provider's body without these may still be read, but no longer looks like one."""
 
 
-def shrunk(fields: Fields, holds: Callable[[Fields], bool], spared: Collection[str]) -> Fields:
+def shrunk(fields: ScoreFields, holds: Callable[[ScoreFields], bool], spared: Collection[str]) -> ScoreFields:
     """The `spared` fields lose no text. The others lose whole sentences, so what is left still means what it did."""
     fields = {name: value for name, value in fields.items() if name != "id"}
     for name, plainer in (("response", _plain_responses), ("request", _plain_requests)):
         if name in fields and (name == "response" or name not in spared):
             rest = {key: value for key, value in fields.items() if key != name}
             fields = next(filter(holds, (rest | one for one in plainer(Exchange(fields)))), fields)
+    if "request" in fields and "request" in spared:
+        fields["request"] = _without_settings(fields, holds)
     optional = [name for name in fields if name not in spared]
 
-    def only(names: Sequence[str]) -> Fields:
+    def only(names: Sequence[str]) -> ScoreFields:
         return {name: value for name, value in fields.items() if name in names or name in spared}
 
     fields = only(_fewest(optional, lambda names: holds(only(names))))
@@ -37,7 +40,7 @@ def shrunk(fields: Fields, holds: Callable[[Fields], bool], spared: Collection[s
     return fields
 
 
-def _plain_responses(exchange: Exchange) -> list[Fields]:
+def _plain_responses(exchange: Exchange) -> list[ScoreFields]:
     """A stream has its words in pieces, which could be neither read nor replaced."""
     if not isinstance(response := exchange.read(), Response):
         return []
@@ -47,7 +50,7 @@ def _plain_responses(exchange: Exchange) -> list[Fields]:
     return [*texts, *alone, {"response": {"choices": together}}]
 
 
-def _as_chat(choice: Choice) -> Fields:
+def _as_chat(choice: Choice) -> ScoreFields:
     calls = [
         {"id": f"call_{number}", "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
         for number, call in enumerate(choice.tool_calls, 1)
@@ -57,16 +60,32 @@ def _as_chat(choice: Choice) -> Fields:
     return {"message": message, "finish_reason": choice.finish_reason or "stop"}
 
 
-def _plain_requests(exchange: Exchange) -> list[Fields]:
+def _plain_requests(exchange: Exchange) -> list[ScoreFields]:
     question = exchange.question or exchange.conversation.question
     return [{"question": question}] if question else []
+
+
+def _without_settings(fields: ScoreFields, holds: Callable[[ScoreFields], bool]) -> ScoreFields:
+    """The request with its whole conversation, and with its tools if the response calls any."""
+    exchange = Exchange(fields)
+    request, response = dict(exchange.request or {}), exchange.read()
+    calls = isinstance(response, Response) and any(choice.tool_calls for choice in response.choices)
+
+    def content(conversation: Conversation) -> object:
+        return conversation if calls else (conversation.instructions, conversation.turns, conversation.documents)
+
+    def suffice(keys: Sequence[str]) -> bool:
+        smaller = fields | {"request": {key: request[key] for key in keys}}
+        return content(Exchange(smaller).conversation) == content(exchange.conversation) and holds(smaller)
+
+    return {key: request[key] for key in _fewest(list(request), suffice)}
 
 
 def _pruned(value: Any, holds: Callable[[Any], bool]) -> Any:
     if isinstance(value, dict):
         whole = value
 
-        def only(keys: Sequence[str]) -> Fields:
+        def only(keys: Sequence[str]) -> ScoreFields:
             return {key: item for key, item in whole.items() if key in keys or key in _SKELETON}
 
         kept = only(_fewest([key for key in whole if key not in _SKELETON], lambda keys: holds(only(keys))))

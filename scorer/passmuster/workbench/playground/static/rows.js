@@ -33,9 +33,9 @@ export class Row {
   }
 
   show(about, result) {
-    const { type, name, config = {}, enabled, scope } = this.assertion;
+    const { type, name, config = {}, enabled, scope, tools } = this.assertion;
     const options = Object.entries(config).map(([key, value]) => `${key}: ${asTyped(value)}`);
-    const standing = [...standingOf(this.assertion), scope && `reads ${scope.join(", ")}`];
+    const standing = [...standingOf(this.assertion), tools && `each call of ${tools.join(", ")}`, scope && `reads ${scope.join(", ")}`];
     const title = (this.name = about.name ?? name ?? type);
     const summary = [title === type ? "" : type, ...standing, ...options].filter(Boolean).join(" · ");
     return this.view.show(title, summary, about, enabled === false ? { outcome: "off" } : result);
@@ -62,7 +62,7 @@ export class Row {
     const options = Object.keys(config.properties).sort((a, b) => rank(a) - rank(b));
     const settings = structuredClone(common);
     settings.properties.scope.default = type.scope;
-    const hidden = [...NOT_IN_FORM, ...(type.kind === "forbids" ? [] : ["scope"]), ...(type.masks ? [] : ["action", "mask"])];
+    const hidden = [...NOT_IN_FORM, ...(type.kind === "forbids" ? [] : ["scope"]), ...(type.masks ? [] : ["mask", "restore"])];
     const shown = Object.keys(settings.properties).filter((name) => !hidden.includes(name));
     return h(
       "fieldset",
