@@ -213,8 +213,6 @@ class Service:
         if withholds(decision.verdict):
             self.sinks.notify(evaluation, decision)
         elif exchange.stage == "prompt" and (decision.verdict == "allow" or envelope.prompt_sent):
-            if decision.verdict == "redact":
-                self.sinks.capture(evaluation, decision)  # Once it is sent, nothing shows that it was masked.
             return decision  # The decision on its response will be counted, and reads the prompt again.
         origin = None
         if self.spans:
