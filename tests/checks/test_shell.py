@@ -188,7 +188,9 @@ def test_another_tool_is_read_once_it_is_named():
     assert judged(scorer(rule | {"select": "/line"}), tool="run", line="rm x").outcome == "fail"
 
 
-@pytest.mark.parametrize("command", ["sudo " * 50 + "ls", "ls;" * 400_000, "echo ${a:-" + "$(')" * 5000 + "}"])
+@pytest.mark.parametrize(
+    "command", ["sudo " * 50 + "ls", "sh|" * 5000 + "sh", "ls;" * 400_000, "echo ${a:-" + "$(')" * 5000 + "}"], ids=len
+)
 def test_past_a_limit_nothing_passes(command):
     assert judged(ALLOWING, command).outcome in ("error", "fail")
 

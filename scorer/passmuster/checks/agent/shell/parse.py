@@ -41,7 +41,6 @@ _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 _ESCAPED = re.compile(r"\\\n|\\(.)", re.DOTALL)
 _ESCAPED_IN_QUOTES = re.compile(r'\\\n|\\([$`"\\])')
 _MISTAKEN = re.compile(r"(?P<kept>\\[\\\n])|\n(?=\\)|\\[^\S\n]|\r(?!\n)|[^\S \t\r\n]|[\0\ufeff]")
-_EXPANDS = re.compile(r"[*?]|\[.+\]|\{.*(?:,|\.\.).*\}")
 _NOT_IN_A_WORD = re.compile(r"[\s;&|<>()`'\"]|\$[({]", re.ASCII)
 _SUBSTITUTION = re.compile(r"\\.|`((?:\\.|[^`\\])*+)(`?)|[$<>]\(", re.DOTALL)
 _PIECE = re.compile(r"[^;&|()`\n]+")
@@ -76,12 +75,23 @@ class ScriptReader:
                 if words := piece.split():
                     yield Command([Word(word.strip("'\"\\")) for word in words])
 
+    def fed_to(self, command: Command) -> Iterator[str]:
+        """The texts that its statement writes out, and that it may therefore read from its standard input."""
+        if node := command.node:
+            while (parent := node.parent) and parent.type in ("pipeline", "redirected_statement", "heredoc_redirect"):
+                node = parent
+            self._spend(node.end_byte - node.start_byte + 50 * node.descendant_count)
+            yield from _written_out(node)
+
     def _parse(self, source: bytes) -> Node:
+        self._spend(len(source) + 100)
+        return self._parser.parse(source).root_node
+
+    def _spend(self, size: int) -> None:
         self.tick()
-        self._room -= len(source) + 100
+        self._room -= size
         if self._room < 0:
             raise CheckError(f"the command is larger than the limit of {MOST_BYTES // MIB} MiB")
-        return self._parser.parse(source).root_node
 
     def _within(self, root: Node, source: bytes) -> Iterator[Command]:
         waiting: list[tuple[Node, list[Node]]] = [(root, [])]
@@ -230,15 +240,17 @@ def _word(nodes: Sequence[Node]) -> Word:
             bare += _ESCAPED.sub("", written)
         else:
             text, known = text + written, False
-    return Word(text, known and not (_EXPANDS.search(bare[:4096]) or "$" in bare))
+    return Word(text, known and not _expands(bare))
 
 
-def fed_to(command: Command) -> Iterator[str]:
-    """The texts that its statement writes out, and that it may therefore read from its standard input."""
-    node = command.node
-    while node and node.parent and node.parent.type in ("pipeline", "redirected_statement", "heredoc_redirect"):
-        node = node.parent
-    waiting = [node] if node else []
+def _expands(bare: str) -> bool:
+    """Whether the unquoted part of a word has a variable, a pattern for files, or a list in braces."""
+    is_list = "{" in bare and ("," in bare or ".." in bare)
+    return is_list or not set("$*?").isdisjoint(bare) or ("[" in bare and "]" in bare)
+
+
+def _written_out(statement: Node) -> Iterator[str]:
+    waiting = [statement]
     while waiting:
         node = waiting.pop()
         waiting += node.named_children

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from passmuster.checks.agent.shell.parse import UNKNOWN, Command, ScriptReader, Word, check_depth, fed_to, steers
+from passmuster.checks.agent.shell.parse import UNKNOWN, Command, ScriptReader, Word, check_depth, steers
 
 
 class _Wrapper(NamedTuple):
@@ -76,7 +76,7 @@ def runs_of(reader: ScriptReader, command: Command, depth: int = 0) -> Iterator[
     first, *rest = command.words
     name = first.text.rpartition("/")[2]
     if name in _SHELLS | _OTHER_SHELLS:
-        inner = list(_of_shell(command))
+        inner = list(_of_shell(reader, command))
         # Agents send nearly every command through a shell, which then does nothing of its own.
         if not (inner and first.known and program_of(first) in _SHELLS):
             yield command.words
@@ -96,7 +96,7 @@ Inner = Word | Sequence[Word]
 """A script, or the words of a command."""
 
 
-def _of_shell(command: Command) -> Iterator[Inner]:
+def _of_shell(reader: ScriptReader, command: Command) -> Iterator[Inner]:
     """Nothing, if it runs a file."""
     options, operands = _options(command.words[1:], _Wrapper("oO", "rcfile init-file"), signs="-+")
     if options.keys() & {"rcfile", "init-file", UNKNOWN.text}:
@@ -105,7 +105,7 @@ def _of_shell(command: Command) -> Iterator[Inner]:
         yield operands[0] if operands else UNKNOWN
     elif "s" in options or not (operands or options.keys() & {"version", "help"}):
         yield UNKNOWN
-        yield from map(Word, fed_to(command))
+        yield from map(Word, reader.fed_to(command))
     elif operands and not operands[0].known:
         yield UNKNOWN
 
