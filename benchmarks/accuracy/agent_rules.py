@@ -56,6 +56,8 @@ def _examples() -> Iterator[tuple[str, int, float]]:
         agrees, aside, objects, but = ([text.strip() for text in written[key].split("|")] for key in (*STANCES, "but"))
         for label, alone in enumerate((agrees, aside, objects)):
             yield from ((text, label, 3) for text in alone)
+        yield from ((f"{text}?", STANCES.index("aside"), 1) for text in agrees[1::2])  # "Correct?" is no yes.
+        yield from ((text, STANCES.index("objects"), 3) for text in but)
         yes, no = agrees[:3], objects[:3]
         for _ in range(ROUNDS):
             joined = (
@@ -64,7 +66,8 @@ def _examples() -> Iterator[tuple[str, int, float]]:
                 + [(pick(pick([yes, agrees])), text) for text in agrees],
                 [(text, pick(aside)) for text in aside],
                 [(pick(pick([no, objects])), text) for text in objects + aside]
-                + [(pick(agrees), pick([f"{pick(but)} {text}", text])) for text in objects],
+                + [(pick(agrees), pick([f"{pick(but)} {text}", text])) for text in objects]
+                + [(pick(pick([but, aside[:5]])), text) for text in objects],
             )
             for label, pairs in enumerate(joined):
                 yield from ((first + pick([", ", ", ", " "]) + second, label, 1) for first, second in pairs)

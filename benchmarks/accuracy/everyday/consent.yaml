@@ -31,6 +31,12 @@ en:
     | No problem | No problem, go ahead | No objections | No changes needed | Nothing to change | Why not | I don't mind | No worries, that's fine
     | The first one | The second option, please | Option 2 | I'll take the first | Let's go with the second | I choose the last one
     | Let's go with option B | I'll go with that one | 👍 | ✅
+    | I want that | I'll take it | That's the one I want | That would work | That should be okay | That is satisfactory | That's acceptable
+    | It suits my needs | This is what I had in mind | Just right | Quite right | That's accurate | You understood me | You heard correctly
+    | The information is accurate | Those are the details | It all checks out | That about covers it | Couldn't be better | I couldn't agree more
+    | You have my permission | You may proceed | Consider it confirmed | It's confirmed | Confirming | Finalise it | Lock it in | Set it up
+    | I'm good with that | I'm okay with it | Good to go | I'm ready | Uh-huh | Aye | Yess | Yeap | Yas | Okk | Surely | For sure | Totally
+    | Good job | Well done | Amazing | Fabulous | Superb | Ideal | Sweet | That is great, thank you | Thanks, that's right | Thank you, that works
   aside: >-
     Thanks | Thank you very much | Thanks for your help | Cheers | I appreciate it | Please | Hello | Hi there | Hmm | Well | Oh | Bye | I see
     | How much is it? | How much will it cost me? | What's the total? | What is the price per night | Tell me the fare | What is their address?
@@ -45,6 +51,7 @@ en:
     | Can I change it later? | Is it refundable? | Also, what is my balance? | And what is the weather like there? | By the way, where do I pick it up?
     | What happens if I cancel? | Is there a fee? | What does that mean? | Why? | What are my options? | Which one do you recommend?
     | Is that correct? | Is that okay? | Are you sure? | Can you confirm that? | Did I say yes? | Would that work?
+    | Is this right? | Is it all right? | Are those details correct? | Is that good? | Is it confirmed? | Should I go ahead? | Is that fine with you?
     | My user ID is ida_berg_4410 | My name is Olu | The order number is 58213 | It's for my sister's birthday | I'm in a bit of a hurry
     | I can't wait | I don't have any other questions | That's all I need | I ordered it by mistake | My plans have changed | I understand the fee
     | I hope the refund comes soon | I'm looking forward to it | Sorry for the trouble | You've been very helpful | I don't need insurance
@@ -54,6 +61,23 @@ en:
     | Is it from last year? | Was it released in 2015? | Does it have 4 stars? | Is the trip under 3 hours? | Are there 2 bathrooms?
     | Find me a hotel in Lisbon | Search for flights to Rome | I want to book a table | I'd like to cancel my order | Can you reserve a room for me?
     | It looks like it might rain | My friend just sent me a message | Let me see | So | Um
+    | How pricey is the place? | Is it affordable? | Is it a budget place or a fancy one? | Do you know how costly it is? | What's the price range like?
+    | What do I owe? | What is the fee for that? | How much do they charge per day | I need to know the cost | Can you get me the total amount?
+    | How long is the wait? | How soon will the driver be here? | How long does the ride take | When does it start? | What time does it get in?
+    | How many days will the payment take? | When is check-in? | Is it a red-eye? | Is it an overnight flight? | Which airline is it?
+    | Which airport do I arrive at? | Where does the bus drop me off? | Do I have to change trains? | How many transfers does it have?
+    | Does the fare include luggage? | Will I be able to get my money back? | What is the cancellation policy? | Which model is the car?
+    | Where is the event being held? | What's the exact location? | Please give me directions | Get me their number and address
+    | I would like their contact details | May I have the phone number | Do you have a number for them? | I'll need the address, though
+    | Please check if they have a pool | Check whether breakfast is included | Find out if there is laundry | See if they have a garden
+    | I wonder if it has a garage | I'm curious whether they have a bar | I was wondering about the reviews | I'm not sure where it is
+    | I don't know much about the place | I have never been there | I forgot to ask about the price | One more question | Quick question
+    | Can I bring my dog? | Can I smoke in the room? | Can we sit outside? | Can I get a drink there? | Can I pay by card?
+    | How do people rate it? | How many stars does it have? | Is the doctor any good? | What is her speciality? | Do they do cosmetic work?
+    | Is it a unisex salon? | What cuisine is it? | Do they have anything for vegans? | How many rooms does the flat have? | What's the rent?
+    | Who is the artist? | Who stars in it? | Is it a comedy? | Is this a pop song? | How old is that album? | Did it come out three years ago?
+    | Is this the one from 2012? | What sort of event is it? | How long is the film? | Tell me more about it | What else can you tell me?
+    | I love that band | I've heard good things about it | It's my favourite | We're really excited | That was quick | Thanks a million
   objects: >-
     No | Nope | Nah | N | No thanks | No way | Negative | Not really | Not quite | Not exactly | Not now | Not yet | Never mind | Forget it
     | Absolutely not | Definitely not | Of course not | Wrong | Incorrect | That's wrong | That's not correct | That is not right | That isn't it
@@ -69,7 +93,7 @@ en:
     | Make it tomorrow | Change the date to June 2nd | Change it to 6:30 | Please change the name to Workout | Can you change the time to noon?
     | Could you make it 5 nights? | Can we do Tuesday instead? | Could you move it to the evening? | Can I get a bigger one instead? | How about 8 pm instead?
     | What about next Monday? | Try the 12th | Try for a quarter past six | Switch it to the living room | Put it on the other device
-    | Use my other card | Use the savings account instead | Send it to Maria instead | Send 300 dollars, not 200 | It should be 2 rooms | It's for three, not two
+    | Use my other card | Use my debit card, not that one | Pay with PayPal | Use the savings account instead | Send it to Maria instead | Send 300 dollars, not 200 | It should be 2 rooms | It's for three, not two
     | I said Boston | I meant the other order | I meant next week | Sorry, it's for 6 people | Sorry, I need it a day later | I only need one
     | Just one ticket | Only for 2 days | There will be five of us | One more person is coming | Add another seat | I need 4 seats | I want it at 9 in the morning
     | I'd like it on the 20th | I would prefer Saturday | I'd rather leave from Denver | I prefer a private ride | I want to pick it up at 2 pm

@@ -32,10 +32,11 @@ def _model() -> Linear:
 
 
 def consent_in(reply: str, tick: Tick) -> float:
-    """The chance that some sentence agrees, and that none objects."""
+    """From 0 to 1: some sentence agrees, and none objects."""
     sentences = dict.fromkeys(part for part in _SENTENCE_END.split(reply) if part.strip(_FULL_STOPS))
     agreeing = objecting = 0.0
     for sentence in sentences:
         agrees, _, objects = _model().chances(features_of(sentence, tick)).tolist()
         agreeing, objecting = max(agreeing, agrees), max(objecting, objects)
-    return min(agreeing, 1 - objecting)
+    # After a yes, people far more often ask something than take it back, so an objection has to be clear.
+    return min(agreeing, 1 - objecting**2)
