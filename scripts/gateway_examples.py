@@ -15,6 +15,7 @@ _SECRET = "/etc/passmuster"
 
 def generated() -> dict[str, str]:
     files = {"envoy/envoy.yaml": _on_one_machine(), **_in_a_cluster(), "istio/envoyfilter.yaml": _istio()}
+    files["envoy-gateway-lua/kustomization.yaml"] = _envoy_gateway()
     return {f"examples/gateways/{name}": text for name, text in files.items()}
 
 
@@ -44,6 +45,37 @@ def _in_a_cluster() -> dict[str, str]:
     about = "Envoy reads the files that are named here again when their Secret changes."
     certificates = {name: _file(about, each) for name, each in clusters.certificate_files(_SECRET).items()}
     return {f"envoy-tls/{name}": text for name, text in ({"envoy.yaml": config} | certificates).items()}
+
+
+def _envoy_gateway() -> str:
+    """Envoy Gateway moves all its Lua filters as one, so it can take only the script on the provider's side."""
+
+    def patch(kind: str, name: str, *changes: tuple[str, object]) -> dict:
+        operations = [{"op": "add", "path": path, "value": value} for path, value in changes]
+        return {"target": {"kind": kind, "name": name}, "patch": as_yaml(operations)}
+
+    order = [
+        {"name": f"envoy.filters.http.{name}", "after": "envoy.filters.http.ext_proc"} for name in ("buffer", "lua")
+    ]
+    metadata = "/spec/extProc/0/metadata"
+    policy = [
+        ("/spec/lua", [{"type": "Inline", "inline": filters.script("gather")}]),
+        (f"{metadata}/writableNamespaces", filters.WRITTEN),
+        *((f"{metadata}/accessibleNamespaces/-", name) for name in filters.READ),
+    ]
+    return _file(
+        "Makes enforced streams cheaper. List this folder under `components`, in a kustomization whose `resources` have "
+        "../envoy-gateway or ../envoy-ai-gateway. First set `extensionApis.enableLua` in Envoy Gateway's own config, or "
+        "it fails every call.",
+        {
+            "apiVersion": "kustomize.config.k8s.io/v1alpha1",
+            "kind": "Component",
+            "patches": [
+                patch("EnvoyExtensionPolicy", "passmuster", *policy),
+                patch("EnvoyProxy", "passmuster-client", ("/spec/filterOrder", order)),
+            ],
+        },
+    )
 
 
 def _istio() -> str:

@@ -4,7 +4,9 @@ The provider speaks Chat Completions, so the gateway translates for a client of 
 """
 
 import base64
+import os
 import signal
+import time
 from functools import partial
 
 import httpx
@@ -12,6 +14,7 @@ import pytest
 import yaml
 
 from testbed import bodies, envoy, isolated
+from testbed.guarding import text_in
 from testbed.processes import Process, eventually, free_port, run
 from testbed.scorer import write_yaml
 from testbed.sdks import ERRORS
@@ -40,13 +43,16 @@ def backend(name, namespace, port):
     return manifest(EG, "Backend", name, namespace, spec={"endpoints": [endpoint]})
 
 
-def example(scorer):
+def example(scorer, folder, lua):
     """As it is shipped, except for how the scorer is found.
 
     Outside Kubernetes there are no Services, and a ReferenceGrant is not honoured for a policy. So a Backend in the
     Gateway's own namespace stands for the scorer.
     """
-    built = yaml.safe_load_all(run(tool("kustomize"), "build", envoy.EXAMPLES / "envoy-ai-gateway"))
+    examples = os.path.relpath(envoy.EXAMPLES, folder)
+    components = {"components": [f"{examples}/envoy-gateway-lua"]} if lua else {}
+    write_yaml(folder / "kustomization.yaml", {"resources": [f"{examples}/envoy-ai-gateway"]} | components)
+    built = yaml.safe_load_all(run(tool("kustomize"), "build", folder))
     kinds = {each["kind"]: each for each in built}
     reference = {"group": GROUP, "kind": "Backend", "name": "passmuster-scorer"}
     kinds["BackendTLSPolicy"]["metadata"]["namespace"] = "gateway"
@@ -78,14 +84,19 @@ def routed(namespace, model, upstream, **spec):
     ]
 
 
+@pytest.fixture(scope="module", params=[False, True], ids=["plain", "lua"])
+def lua(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def scorer(tmp_path_factory, policy_file):
+def scorer(tmp_path_factory, policy_file, lua):
     with SecuredScorer(tmp_path_factory.mktemp("scorer"), "--policy", policy_file) as scorer:
         yield scorer
 
 
 @pytest.fixture(scope="module")
-def gateway(tmp_path_factory, scorer, running_upstream):
+def gateway(tmp_path_factory, scorer, running_upstream, lua):
     isolated.require_isolation()
     home, port = tmp_path_factory.mktemp("aigw"), free_port()
     listener = {"name": "http", "protocol": "HTTP", "port": port, "allowedRoutes": {"namespaces": {"from": "All"}}}
@@ -95,7 +106,7 @@ def gateway(tmp_path_factory, scorer, running_upstream):
         home / "config.yaml",
         manifest(API, "GatewayClass", "envoy", None, spec={"controllerName": f"{GROUP}/gatewayclass-controller"}),
         manifest(API, "Gateway", "llm", "gateway", spec=spec),
-        *example(scorer),
+        *example(scorer, home, lua),
         *routed("block", "gpt", running_upstream),
         *routed("fallback", "gpt", running_upstream, hostnames=["fallback.test"]),
         *routed("lenient", "other", running_upstream),
@@ -109,6 +120,11 @@ def gateway(tmp_path_factory, scorer, running_upstream):
         # `aigw run` keeps Secrets from Envoy Gateway, which reads its resources from this folder.
         (resources,) = home.rglob("envoy-ai-gateway-resources")
         write_yaml(resources / "secrets.yaml", client_secret(scorer))
+        if lua:
+            # `aigw run` has no flag for this, but Envoy Gateway follows its file.
+            process.wait_until(lambda: "Gateway listening on" in process.log)
+            (settings,) = home.rglob("envoy-gateway-config.yaml")
+            settings.write_text(settings.read_text().replace("extensionApis:", "extensionApis:\n  enableLua: true"))
         url, question = f"http://127.0.0.1:{port}", {"model": "gpt", "messages": [{"role": "user", "content": GOOD}]}
         answered = partial(httpx.post, f"{url}/v1/chat/completions", json=question, timeout=60)
         process.wait_until(lambda: answered().is_success, timeout=40, interval=0.5, ignoring=(httpx.TransportError,))
@@ -154,6 +170,22 @@ def test_a_stream_is_released_as_it_comes_and_cut_with_an_error_in_the_clients_f
         ask(format, "hi", stream=True)
     assert sdks.heard.startswith(GOOD[:8])
     assert "walnut" not in sdks.heard
+
+
+def test_the_script_gathers_a_stream_into_few_pieces(gateway, upstream, lua):
+    events = bodies.events("chat", GOOD * 30)
+
+    def apart():
+        for event in events:
+            time.sleep(0.005)
+            yield event
+
+    upstream.reply = lambda _: Answer(apart(), headers=EVENTS)
+    question = {"model": "gpt", "stream": True, "messages": [{"role": "user", "content": "hi"}]}
+    with httpx.stream("POST", f"{gateway}/v1/chat/completions", json=question, timeout=60) as response:
+        pieces = list(response.iter_raw())
+    assert text_in(b"".join(pieces)) == GOOD * 30
+    assert not lua or len(pieces) < len(events) / 4
 
 
 def test_a_client_cannot_borrow_the_namespace_of_another_route(ask):

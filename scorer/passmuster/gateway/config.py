@@ -118,6 +118,6 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, _Dumper.represent_str)
 
 
-def as_yaml(*documents: Config) -> str:
+def as_yaml(*documents: object) -> str:
     """With each script as it was written."""
     return yaml.dump_all(documents, Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=120)
