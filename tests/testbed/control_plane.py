@@ -50,7 +50,9 @@ class ControlPlane:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.port = free_port()
+        self.host, self.port = "127.0.0.1", free_port()
+        self.api_flags = ["--endpoint-reconciler-type=none"]
+        self.controller_flags = ["--controllers=garbagecollector,namespace,serviceaccount,clusterrole-aggregation"]
         # The API server dials a webhook at its Service's address, so Services live on loopback too.
         # A random block keeps clusters that share a machine apart.
         self.network = f"127.{random.SystemRandom().randrange(1, 255)}.{secrets.randbelow(256)}"
@@ -117,7 +119,7 @@ class ControlPlane:
         return map(json.loads, whole_lines)
 
     def write_kubeconfig(self, path: Path, token: str, port: int) -> None:
-        server = {"server": f"https://127.0.0.1:{port}", "certificate-authority": str(self.authority)}
+        server = {"server": f"https://{self.host}:{port}", "certificate-authority": str(self.authority)}
         config = {
             "apiVersion": "v1",
             "kind": "Config",
@@ -133,12 +135,11 @@ class ControlPlane:
         key = self.folder / "accounts.key"
         self._api_server = Process(
             tool("kube-apiserver"),
-            "--bind-address=127.0.0.1",
-            "--advertise-address=127.0.0.1",
+            f"--bind-address={self.host}",
+            f"--advertise-address={self.host}",
             f"--secure-port={self.port}",
             f"--cert-dir={self.folder}",
             f"--etcd-servers={self._etcd_url}",
-            "--endpoint-reconciler-type=none",
             f"--service-cluster-ip-range={self.network}.0/27",
             "--authorization-mode=RBAC",
             f"--token-auth-file={self.folder / 'tokens.csv'}",
@@ -148,10 +149,11 @@ class ControlPlane:
             f"--audit-policy-file={self.folder / 'audit-policy.json'}",
             f"--audit-log-path={self.folder / 'audit.log'}",
             "--shutdown-watch-termination-grace-period=1s",
+            *self.api_flags,
         )
-        self._api_server.wait_for_port(self.port)
+        self._api_server.wait_for_port(self.port, self.host)
         self.api = httpx.Client(
-            base_url=f"https://127.0.0.1:{self.port}",
+            base_url=f"https://{self.host}:{self.port}",
             verify=ssl.create_default_context(cafile=self.authority),
             headers={"authorization": f"Bearer {self._token}"},
             timeout=60,
@@ -194,7 +196,7 @@ class ControlPlane:
             f"--kubeconfig={self.kubeconfig}",
             "--secure-port=0",
             "--leader-elect=false",
-            "--controllers=garbagecollector,namespace,serviceaccount,clusterrole-aggregation",
+            *self.controller_flags,
         )
         stack.callback(controllers.kill)
 
