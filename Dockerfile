@@ -10,12 +10,13 @@ RUN python3 -m venv /opt/uv && /opt/uv/bin/pip install --no-cache-dir uv==0.14.0
 ENV UV_PROJECT_ENVIRONMENT=/opt/passmuster UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1 UV_PYTHON_DOWNLOADS=never
 WORKDIR /src
 COPY pyproject.toml uv.lock ./
-# What runs models is set aside for the full image. Of the Kubernetes client, only the way to connect is used.
+# What runs models is set aside for the full image, and the large parts of libraries that nothing imports are removed.
 RUN /opt/uv/bin/uv sync --locked --no-default-groups --no-install-project \
     && cd /opt/passmuster/lib/python*/site-packages \
     && mkdir -p /for-models$PWD \
     && mv onnx* ml_dtypes* tokenizers* sentencepiece* safetensors* huggingface_hub* hf_xet* /for-models$PWD \
     && rm -r kubernetes/aio kubernetes/client/api/*_api.py kubernetes/client/api/__pycache__/*_api.* \
+    && find cel_expr_python/ext -name '*.so' ! -name 'ext_strings.*' -delete \
     && find numpy -name tests -prune -exec rm -r {} +
 
 # A layer of its own, so that a change to the source reuses the others.

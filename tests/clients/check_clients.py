@@ -15,6 +15,7 @@ pytestmark = pytest.mark.timeout(1800)
 PRINTED = "redact Write to [EMAIL].\n"
 GO_PACKAGES = (
     *("protoc-gen-go", "protoc-gen-go-grpc", "golang-google-grpc-dev", "golang-google-protobuf-dev"),
+    "golang-github-golang-protobuf-1-5-dev",
     *("golang-google-genproto-dev", "golang-golang-x-net-dev", "golang-golang-x-sys-dev", "golang-golang-x-text-dev"),
 )
 

@@ -80,7 +80,9 @@ def test_both_programs_find_their_cluster_as_a_pod_does(builder, tmp_path):
     with Cluster(tmp_path) as cluster:
         # The webhook's Service leads to no container here, so the policy goes in unchecked.
         cluster.install({"webhook": {"failurePolicy": "Ignore"}})
-        cluster.apply(resource({"type": "is-json"}, namespace="default"))
+        cluster.apply(
+            resource({"type": "cel", "config": {"expression": "output.lowerAscii() == '{}'"}}, namespace="default")
+        )
         here = f"--namespace={NAMESPACE}"
         command = builder.entrypoint(
             SLIM, "operator", here, f"--webhook=127.0.0.1:{free_port()}", options=as_pod("operator")

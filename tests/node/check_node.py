@@ -33,7 +33,8 @@ POLICY = resource(
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    with NodeCluster(tmp_path_factory.mktemp("node"), node_images.archives()) as cluster:
+    with NodeCluster(tmp_path_factory.mktemp("node")) as cluster:
+        cluster.load(node_images.ENVOY, node_images.APPLICATION, node_images.SLIM)
         yield cluster
 
 
@@ -69,7 +70,9 @@ def release(cluster, chart, values):
 
 def settle(cluster):
     cluster.kubectl("-n", NAMESPACE, "rollout", "status", "deployments", "--timeout=30m")
-    eventually(lambda: all("deletionTimestamp" not in pod["metadata"] for pod in cluster.items("pods", NAMESPACE)), **PATIENCE)
+    eventually(
+        lambda: all("deletionTimestamp" not in pod["metadata"] for pod in cluster.items("pods", NAMESPACE)), **PATIENCE
+    )
 
 
 def start_application(cluster, namespace, headers=None):
@@ -112,7 +115,9 @@ def test_a_pod_gets_a_masked_stream_and_cannot_pass_as_another(cluster, values):
 
 def test_no_stream_fails_while_gateways_and_scorers_are_replaced(cluster):
     before = len(heard(cluster, "shop"))
-    cluster.kubectl("-n", NAMESPACE, "rollout", "restart", "deployment/passmuster-gateway", "deployment/passmuster-scorer")
+    cluster.kubectl(
+        "-n", NAMESPACE, "rollout", "restart", "deployment/passmuster-gateway", "deployment/passmuster-scorer"
+    )
     settle(cluster)
     streams = heard(cluster, "shop")[before:]
     print(f"\nStreams meanwhile: {len(streams)}")
@@ -128,6 +133,7 @@ def test_after_an_uninstall_policies_say_that_nothing_serves_them(cluster):
 def test_an_upgrade_from_the_previous_release_fails_no_call(cluster, values):
     cluster.delete("clusterqualitypolicies")
     cluster.kubectl("delete", "namespace", NAMESPACE)
+    cluster.load(node_images.PREVIOUS)
     # Its own request of 500m for each scorer does not fit this node.
     previous = {"image": {"tag": "0.2.0"}, "scorer": {"resources": {"requests": {"cpu": "150m"}}}}
     release(cluster, node_images.previous_source() / "charts/passmuster", previous)

@@ -87,9 +87,9 @@ class Buildah:
     def id(self, image):
         return self._inspect(image, "{{.FromImageID}}")
 
-    def save(self, image, path):
-        """As an uncompressed archive."""
-        run(*self._buildah, "push", self._policy, image, f"docker-archive:{path}:{image}")
+    def save(self, image, folder):
+        """In the OCI layout, uncompressed."""
+        run(*self._buildah, "push", self._policy, "--disable-compression", image, f"oci:{folder}:{image}")
 
     def _inspect(self, image, template):
         return run(*self._buildah, "inspect", "--type=image", f"--format={template}", image).strip()

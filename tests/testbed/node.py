@@ -9,6 +9,7 @@ import os
 import shutil
 import socket
 import sys
+import tarfile
 from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,7 +18,7 @@ from typing import Self
 from passmuster_operator.trust.certificates import Subject, renewed_authority, renewed_leaf
 from testbed.cluster import Cluster
 from testbed.images import apt_install, debian
-from testbed.node_images import PAUSE, build_all
+from testbed.node_images import PAUSE, build_all, layout
 from testbed.processes import Process, eventually, run
 from testbed.tools import installed, tool
 
@@ -93,12 +94,10 @@ def disk() -> Path:
 
 
 class NodeCluster(Cluster):
-    """`archives` are the images that the node is to have."""
-
-    def __init__(self, folder: Path, archives: list[Path]) -> None:
+    def __init__(self, folder: Path) -> None:
         assert [name for _, name in socket.if_nameindex()] == ["lo"], "run this with `make test-node`"
         super().__init__(folder)
-        self._archives, self._disk = archives, disk()
+        self._disk = disk()
         self.host = HOST
         self.api_flags = [
             f"--service-cluster-ip-range={_SERVICES}",
@@ -118,7 +117,7 @@ class NodeCluster(Cluster):
         run("ip", "-batch", "-", stdin="\n".join(network + routes))
         with ExitStack() as stack:
             self._boot(stack)
-            self._import_images()
+            self.load(PAUSE)
             super().__enter__()
             stack.push(self._exits)
             flags = f"--kubeconfig={self.kubeconfig}", "--secure-port=0", "--leader-elect=false"
@@ -129,6 +128,16 @@ class NodeCluster(Cluster):
             self._join()
             self._exits = stack.pop_all()
         return self
+
+    def load(self, *images: str) -> None:
+        """Only the layers that the node lacks, as it takes in a few megabytes a second."""
+        for folder in map(layout, images):
+            present = self.on_node("ls /var/lib/containerd/*.content/blobs/sha256 || true").split()
+            blobs = [blob for blob in folder.glob("blobs/sha256/*") if blob.name not in present]
+            with (self.folder / "archive").open("r+b") as file, tarfile.open(fileobj=file, mode="w") as archive:
+                for path in (folder / "oci-layout", folder / "index.json", *blobs):
+                    archive.add(path, path.relative_to(folder))
+            self.on_node("blockdev --flushbufs /dev/vdb && ctr -n k8s.io images import /dev/vdb && sync")
 
     def publish_services(self) -> None:
         """A dnsmasq stands in for the cluster's DNS, and learns of Services here."""
@@ -143,7 +152,9 @@ class NodeCluster(Cluster):
         return run("ssh", *options, "-i", self._disk / "key", f"root@{NODE}", command, stdin=stdin or "")
 
     def _boot(self, stack: ExitStack) -> None:
-        drives = [f"file={self._disk / 'disk'}", *(f"file={path},readonly=on" for path in self._archives)]
+        # The second disk is the way in for images.
+        run("truncate", "--size=4G", self.folder / "archive")
+        drives = [f"file={self._disk / 'disk'}", f"file={self.folder / 'archive'},readonly=on"]
         machine = Process(
             "qemu-system-x86_64",
             # A processor with no AVX, which is slower to emulate than to do without.
@@ -156,11 +167,6 @@ class NodeCluster(Cluster):
         stack.enter_context(machine)
         machine.wait_until(lambda: self.on_node("ctr version"), timeout=1200, interval=3)
         stack.callback(self.on_node, "sync")
-
-    def _import_images(self) -> None:
-        for letter, archive in zip("bcdefgh", self._archives, strict=False):
-            mark = f"/var/lib/imported-{archive.stem}"
-            self.on_node(f"[ -e {mark} ] || (ctr -n k8s.io images import /dev/vd{letter} && touch {mark} && sync)")
 
     def _join(self) -> None:
         kubeconfig = json.loads(self.kubeconfig.read_text())

@@ -30,10 +30,9 @@ def build_all() -> None:
     installed("node-images", [_folder(SLIM), buildah.id(SLIM)], _saving(buildah, SLIM))
 
 
-def archives() -> list[Path]:
-    """What `build_all` has left. Each is named after its image's id."""
-    images = PAUSE, ENVOY, APPLICATION, PREVIOUS, SLIM
-    return [next((TOOLS / "node-images" / _folder(image)).glob("*.tar")) for image in images]
+def layout(image: str) -> Path:
+    """Where `build_all` has left it."""
+    return TOOLS / "node-images" / _folder(image)
 
 
 def _folder(image):
@@ -48,7 +47,7 @@ def _saving(buildah, image, prepare=None):
             with tempfile.TemporaryDirectory() as context:
                 Path(context, "Dockerfile").write_text(prepare(Path(context)))
                 buildah.build(image, context=context)
-        buildah.save(image, prefix / f"{buildah.id(image)}.tar")
+        buildah.save(image, prefix)
 
     return install
 
