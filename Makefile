@@ -4,7 +4,7 @@ UV := .tools/uv/bin/uv
 BIN := .venv/bin
 QUICK := $(addprefix tests/,checks cli engine formats operator policy gateways/test_guard.py)
 
-.PHONY: demo test test-quick test-gateways test-image test-judge fuzz lint generate bench install clean
+.PHONY: demo test test-quick test-gateways test-image test-node test-clients test-judge fuzz lint generate bench install clean
 
 demo: $(UV) ## Judge good and bad responses with a real scorer, no cluster needed
 	@$(UV) sync --quiet --locked --inexact --no-dev --python $(PYTHON)
@@ -19,8 +19,14 @@ test-quick: install ## The tests that need no cluster, gateway, model or browser
 test-gateways: install ## The same gateway tests through LiteLLM, Portkey and Envoy AI Gateway
 	PYTHONPATH=tests $(BIN)/python -m testbed.isolated $(BIN)/pytest tests/gateways -m slow_gateway $(ARGS)
 
-test-image: install ## Build the image, and run its entrypoint
+test-image: install ## Build both images, and run their entrypoint
 	$(BIN)/pytest -s tests/image/check_image.py
+
+test-node: install ## The chart under a real kubelet, in a virtual machine. Needs root on Debian or Ubuntu
+	PYTHONPATH=tests $(BIN)/python -m testbed.node $(BIN)/pytest -s tests/node/check_node.py $(ARGS)
+
+test-clients: install ## The gRPC clients in TypeScript and Go. Needs Debian
+	$(BIN)/pytest tests/clients/check_clients.py
 
 test-judge: install ## The judge against a real llama.cpp server
 	$(BIN)/pytest -s tests/judge/with_llama_cpp.py
@@ -52,6 +58,8 @@ install: $(UV)
 $(UV):
 	$(PYTHON) -m venv .tools/uv
 	.tools/uv/bin/pip install --quiet --disable-pip-version-check 'uv>=0.14,<0.15'
+
+include release.mk
 
 clean:
 	rm -rf .venv .tools

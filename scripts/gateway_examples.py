@@ -64,9 +64,9 @@ def _envoy_gateway() -> str:
         *((f"{metadata}/accessibleNamespaces/-", name) for name in filters.READ),
     ]
     return _file(
-        "Makes enforced streams cheaper. List this folder under `components`, in a kustomization whose `resources` have "
-        "../envoy-gateway or ../envoy-ai-gateway. First set `extensionApis.enableLua` in Envoy Gateway's own config, or "
-        "it fails every call.",
+        "Makes enforced streams cheaper. List this folder under `components`, in a kustomization whose `resources` "
+        "have ../envoy-gateway or ../envoy-ai-gateway. First set `extensionApis.enableLua` in Envoy Gateway's own "
+        "config, or it fails every call.",
         {
             "apiVersion": "kustomize.config.k8s.io/v1alpha1",
             "kind": "Component",

@@ -1,4 +1,4 @@
-"""An application in a pod. It asks for streams through OpenAI's SDK for ever, with no retries, and logs each outcome."""
+"""In a pod: asks for streams through OpenAI's SDK for ever, with no retries, and logs each outcome."""
 
 import json
 import os

@@ -88,8 +88,8 @@ class Buildah:
         return self._inspect(image, "{{.FromImageID}}")
 
     def save(self, image, folder):
-        """In the OCI layout, uncompressed."""
-        run(*self._buildah, "push", self._policy, "--disable-compression", image, f"oci:{folder}:{image}")
+        """In the OCI layout."""
+        run(*self._buildah, "push", self._policy, image, f"oci:{folder}:{image}")
 
     def _inspect(self, image, template):
         return run(*self._buildah, "inspect", "--type=image", f"--format={template}", image).strip()
