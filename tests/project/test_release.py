@@ -21,8 +21,8 @@ def test_on_arm64_the_image_compiles_only_the_library_that_its_dockerfile_names(
     )
     needed = set(re.findall(r"(?m)^([\w-]+)==", exported))
     fits = re.compile(r"-none-any\.whl|-(cp311-cp311|cp3\d+-abi3|py3-none)-.*manylinux.*aarch64")
-    packages = [each for each in tomllib.loads((ROOT / "uv.lock").read_text())["package"] if each["name"] in needed]
-    assert {each["name"] for each in packages if not fits.search(str(each.get("wheels")))} == {"pycld2"}
+    packages = tomllib.loads((ROOT / "uv.lock").read_text())["package"]
+    assert needed - {each["name"] for each in packages if fits.search(str(each.get("wheels")))} == {"pycld2"}
 
 
 def test_the_scorers_package_does_not_name_the_operators_even_in_a_string():
