@@ -93,8 +93,7 @@ def _istio() -> str:
         "subFilter": {"name": "envoy.filters.http.router"},
     }
     patches = [
-        *(patch("CLUSTER", "ADD", each) for each in (scorers, *filters.CLUSTERS)),
-        *(patch("LISTENER", "ADD", each) for each in filters.LISTENERS),
+        patch("CLUSTER", "ADD", scorers),
         *(
             patch("HTTP_FILTER", "INSERT_BEFORE", each, listener={"filterChain": {"filter": router}})
             for each in filters.http_filters(clusters.scorer_service(_IDENTITY))

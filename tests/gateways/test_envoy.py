@@ -148,23 +148,14 @@ def test_text_arrives_before_the_stream_ends_and_a_late_failure_raises(envoy, sd
 
 
 @each_format
-def test_a_certain_violation_raises_while_the_provider_is_still_writing(envoy, sdks, upstream, format):
-    events, gate = bodies.events(format, [GOOD, GOOD, " black walnut ", *[GOOD] * 1000]), threading.Event()
-    unwritten = iter(events)
-
-    def paced():
-        # Envoy's filters pass a batch on only when more arrives, so a provider that paused could leave it unread.
-        for event in unwritten:
-            yield event
-            if gate.wait(0.02):
-                return
-
-    upstream.reply = lambda _: Answer(paced(), headers=EVENTS)
+@pytest.mark.parametrize("after", [[], [GOOD] * 9], ids=["at once", "later"])
+def test_a_certain_violation_raises_while_the_provider_pauses(envoy, sdks, upstream, format, after):
+    events, gate = bodies.events(format, [*GOOD, " black walnut ", *after]), threading.Event()
+    upstream.reply = lambda _: Answer(gated(events, len(bodies.without_ending(events)), gate), headers=EVENTS)
     with pytest.raises(ERRORS) as raised:
         sdks.ask(envoy.url("duplex", "block"), format, "hi", stream=True)
     gate.set()
     assert (error_in(raised.value)["code"], "black" in sdks.heard) == (CODE, False)
-    assert list(unwritten)
 
 
 @pytest.mark.parametrize(("mode", "namespace"), [("duplex", "audit"), ("duplex", "by-model"), ("observing", "block")])

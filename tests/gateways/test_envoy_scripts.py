@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 from testbed import bodies
-from testbed.envoy import BUFFERED, Envoy, ext_proc, filter_of, without_scripts
+from testbed.envoy import BUFFERED, Envoy, ext_proc, filter_of, without_clock, without_scripts
 from testbed.guarding import cut_up, text_in
 from testbed.processes import eventually
 from testbed.upstream import EVENTS, Answer
@@ -23,6 +23,7 @@ ASKED = {"model": "model-1", "stream": True, "messages": [{"role": "user", "cont
 
 
 def only_gathering(manager):
+    without_clock(manager)
     manager["http_filters"].remove(filter_of(manager, "passmuster.bypass"))
 
 
@@ -126,22 +127,6 @@ def test_a_providers_error_is_relayed_and_counted_though_the_body_goes_on(envoy,
         assert any((got := got + chunk).endswith(error) for chunk in response.iter_raw())
     eventually(lambda: scorer.metric("decisions_total", namespace=namespace) == before + 1)
     gate.set()
-
-
-def test_text_is_not_kept_while_the_model_pauses_after_it(envoy, web, upstream):
-    events, gate, got = bodies.events("anthropic", GOOD), threading.Event(), b""
-
-    def pausing():
-        yield from apart(events[:-2])
-        assert gate.wait(60)
-        yield from events[-2:]
-
-    upstream.reply = lambda _: Answer(pausing(), headers=EVENTS)
-    with web.stream("POST", url(envoy, "block", format="anthropic"), json=ASKED) as response:
-        for chunk in response.iter_raw():
-            if len(text_in(got := got + chunk)) > len(GOOD) - 24:  # The ban's own reach is always kept.
-                gate.set()
-    assert got == b"".join(events)
 
 
 @pytest.mark.parametrize("namespace", ["held", "audit"])

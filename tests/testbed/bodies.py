@@ -6,6 +6,7 @@ strings for a text, those are its deltas.
 """
 
 import json
+import re
 
 from anthropic import types as claude
 from openai.types import responses
@@ -27,6 +28,12 @@ def body(format, answer, *, reasoning=None, tool=None, model=MODEL):
         "anthropic": (_message, claude.Message),
     }[format]
     return _dump(kind.model_validate(build(answer, reasoning, tool, model)))
+
+
+def without_ending(events):
+    """Up to the last piece of the answer."""
+    pieces = [at for at, event in enumerate(events) if re.search(rb'"delta":(\{"(content|text)":)?"', event)]
+    return events[: pieces[-1] + 1]
 
 
 def events(format, answer, *, reasoning=None, tool=None, model=MODEL):

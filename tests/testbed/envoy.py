@@ -41,6 +41,12 @@ def without_scripts(manager):
     del filter_of(manager)["typed_config"]["metadata_options"]
 
 
+def without_clock(manager):
+    """As gateways are set up that take Lua filters, and no others."""
+    for name in ("passmuster.tick", "passmuster.clock"):
+        manager["http_filters"].remove(filter_of(manager, name))
+
+
 def ext_proc(**settings):
     """Changes settings of the example's filter. `processing_mode` is merged into the example's."""
 
@@ -57,8 +63,10 @@ class Envoy(Process):
     On every listener, a path that starts with one of the `namespaces` is routed with that namespace as metadata.
     """
 
-    def __init__(self, folder, scorer, upstream, variants, namespaces=(), clusters=(), more_scorers=()):
+    def __init__(self, folder, scorer, upstream, variants, namespaces=(), clusters=(), more_scorers=(), flags=True):
         config = example()
+        if not flags:
+            del config["layered_runtime"]
         resources = config["static_resources"]
         resources["clusters"][1] = _upstream_cluster(resources["clusters"][0])
         _point(resources["clusters"][0], *(each.grpc.split(":")[1] for each in (scorer, *more_scorers)))
@@ -79,8 +87,8 @@ class Envoy(Process):
         config["admin"] = {"address": {"socket_address": {"address": "127.0.0.1", "port_value": self._admin}}}
         path = folder / "envoy.json"
         path.write_text(json.dumps(config))
-        flags = "--concurrency", "1", "--disable-hot-restart", "-l", "warn", "--file-flush-interval-msec", "100"
-        super().__init__(program(), "-c", path, *flags)
+        options = "--concurrency", "1", "--disable-hot-restart", "-l", "warn", "--file-flush-interval-msec", "100"
+        super().__init__(program(), "-c", path, *options)
 
     def __enter__(self):
         for port in self.ports.values():

@@ -59,16 +59,14 @@ def bootstrap(
     # By default a second Envoy would share the port, and each would get some of the calls.
     calls["enable_reuse_port"] = False
     providers = [clusters.provider(upstream, trusted_ca) for upstream in upstreams]
-    config = {
+    return {
         "node": {"id": "passmuster-gateway", "cluster": "passmuster-gateway"},
-        "bootstrap_extensions": filters.BOOTSTRAP_EXTENSIONS,
         "layered_runtime": {"layers": [{"name": "passmuster", "static_layer": filters.RUNTIME_FLAGS}]},
         "static_resources": {
-            "listeners": [calls, *filters.LISTENERS],
-            "clusters": [scorers, *providers, *filters.CLUSTERS],
+            "listeners": [calls],
+            "clusters": [scorers, *providers],
         },
     }
-    return {key: value for key, value in config.items() if value}
 
 
 def _listener(name: str, address: Config, routes: list[Config], http_filters: list[Config], **settings: Any) -> Config:

@@ -4,7 +4,7 @@ function envoy_on_response(handle)
   local sent, echoed, open, begun = 0, 0, false, false
   for chunk in handle:bodyChunks() do
     local metadata, size = handle:streamInfo():dynamicMetadata(), chunk:length()
-    local out = open and metadata:get("passmuster.bypass").bytes or ""
+    local out = open and unpacked(metadata:get("passmuster.bypass").bytes) or ""
     -- An empty chunk shows that ext_proc passes on those that it has emptied, which is what wakes this script.
     if out ~= "" or (size == 0 and not open) then
       metadata:set("passmuster.bypass", "bytes", "")

@@ -186,7 +186,7 @@ class Processor(ExitStack):
             changes.MergeFrom(self._uncompressed())
             answers = [*self._release_headers(changes), *wire.stream("request", sent.body, end)]
         if driver and self._modes["response"] == _DUPLEX:
-            metadata.tell_mode(answers, driver.call.streamed)
+            metadata.tell_plan(answers, driver.call.streamed)
         return answers
 
     def _on_response_headers(self, message: pb.HttpHeaders) -> Replies:

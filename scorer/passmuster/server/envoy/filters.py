@@ -10,11 +10,6 @@ EXTENSIONS = "type.googleapis.com/envoy.extensions"
 RUNTIME_FLAGS: Config = {"envoy.reloadable_features.ext_proc_return_stop_iteration": False}
 """For bypass.lua. Without them, each event of an audited stream goes through the scorer."""
 
-# What the scripts need beside the scorer's and the providers' own.
-CLUSTERS: list[Config] = []
-LISTENERS: list[Config] = []
-BOOTSTRAP_EXTENSIONS: list[Config] = []
-
 # The namespaces of dynamic metadata that the scorer writes, and those that it reads.
 WRITTEN = ["passmuster", "passmuster.stream"]
 READ = ["passmuster.rest"]
@@ -22,24 +17,43 @@ READ = ["passmuster.rest"]
 
 def http_filters(grpc_service: Config) -> list[Config]:
     """In order. No other filter may stand between them."""
-    return [_lua("bypass"), _ext_proc(grpc_service), _lua("gather")]
+    return [_lua("bypass"), _ext_proc(grpc_service), _lua("gather"), _tick(), _lua("clock")]
 
 
 def script(name: str) -> str:
-    return (files(__package__) / f"{name}.lua").read_text("utf-8")
+    return "\n".join((files(__package__) / f"{part}.lua").read_text("utf-8") for part in ("carry", name))
 
 
 def _lua(name: str) -> Config:
-    settings = {
-        "@type": f"{EXTENSIONS}.filters.http.lua.v3.Lua",
-        "default_source_code": {"inline_string": script(name)},
+    source = {"default_source_code": {"inline_string": script(name)}}
+    return _typed(f"passmuster.{name}", "filters.http.lua.v3.Lua", source)
+
+
+def _tick() -> Config:
+    """The timer of clock.lua: a rate limit, on just those responses that the script carries round it."""
+    limit = {"response_rate_limit": {"fixed_limit": {"limit_kbps": 1}, "percentage": {"numerator": 100}}}
+    clock = {"filter": "passmuster.stream", "path": [{"key": "clock"}]}
+    is_unset = {"value": {"string_match": {"exact": "on"}}, "invert": True}
+    predicate = {
+        "input": _typed("clock", "matching.common_inputs.network.v3.DynamicMetadataInput", clock),
+        "custom_match": _typed("unset", "matching.input_matchers.metadata.v3.Metadata", is_unset),
     }
-    return {"name": f"passmuster.{name}", "typed_config": settings}
+    skip = {"action": _typed("skip", "filters.common.matcher.action.v3.SkipFilter", {})}
+    settings = {
+        "extension_config": _typed("envoy.filters.http.fault", "filters.http.fault.v3.HTTPFault", limit),
+        "xds_matcher": {
+            "matcher_list": {"matchers": [{"predicate": {"single_predicate": predicate}, "on_match": skip}]}
+        },
+    }
+    return _typed("passmuster.tick", "common.matching.v3.ExtensionWithMatcher", settings)
+
+
+def _typed(name: str, kind: str, settings: Config) -> Config:
+    return {"name": name, "typed_config": {"@type": f"{EXTENSIONS}.{kind}", **settings}}
 
 
 def _ext_proc(grpc_service: Config) -> Config:
     settings = {
-        "@type": f"{EXTENSIONS}.filters.http.ext_proc.v3.ExternalProcessor",
         "grpc_service": grpc_service,
         "failure_mode_allow": False,
         # Longer than the scorer's --timeout. It applies in BUFFERED mode, where the default is 0.2 s.
@@ -56,4 +70,4 @@ def _ext_proc(grpc_service: Config) -> Config:
         },
         "metadata_options": {"receiving_namespaces": {"untyped": WRITTEN}, "forwarding_namespaces": {"untyped": READ}},
     }
-    return {"name": "envoy.filters.http.ext_proc", "typed_config": settings}
+    return _typed("envoy.filters.http.ext_proc", "filters.http.ext_proc.v3.ExternalProcessor", settings)

@@ -25,6 +25,13 @@ def tell_mode(answers: Sequence[pb.ProcessingResponse], mode: Delivery | None) -
         _tell(answers, "passmuster.stream", {"mode": mode})
 
 
+def tell_plan(answers: Sequence[pb.ProcessingResponse], mode: Delivery | None) -> None:
+    """With the request, as the clock of the scripts cannot be started any later."""
+    tell_mode(answers, mode)
+    if mode == "incremental":
+        _tell(answers, "passmuster.stream", {"clock": "on"})
+
+
 def gathered_rest(message: pb.ProcessingRequest) -> bytes:
     """What the script still held when trailers ended the body."""
     metadata = message.metadata_context.filter_metadata
