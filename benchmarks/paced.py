@@ -17,7 +17,7 @@ _HEAD = b"HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\ntransfer-encodin
 class PacedProvider:
     """A request's prompt is the number of the stream in `streams` that it wants, each a list of events.
 
-    Streams that are the same have the same gaps.
+    Streams that are the same have the same gaps. A number in place of an event is a pause of so many seconds.
     """
 
     def __init__(self, streams):
@@ -40,10 +40,13 @@ class PacedProvider:
                 return
             length = int(head.partition(b"content-length:")[2].split()[0])
             number = int(json.loads(await reader.readexactly(length))["messages"][-1]["content"])
-            gaps, times = random.Random(b"".join(self.streams[number])), self.sent.setdefault(number, [])
+            gaps, times = random.Random(str(self.streams[number])), self.sent.setdefault(number, [])
             times.clear()
             writer.write(_HEAD)
             for event in self.streams[number]:
+                if not isinstance(event, bytes):
+                    await asyncio.sleep(event)
+                    continue
                 await asyncio.sleep(gaps.uniform(*GAP_SECONDS))
                 if writer.is_closing():
                     return
@@ -63,9 +66,10 @@ class Heard(NamedTuple):
     """When each event arrived."""
 
 
-async def listen(port, path, number, *, hang_up_after=None):
+async def listen(port, path, number, *, hang_up_after=None, history=()):
     """Asks for a stream, and reads all of it or that many events."""
-    request = json.dumps({"model": "model-1", "stream": True, "messages": [{"role": "user", "content": str(number)}]})
+    messages = [*history, {"role": "user", "content": str(number)}]
+    request = json.dumps({"model": "model-1", "stream": True, "messages": messages})
     head = f"POST {path}{bodies.PATHS['chat']} HTTP/1.1\r\nhost: llm\r\ncontent-type: application/json\r\n"
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     try:

@@ -1,5 +1,7 @@
 """Whether verdicts stay right and memory level under mixed calls, paced streams, hang-ups, a slow judge and edits.
 
+Some of the streams are masked, some pause, and some answer a conversation of 2 MB.
+
 `python -m benchmarks.soak [--minutes 20] [--streams 20]` exits with 1 if memory grows in the second half, a verdict is
 wrong or anything is left held.
 """
@@ -39,6 +41,7 @@ RUBRIC = {"type": "llm-rubric", "config": {"rubric": "Is polite.", "provider": "
 BAN = {"type": "not-contains", "config": {"value": "black walnut"}}
 PACED = ("audit", "incremental", "masked", "held", "slowly-judged")
 JUDGE_SECONDS = 2
+LONG_HISTORY = [{"role": role, "content": "Thank you 🙂 " * 400} for role in ("user", "assistant")] * 115
 
 
 def write_policies(file, revision):
@@ -50,7 +53,7 @@ def write_policies(file, revision):
         resource(RUBRIC, namespace="judged"),
         resource(BAN, banned, {"type": "pii"}, namespace="audit", mode="audit"),
         resource(BAN, banned, {"type": "pii"}, namespace="incremental"),
-        resource(BAN | {"action": "redact", "mask": "lemon"}, banned, namespace="masked"),
+        resource(BAN | {"action": "redact", "mask": "lemon"}, banned, {"type": "secrets"}, namespace="masked"),
         resource(BAN, banned, {"type": "length", "config": {"min": 1}}, namespace="held"),
         resource(BAN, banned, RUBRIC | {"config": RUBRIC["config"] | {"provider": "slow"}}, namespace="slowly-judged"),
     )
@@ -115,15 +118,23 @@ async def paced_client(number, provider, envoy, counts, until):
         namespace, port, bad = rng.choice(PACED), rng.choice(list(envoy.ports.values())), rng.random() < 1 / 3
         halves = [workload.prose(rng.randint(100, 700), "typographic", rng) for _ in range(2)]
         text = ("black walnut " if bad else "").join(halves)
-        events = provider.streams[number] = bodies.events("chat", text)
+        events = bodies.events("chat", text)
+        pause = rng.randrange(len(events))
+        provider.streams[number] = [*events[:pause], *rng.choice([[], [], [1.5, b": ping\n\n", 1.5]]), *events[pause:]]
         if rng.random() < 0.15:
             with suppress(TimeoutError):
                 # No stream is over this soon.
                 await asyncio.wait_for(listen(port, f"/{namespace}", number), len(events) * GAP_SECONDS[0] / 2)
             counts["Hang-ups"] += 1
             continue
-        at_last_event = len(events) if namespace == "audit" and rng.random() < 0.5 else None
-        heard = await listen(port, f"/{namespace}", number, hang_up_after=at_last_event)
+        at_last_event = (
+            len(events) + (b": ping\n\n" in provider.streams[number])
+            if namespace == "audit" and rng.random() < 0.5
+            else None
+        )
+        history = LONG_HISTORY if rng.random() < 0.1 else ()
+        heard = await listen(port, f"/{namespace}", number, hang_up_after=at_last_event, history=history)
+        counts["Long conversations"] += bool(history)
         counts["Paced streams"] += 1
         counts["Audited streams that are bad"] += bad and namespace == "audit"
         if heard.status == 429:

@@ -167,3 +167,12 @@ def test_what_is_no_stream_after_all_is_not_slowed(envoy, upstream, status, head
     upstream.reply = lambda _: Answer(body, status, headers)
     response = httpx.post(envoy.url("example", "block") + bodies.PATHS["chat"], json=ASKED, timeout=60)
     assert (response.status_code, response.content) == (status, body)
+
+
+def test_envoys_own_error_arrives_whole(envoy, web, upstream):
+    def hanging_up(_):
+        raise ConnectionError
+
+    upstream.reply = hanging_up
+    response = web.post(envoy.url("example", "block") + bodies.PATHS["chat"], json=ASKED)
+    assert (response.status_code, response.text.endswith("connection termination")) == (503, True)

@@ -11,61 +11,91 @@ patches:
       value:
       - type: Inline
         inline: |
+          -- Bytes go from one script to another in dynamic metadata, where a string ends at its first NUL.
+          local function packed(bytes)
+            if not (bytes:find("\0", 1, true) or bytes:find("\1", 1, true)) then return bytes end
+            return (bytes:gsub("[%z\1]", {["\0"] = "\1\2", ["\1"] = "\1\3"}))
+          end
+
+          local function unpacked(text)
+            if not text:find("\1", 1, true) then return text end
+            return (text:gsub("\1.", {["\1\2"] = "\0", ["\1\3"] = "\1"}))
+          end
+
           -- Sends the scorer a stream in a few large pieces, as each piece costs it far more than the checks do.
           -- The scorer says what the policies need. Until it has, and in any other response, nothing is changed.
           local STREAMS = {"text/event%-stream", "application/x%-ndjson", "application/vnd%.amazon%.eventstream"}
-          local MOST_BYTES = {passthrough = 262144, held = 262144, incremental = 3072}
-          local MOST_MS = 175
-          -- A client may hang up at these. The last is Anthropic's, as Bedrock wraps it.
-          local LAST_EVENTS = {"%[DONE%]", "message_stop", "response%.completed", "response%.incomplete", '"done": ?true',
-                               "event: error", '"error": ?{', "eyJ0eXBlIjoibWVzc2FnZV9zdG9w"}
-          -- Nothing may follow these for a while, and a script has no timer by which to send what it holds.
-          local BEFORE_A_PAUSE = {"_block_stop", "%.done", "BlockStop", "event: error", '"error": ?{'}
+          local MOST_BYTES = {passthrough = 262144, held = 262144, incremental = 16384}
+          local MOST_MS = 190
+          local TICK_MS = 50
+          local PROMPT_BATCHES = 6  -- The first ones do not wait, so that the first words are not late.
+          -- A client may hang up at these, and a provider may linger. The last is Anthropic's, as Bedrock wraps it.
+          local LAST_EVENTS = {"[DONE]", "message_stop", "response.completed", "response.incomplete", '"done":true', '"done": true',
+                               '"finishReason"', '"latencyMs"', "event: error", '"error":{', '"error": {', "eyJ0eXBlIjoibWVzc2FnZV9zdG9w"}
+          -- Nothing may follow these for a while. That matters only without passmuster.clock.
+          local BEFORE_A_PAUSE = {"_block_stop", ".done", "BlockStop"}
 
-          local function has(text, patterns)
-            for _, pattern in ipairs(patterns) do
-              if text:find(pattern) then return true end
+          local function has(text, words)
+            for _, word in ipairs(words) do
+              if text:find(word, 1, true) then return true end
             end
             return false
           end
 
+          local function is_stream(headers)
+            if headers:get(":status") ~= "200" or headers:get("content-length") or headers:get("content-encoding") then return false end
+            for _, pattern in ipairs(STREAMS) do
+              if (headers:get("content-type") or ""):find(pattern) then return true end
+            end
+            return false
+          end
+
+          -- The bytes that passmuster.clock has carried here, and whether it will stay silent until the provider sends more.
+          local function take_carried(metadata, filler)
+            local carried = metadata:get("passmuster.clock")
+            metadata:set("passmuster.clock", "filler", carried.filler - filler)
+            metadata:set("passmuster.clock", "bytes", "")
+            return unpacked(carried.bytes or ""), carried.filler <= filler
+          end
+
           function envoy_on_response(handle)
-            local headers = handle:headers()
-            if headers:get(":status") ~= "200" or headers:get("content-length") or headers:get("content-encoding")
-              or not has(headers:get("content-type") or "", STREAMS) then return end
-            local mode, bypassing, latest, since, before
-            local gathered, size, count, early, tail = {}, 0, 0, "", ""
+            local gathers, clocked = is_stream(handle:headers()), handle:streamInfo():dynamicMetadata():get("passmuster.clock")
+            if not (gathers or clocked) then return end
+            local mode, bypassing, over, latest, since, before
+            local gathered, size, batches, early, tail = {}, 0, 0, "", ""
             for chunk in handle:bodyChunks() do
-              local metadata, bytes = handle:streamInfo():dynamicMetadata(), chunk:getBytes(0, chunk:length())
-              latest, gathered[#gathered + 1], size, count = chunk, bytes, size + #bytes, count + 1
+              local metadata, bytes, silent = handle:streamInfo():dynamicMetadata()
+              if clocked then bytes, silent = take_carried(metadata, chunk:length()) else bytes = chunk:getBytes(0, chunk:length()) end
+              latest, gathered[#gathered + 1], size = chunk, bytes, size + #bytes
               if not bypassing then
-                mode = (metadata:get("passmuster.stream") or {}).mode
-                bypassing = mode == "passthrough" and early and metadata:get("passmuster.bypass")
+                mode = gathers and (metadata:get("passmuster.stream") or {}).mode
+                bypassing = mode == "passthrough" and early and not clocked and metadata:get("passmuster.bypass")
               end
-              local due, over = not mode or size >= MOST_BYTES[mode], false
+              over = over or has(tail .. bytes, LAST_EVENTS)
+              local due = over or not mode or size >= MOST_BYTES[mode]
+              tail = (tail .. bytes):sub(-32)
               if bypassing then
-                over = has(tail .. bytes, LAST_EVENTS)
-                if not over then metadata:set("passmuster.bypass", "bytes", early .. bytes) end
+                if not over then metadata:set("passmuster.bypass", "bytes", packed(early .. bytes)) end
                 early = ""
               else
                 -- The first events name the model, which may change the mode.
-                due = due or mode == "passthrough" or (mode == "held" and count <= 2)
+                due = due or mode == "passthrough" or (mode == "held" and batches < 2)
                 early = early and #early < 16384 and early .. bytes
               end
-              if mode == "passthrough" then
-                tail = (tail .. bytes):sub(-32)
-              elseif mode == "incremental" then
-                -- The next chunk is expected after as long as this one took.
+              if mode == "incremental" and size > 0 then
                 local now = handle:timestamp()
-                since = since or now
-                due, before = due or (now - since) + (now - (before or 0)) >= MOST_MS or has(bytes, BEFORE_A_PAUSE), now
+                -- Without a clock, the next chunk is expected after as long as this one took.
+                local wait = clocked and TICK_MS or now - (before or 0)
+                since, before = since or now, now
+                due = due or silent or batches < PROMPT_BATCHES or now - since + wait >= MOST_MS
+                  or (not clocked and has(bytes, BEFORE_A_PAUSE))
               end
-              if not (due or over) then
+              if not due then
                 chunk:setBytes("")
               else
-                if #gathered > 1 then chunk:setBytes(table.concat(gathered)) end
-                if over then return end
-                gathered, size, since = {}, 0, nil
+                if clocked or #gathered > 1 then chunk:setBytes(table.concat(gathered)) end
+                if over and not clocked then return end
+                gathered, size, since, batches = {}, 0, nil, batches + math.min(size, 1)
               end
             end
             if size == 0 then return end

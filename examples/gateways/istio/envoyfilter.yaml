@@ -334,7 +334,6 @@ spec:
               function envoy_on_response(handle)
                 if not (handle:streamInfo():dynamicMetadata():get("passmuster.stream") or {}).clock then return end
                 handle:streamInfo():dynamicMetadata():set("passmuster.clock", "filler", 0)
-                handle:headers():remove("content-length")  -- Envoy would set it to the length of each chunk that is changed.
                 local before
                 for chunk in handle:bodyChunks() do
                   if chunk:length() > 0 then

@@ -40,7 +40,7 @@ _UNENFORCEABLE = (
     "this ext_proc processing mode cannot be enforced: send request and response headers, and set both body modes "
     "to BUFFERED or FULL_DUPLEX_STREAMED, in an Envoy that sends protocol_config"
 )
-# A stream that has begun may yet be broken off.
+# A stream that has begun may yet be broken off. And a script that changes a chunk sets this header to its length.
 _OF_ANY_LENGTH = pb.HeaderMutation(remove_headers=["content-length"])
 _AUDIT_SECONDS = 0.025
 """How long the end of an audited response waits for its decision, which Envoy could not log any later."""
@@ -191,7 +191,9 @@ class Processor(ExitStack):
 
     def _on_response_headers(self, message: pb.HttpHeaders) -> Replies:
         headers, self._response_headers, self._owed = wire.headers_of(message), message.headers.headers, None
-        failed, answers = not headers.get(":status", "2").startswith("2"), [wire.go_on("response_headers")]
+        failed = not headers.get(":status", "2").startswith("2")
+        is_clocked = self.driver and self.driver.call.streamed == "incremental" and not message.end_of_stream
+        answers = [wire.go_on("response_headers", _OF_ANY_LENGTH if is_clocked else None)]
         # Envoy's own errors come this way too, even for a request that has not been seen.
         if message.end_of_stream or (failed and "json" not in headers.get("content-type", "")):
             return answers
