@@ -92,7 +92,7 @@ def test_retry_after_is_honoured(provider, monkeypatch, header):
     pauses = []
     provider.script(Reply(429, headers={"retry-after": header()}), "ok")
     with monkeypatch.context() as patch:
-        patch.setattr(providers.time, "sleep", pauses.append)
+        patch.setattr(providers, "_pause", pauses.append)
         client(provider).chat(HELLO)
     assert 2 < max(pauses) <= 12
     assert len(provider.calls) == 2

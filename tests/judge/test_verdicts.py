@@ -237,10 +237,11 @@ OPTIONS = {"temperature", "max_completion_tokens", "response_format"}
         (["max_completion_tokens", "temperature"], ["max_tokens"]),
     ],
 )
-def test_a_server_is_spared_just_what_it_says_it_lacks(judged, provider, lacked, instead):
+@pytest.mark.parametrize("wording", ["Unsupported parameter: '{}'", "`{}` is deprecated for this model.", "{}: nein"])
+def test_a_server_is_spared_just_what_it_says_it_lacks(judged, provider, lacked, instead, wording):
     def strict(call):
         unknown = [name for name in lacked if name in call.body]
-        return refusal(f"Unsupported parameter: '{unknown[0]}'") if unknown else '{"grade": 4}'
+        return refusal(wording.format(unknown[0])) if unknown else '{"grade": 4}'
 
     provider.script(strict)
     scorer = judged(GRADED)

@@ -150,3 +150,12 @@ def test_a_footprint_counts_what_python_keeps_and_not_what_was_sent():
     assert footprint({"messages": [{"content": text}]}) < 101_000
     assert footprint({"messages": [{"content": text + "🙂"}]}) > 400_000
     assert footprint([[] for _ in range(1000)]) > 1000 * sys.getsizeof([])
+
+
+@pytest.mark.parametrize(
+    ("tenants", "seconds", "started"), [("a", 600, 12), ("abc", 600, 15), ("a", math.inf, 16)], ids=str
+)
+def test_tenants_with_deadlines_leave_a_provider_room_for_a_newcomer(go, tenants, seconds, started):
+    pool = Pool("test", slots=16, share=16, remote=True)
+    tasks = [pool.submit(Demand(tenant, time.monotonic() + seconds), go.wait) for tenant in tenants * 20]
+    assert sum(task.started is not None for task in tasks) == started

@@ -14,6 +14,7 @@ an echo, embeddings a bag of words, and moderations a clean result.
 import contextlib
 import json
 import re
+import select
 import threading
 import zlib
 from dataclasses import dataclass, field
@@ -102,6 +103,8 @@ class MockProvider(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.calls = []
+        self.hung_up = []
+        """The calls whose sender left while their reply was held back."""
         self.closed = threading.Event()
         self._lock = threading.Lock()
         self.script(*steps)
@@ -135,9 +138,13 @@ class MockProvider(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         sent = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        reply = self.server.reply_to(Call(self.path, {k.lower(): v for k, v in self.headers.items()}, sent))
+        call = Call(self.path, {k.lower(): v for k, v in self.headers.items()}, sent)
+        reply = self.server.reply_to(call)
         while reply.after and not reply.after.wait(0.02):
             if self.server.closed.is_set():
+                return
+            if select.select([self.connection], [], [], 0)[0]:
+                self.server.hung_up.append(call)
                 return
         body = completion(reply.body, sent.get("model", "mock")) if isinstance(reply.body, str) else reply.body
         content = body if isinstance(body, bytes) else json.dumps(body).encode()

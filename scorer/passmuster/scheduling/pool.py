@@ -5,7 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator
-from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, InvalidStateError, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -18,6 +18,8 @@ Tenant = str | None
 _TURN_SECONDS = 0.02
 _MARGIN = 1.25
 """Work is taken to fit if it still would at this multiple of its usual time."""
+_HELD_PER_FREE = 3
+"""A tenant may hold this many of a provider's slots for each that it leaves free: 12 of 16 alone, 7 beside another."""
 _LONG_UNITS = 32_768
 _MOST_THREADS = 4096
 
@@ -62,11 +64,16 @@ class Task(Generic[T]):
         """Another call had work in the pool at the same time."""
         self.out_of_time = False
         """It gave up early, as its next step would have passed the deadline."""
-        self.abandoned = self.ended = False
+        self.ended = False
+        self.abandonment: Future[None] = Future()
         self.resumed = threading.Event()
 
+    @property
+    def abandoned(self) -> bool:
+        return self.abandonment.done()
+
     def abandon(self) -> None:
-        """Nobody waits for it any longer. If it has begun, it is told so at its next `take_turn`."""
+        """Nobody waits for it any longer. If it has begun, it learns so from `take_turn` or `wait_for`."""
         self.pool.abandon(self)
 
     def remaining(self, now: float) -> float:
@@ -105,6 +112,12 @@ def take_turn() -> bool:
     return task is None or task.pool.take_turn(task)
 
 
+def wait_for(future: Future[Any], deadline: float) -> bool:
+    """For work that waits for a provider. False means give up: the deadline has passed, or the caller has left."""
+    endings = [future, task.abandonment] if (task := _current.task) else [future]
+    return future in wait(endings, deadline - time.monotonic(), FIRST_COMPLETED).done
+
+
 def note_out_of_time() -> None:
     """For work that gives up before its deadline, but because of it. A wait for its turn may then be to blame."""
     if task := _current.task:
@@ -114,8 +127,9 @@ def note_out_of_time() -> None:
 class Pool:
     """Runs `slots` tasks at once, and at most `share` of one tenant. The tenant with the fewest running goes next.
 
-    In a `remote` pool each task is a call to a provider, and returns whether the provider answered. In any other, the
-    tasks compete for this machine's cores, and a long one hands its slot over at each `take_turn`.
+    In a `remote` pool each task is a call to a provider, and returns whether the provider answered. Such a call cannot
+    pause, so busy tenants leave slots free for a newcomer. In any other pool the tasks compete for this machine's
+    cores, and a long one hands its slot over at each `take_turn`.
     """
 
     def __init__(
@@ -177,7 +191,8 @@ class Pool:
 
     def abandon(self, task: Task[Any]) -> None:
         with self._lock:
-            task.abandoned = True
+            if not task.abandoned:
+                task.abandonment.set_result(None)
             if task.started is None and not task.ended:
                 self._lines[self._key(task)].waiting.remove(task)
                 task.future.cancel()
@@ -193,8 +208,15 @@ class Pool:
             yield from line.waiting
 
     def _next_line(self) -> _Line | None:
-        ready = (line for line in self._lines.values() if line.waiting and len(line.running) < self._share)
+        ready = (line for line in self._lines.values() if line.waiting and self._may_grow(line))
         return min(ready, key=lambda line: len(line.running), default=None)
+
+    def _may_grow(self, line: _Line) -> bool:
+        running = len(line.running)
+        # Work with no deadline is that of a batch or an in-process scorer, which has the pool to itself.
+        if self._remote and running and line.waiting[0].demand.deadline < math.inf:
+            return running + 1 <= _HELD_PER_FREE * (self._free - 1)
+        return running < self._share
 
     def _fill_slots(self) -> None:
         while self._free and (line := self._next_line()):
@@ -216,10 +238,11 @@ class Pool:
         now = time.monotonic()
         others = [other.backlog(now) for other in self._lines.values() if other is not line]
         ahead = sum(task.remaining(now) for task in line.running)
+        share = max(1, self._slots * _HELD_PER_FREE // (_HELD_PER_FREE + 1)) if self._remote else self._share
         for task in list(line.waiting):
             own = task.remaining(now)
-            wait = max(ahead / self._share, (ahead + sum(min(ahead, other) for other in others)) / self._slots)
-            if task.contended and task.started is None and now + wait + _MARGIN * own > task.demand.deadline:
+            delay = max(ahead / share, (ahead + sum(min(ahead, other) for other in others)) / self._slots)
+            if task.contended and task.started is None and now + delay + _MARGIN * own > task.demand.deadline:
                 line.waiting.remove(task)
                 self._end(task)
                 with suppress(InvalidStateError):
@@ -260,8 +283,10 @@ class Pool:
     def _release(self, task: Task[Any], *, answered: bool) -> None:
         with self._lock:
             now, line = time.monotonic(), self._lines[self._key(task)]
-            task.pace.record(task.ran + now - (task.turn_began or now), task.units)
-            self._failing = not answered
+            # Work that was cut short says nothing of how long it takes, or of the provider's health.
+            if answered or not task.abandoned or now >= task.demand.deadline:
+                task.pace.record(task.ran + now - (task.turn_began or now), task.units)
+                self._failing = not answered
             if answered:
                 self._unanswered_since = now
             line.running.remove(task)

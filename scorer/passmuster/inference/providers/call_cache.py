@@ -1,15 +1,15 @@
 """Identical provider calls are made once: results are kept, and a call in flight is shared."""
 
 import threading
-import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from typing import Any, NamedTuple, TypeVar
 
 from cachetools import TTLCache
 
 from passmuster.errors import CheckError
 from passmuster.limits import KIB, MIB
+from passmuster.scheduling.pool import wait_for
 
 T = TypeVar("T")
 
@@ -47,9 +47,9 @@ class CallCache:
                 flight = self._in_flight.setdefault(key, own)
             if flight is own:
                 return self._lead(key, call, own), False
-            if not wait([flight], deadline - time.monotonic()).done:
+            if not wait_for(flight, deadline):
                 raise LateError
-            # Another caller's deadline is no reason for this one to give up.
+            # Another caller's deadline or hang-up is no reason for this one to give up.
             if not isinstance(flight.exception(), LateError):
                 return flight.result(), True
 

@@ -10,6 +10,7 @@ import math
 import re
 import time
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlsplit
@@ -22,7 +23,7 @@ from passmuster.inference.providers import transport, usage
 from passmuster.inference.providers.call_cache import CallCache, LateError
 from passmuster.outside.declarations import Provider
 from passmuster.outside.outbound import Reply, TransientError, retries, trust
-from passmuster.scheduling.pool import note_out_of_time
+from passmuster.scheduling.pool import note_out_of_time, take_turn, wait_for
 
 T = TypeVar("T")
 Body = dict[str, Any]
@@ -164,7 +165,7 @@ class Client:
         url, headers = url_for(self.provider.endpoint, operation), self._headers()
 
         def attempt() -> tuple[Body, int, float]:
-            if (started := time.monotonic()) >= deadline:
+            if (started := time.monotonic()) >= deadline or not take_turn():
                 raise LateError
             try:
                 reply = self._attempt(url, content, headers, deadline)
@@ -178,7 +179,7 @@ class Client:
             return self._read(reply.content), len(reply.content), (time.monotonic() - started) * 1000
 
         pauses = (_FIRST_PAUSE, 2 * _FIRST_PAUSE)
-        retrying = Retrying(**retries(pauses, deadline=deadline))
+        retrying = Retrying(**retries(pauses, deadline=deadline), sleep=_pause)
         try:
             return retrying(attempt)
         except TransientError:
@@ -192,7 +193,8 @@ class Client:
         try:
             return (reply := transport.post(url, content, headers, deadline))
         finally:
-            if reply is None or reply.status != 200:
+            was_cancelled = reply is None and time.monotonic() < deadline and not take_turn()
+            if not was_cancelled and (reply is None or reply.status != 200):
                 usage.count(self.name, "errors")
 
     def _read(self, content: bytes) -> Body:
@@ -207,6 +209,11 @@ class Client:
         usage.count(self.name, "output_tokens", received or 0)
         usage.charge(self._cost(body))
         return body
+
+
+def _pause(seconds: float) -> None:
+    """It ends early if the caller leaves."""
+    wait_for(Future(), time.monotonic() + seconds)
 
 
 def url_for(endpoint: str, operation: str) -> str:

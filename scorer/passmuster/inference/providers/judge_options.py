@@ -16,9 +16,6 @@ _NAMED_BY = {
     _CAP: re.compile(_CAP),
     "response_format": re.compile(r"response.format|json.schema|structured.output"),
 }
-_LACKED = re.compile(
-    r"unsupported|not support|unknown|unrecogni[sz]ed|unexpected|unavailable|not (?:permitted|allowed|available)"
-)
 _ABOUT_THE_PROMPT = re.compile(r"context.(?:length|window|size)|too (?:long|large|many)|exceed")
 
 
@@ -50,8 +47,8 @@ class JudgeOptions:
 
 
 def lacked_in(complaint: str) -> frozenset[str]:
-    """The fields that a server's error says it does not support. None, if it is about this one prompt."""
+    """The fields that a server's refusal names, in whatever words. None, if it is about this one prompt."""
     complaint = complaint.casefold()
-    if not _LACKED.search(complaint) or _ABOUT_THE_PROMPT.search(complaint):
+    if _ABOUT_THE_PROMPT.search(complaint):
         return frozenset()
     return frozenset(name for name, mention in _NAMED_BY.items() if mention.search(complaint))

@@ -7,23 +7,25 @@ cancellation bounds the whole, so the attempts of all threads run on one event l
 import asyncio
 import os
 import threading
-import time
 from collections.abc import Mapping
 from functools import cache
 
 from passmuster.outside import outbound
 from passmuster.outside.outbound import Reply
+from passmuster.scheduling.pool import wait_for
 
 _starting = threading.Lock()
 
 
 def post(url: str, content: bytes, headers: Mapping[str, str], deadline: float) -> Reply:
-    """Raises TimeoutError, or what `outbound.post` does."""
+    """Raises what `outbound.post` does, or TimeoutError at the deadline and as soon as nobody waits for the reply."""
     with _starting:
         loop, client = _loop(), _client(outbound.trust())
     attempt = asyncio.run_coroutine_threadsafe(outbound.post(client, url, content, headers), loop)
     try:
-        return attempt.result(deadline - time.monotonic())
+        if not wait_for(attempt, deadline):
+            raise TimeoutError
+        return attempt.result()
     finally:
         attempt.cancel()
 
