@@ -181,7 +181,7 @@ async def test_a_retry_that_a_queue_has_left_no_time_for_gives_no_verdict(tmp_pa
 async def test_a_short_deadline_behind_a_saturated_loop_is_taken_for_the_rest_of_a_long_one(
     script, monkeypatch, saturated
 ):
-    monkeypatch.setattr("passmuster.scheduling.load._LoopUse.is_saturated", lambda _: saturated)
+    monkeypatch.setattr("passmuster.scheduling.meter.LoopMeter.is_saturated", saturated)
     service = Service(Settings(grpc=Address.parse("0"), http=Address.parse("0")), Declarations())
     service.publish(Engine([with_own_lane(compiled(gives("wait", 3)), remote=True)[0]]))
     script.go.clear()

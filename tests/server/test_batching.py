@@ -5,14 +5,14 @@ import os
 import threading
 from functools import partial
 
-from passmuster.server.transports.backlog import Backlog
+from passmuster.scheduling.meter import LoopMeter
 from passmuster.server.transports.batching import Batcher
 
 
 def in_a_backlog():
-    backlog = Backlog()
-    backlog.present = True
-    return Batcher(backlog)
+    meter = LoopMeter()
+    meter.has_backlog = True
+    return Batcher(meter)
 
 
 async def test_a_flood_is_done_in_order_and_in_batches():
@@ -43,23 +43,23 @@ async def test_one_call_at_a_time_is_next_to_never_held():
 
 
 def test_without_a_backlog_no_call_is_held():
-    batcher = Batcher(Backlog())
+    batcher = Batcher(LoopMeter())
 
     assert not any(batcher.is_gathering() for _ in range(10_000))
 
 
 async def test_other_threads_give_way_for_as_long_as_the_loop_has_a_backlog():
-    backlog, done = Backlog(), threading.Event()
+    meter, done = LoopMeter(), threading.Event()
     other = threading.Thread(target=done.wait)
     other.start()
-    watching = asyncio.create_task(backlog.watch())
+    watching = asyncio.create_task(meter.watch())
     try:
         async with asyncio.timeout(60):
-            while not backlog.present:
-                backlog.calls += 1
+            while not meter.has_backlog:
+                meter.count_grpc_call()
                 await asyncio.sleep(0)
             during = os.sched_getscheduler(other.native_id), os.sched_getscheduler(0)
-            while backlog.present:  # noqa: ASYNC110
+            while meter.has_backlog:  # noqa: ASYNC110
                 await asyncio.sleep(0)  # The loop stays busy, but no longer with calls.
         after = os.sched_getscheduler(other.native_id)
     finally:

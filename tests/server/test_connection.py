@@ -1,5 +1,6 @@
-"""However requests are cut into packets, each gets its own reply, in order: by the shortcut or from uvicorn."""
+"""However requests are cut into packets, each gets its own reply, in order."""
 
+import asyncio
 import http.client
 import json
 import re
@@ -12,6 +13,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from passmuster.server.transports.connection import HEADER_SECONDS, IDLE_SECONDS
+from passmuster.server.transports.listeners import HttpListener
+from passmuster.server.transports.web import App
+from testbed.guarding import Gateway
 from testbed.policies import resource
 from testbed.scorer import RunningScorer, write_yaml
 
@@ -141,3 +146,83 @@ def test_a_client_that_pipelines_and_reads_no_replies_is_made_to_wait(scorer):
 
     assert scorer.post(json=GOOD).json()["verdict"] == "allow"
     assert "Traceback" not in scorer.log
+
+
+def test_a_client_that_waits_to_send_its_body_is_asked_for_it_or_refused(scorer):
+    head, body = post(GOOD, "expect: 100-continue").split(b"\r\n\r\n")
+    with connected(scorer) as (sock, replies):
+        sock.sendall(head + b"\r\n\r\n")
+        assert replies.readline() + replies.readline() == b"HTTP/1.1 100 Continue\r\n\r\n"
+        sock.sendall(body)
+        assert read_reply(replies)[0] == 200
+        sock.sendall(head + b"\r\ncontent-encoding: gzip\r\n\r\n")
+        assert (read_reply(replies)[0], replies.read()) == (400, b"")
+
+
+def test_a_refusal_reaches_a_client_that_is_still_sending_its_last_request(scorer):
+    with connected(scorer) as (sock, replies):
+        sock.sendall(post(b" " * 20_000_000, "content-encoding: gzip", "connection: close"))
+        assert (read_reply(replies)[0], replies.read()) == (400, b"")
+
+
+def test_head_gets_no_body_and_a_trailer_is_no_header(scorer):
+    with connected(scorer) as (sock, replies):
+        sock.sendall(b"HEAD /healthz HTTP/1.1\r\n\r\n" + chunked(GOOD)[:-2] + b"content-encoding: gzip\r\n\r\n")
+        assert (replies.readline().split()[1], http.client.parse_headers(replies)["content-length"]) == (b"200", "3")
+        assert read_reply(replies)[0] == 200
+
+
+@pytest.fixture
+async def listening():
+    """A listener on this loop, and its service."""
+    service = Gateway({"type": "is-json"}).service
+    listener = HttpListener(App(service, {}), service.settings.http, service)
+    await listener.start()
+    yield listener, service
+    await listener.stop(1)
+
+
+async def test_a_client_that_stalls_in_its_headers_is_dropped_long_before_an_idle_one(listening):
+    listener, _ = listening
+    (stalled, stalling), (idle, idling) = [await asyncio.open_connection(*listener.address) for _ in range(2)]
+    stalling.write(b"POST /v1/score HTTP/1.1\r\nhost: ")
+
+    async def pass_seconds(seconds):
+        for _ in range(seconds):
+            for connection in list(listener.connections):
+                connection.tick()
+            await asyncio.sleep(0)
+
+    idling.write(post(GOOD))
+    await idle.readuntil(b"verdict")
+    for _ in range(HEADER_SECONDS + 1):
+        stalling.write(b"a")  # A trickle earns no more time.
+        await asyncio.sleep(0.005)
+        await pass_seconds(1)
+    assert b" 408 " in await asyncio.wait_for(stalled.read(), 5)
+    assert len(listener.connections) == 1
+    await pass_seconds(IDLE_SECONDS)
+    assert not listener.connections
+    for writer in (stalling, idling):
+        writer.close()
+
+
+@pytest.mark.parametrize(("beside_grpc", "most"), [(False, 32), (True, 2)])
+async def test_a_flood_gives_the_loop_back_often_while_grpc_is_in_use(listening, monkeypatch, beside_grpc, most):
+    listener, service = listening
+    monkeypatch.setattr("passmuster.scheduling.meter._GRPC_LINGERS_SECONDS", 600)
+    if beside_grpc:
+        service.load.meter.note_grpc_message()
+    decided, in_each_round = [], []
+    service.observers.append(lambda *_: decided.append(1))
+    writers = [(await asyncio.open_connection(*listener.address))[1] for _ in range(64)]
+    await asyncio.sleep(0.05)
+    for writer in writers:
+        writer.write(post(GOOD))
+    async with asyncio.timeout(30):
+        while len(decided) < len(writers):
+            await asyncio.sleep(0)
+            in_each_round.append(len(decided) - sum(in_each_round))
+    assert max(in_each_round) == most
+    for writer in writers:
+        writer.close()

@@ -17,6 +17,7 @@ from passmuster.engine.engine import Engine
 from passmuster.outside.declarations import Declarations
 from passmuster.server.service import Envelope, Service
 from passmuster.server.settings import Address, Settings
+from passmuster.server.transports.listeners import HttpListener
 from passmuster.server.transports.web import App
 from passmuster.v1.scorer_pb2 import ScoreRequest
 from testbed.collector import Collector
@@ -35,11 +36,9 @@ def service(**settings):
 
 async def test_no_verdict_until_the_policies_are_loaded():
     scorer = service()
-
-    async def app(scope, receive, send):
-        await App(scorer, {})(scope | {"state": {}}, receive, send)
-
-    async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://scorer") as web:
+    listener = HttpListener(App(scorer, {}), scorer.settings.http, scorer)
+    await listener.start()
+    async with httpx.AsyncClient(base_url=f"http://{listener.address}") as web:
 
         async def statuses():
             replies = [await web.get("/healthz"), await web.get("/readyz")]
@@ -48,6 +47,7 @@ async def test_no_verdict_until_the_policies_are_loaded():
         assert await statuses() == [200, 503, 503]
         scorer.publish(Engine([]))
         assert await statuses() == [200, 200, 200]
+    await listener.stop(1)
 
 
 async def test_in_a_cluster_a_call_needs_a_namespace():

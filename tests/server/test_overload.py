@@ -4,7 +4,6 @@ import asyncio
 import json
 import time
 from collections import Counter
-from types import SimpleNamespace
 
 import grpc
 import pytest
@@ -16,6 +15,7 @@ from passmuster.engine.engine import Engine
 from passmuster.outside.declarations import Declarations
 from passmuster.scheduling.budgets import Budget
 from passmuster.scheduling.load import Claim
+from passmuster.scheduling.meter import Reading
 from passmuster.server.service import Envelope, Service
 from passmuster.server.settings import Address, Settings
 from passmuster.v1.scorer_pb2 import ScoreRequest
@@ -138,16 +138,17 @@ async def test_a_backlog_of_costly_calls_does_not_delay_another_namespace():
     assert order.index("calm") < 10
 
 
-async def test_shadow_work_is_shed_while_the_loop_has_no_time_to_spare(monkeypatch):
-    clock = SimpleNamespace(monotonic=lambda: wall, thread_time=lambda: cpu)
-    monkeypatch.setattr("passmuster.scheduling.load.time", clock)
-    wall = cpu = 0
-    load = service().load
+async def test_shadow_work_is_shed_while_the_loop_has_no_time_to_spare():
+    load, clock, running = service().load, 0, 0
 
-    wall, cpu = 1, 0.95
-    assert not load.defer("a", 1)
-    wall, cpu = 2, 1.5
-    assert load.defer("a", 1)
+    def after(samples, share):
+        nonlocal clock, running
+        for _ in range(samples):
+            clock, running = clock + 0.1, running + 0.1 * share
+            load.meter.record(Reading(clock, running, 0))
+        return bool(load.defer("a", 1))
+
+    assert [after(3, 1), after(10, 0.95), after(10, 0.55)] == [True, False, True]
 
 
 async def test_observers_see_each_decision_once_whether_its_shadow_checks_ran_or_not():

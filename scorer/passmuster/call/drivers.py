@@ -47,6 +47,7 @@ class Driver:
         self._audit: asyncio.Task[None] | None = None
 
     def turn(self) -> Awaitable[EndTurn]:
+        self._load.meter.note_grpc_message()
         return self._hold.turn()
 
     async def run(self, steps: Steps[T]) -> T:

@@ -1,6 +1,5 @@
 """How much work one scorer takes on. It belongs to the request loop, and so needs no locks."""
 
-import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
@@ -8,6 +7,7 @@ from typing import Self
 
 from passmuster.limits import MIB
 from passmuster.scheduling.budgets import Budget
+from passmuster.scheduling.meter import LoopMeter
 from passmuster.scheduling.pool import Demand, Tenant
 from passmuster.scheduling.turnstile import EndTurn, Turnstile
 
@@ -26,20 +26,6 @@ class Claim(Enum):
     """The provider has been asked, so a refusal would waste an answer. It overdraws, which keeps new calls out."""
 
 
-class _LoopUse:
-    """Quick calls queue in the network layers, where no count sees them. The loop's own CPU time shows them."""
-
-    def __init__(self) -> None:
-        self._since, self._cpu, self._saturated = time.monotonic(), time.thread_time(), False
-
-    def is_saturated(self) -> bool:
-        if (elapsed := time.monotonic() - self._since) >= 1:
-            cpu = time.thread_time()
-            self._saturated = cpu - self._cpu > 0.8 * elapsed
-            self._since, self._cpu = self._since + elapsed, cpu
-        return self._saturated
-
-
 class Load:
     def __init__(self, calls: int, size: int, deferred: int, refuse: Callable[[str], Exception]) -> None:
         """`refuse` counts a refusal with this message, and gives the error to raise."""
@@ -47,7 +33,7 @@ class Load:
         self.spare_bytes = Budget(size // 2)
         """The part of `bytes` that is open to work which cannot change a verdict."""
         self._refuse = refuse
-        self._loop = _LoopUse()
+        self.meter = LoopMeter()
         self.turnstile = Turnstile()
         self.anonymous = self.hold(None, Claim.SPARE)
         """For the turns of work whose tenant is not known."""
@@ -57,7 +43,7 @@ class Load:
         if deadline is None:
             return Demand(tenant, seen + timeout, seen)
         # Behind a saturated loop, a short deadline may be all that is left of a long one.
-        return Demand(tenant, deadline, min(seen, deadline - timeout) if self._loop.is_saturated() else seen)
+        return Demand(tenant, deadline, min(seen, deadline - timeout) if self.meter.is_saturated else seen)
 
     def hold(self, tenant: Tenant, claim: Claim = Claim.NEW) -> "Hold":
         return Hold(self, tenant, claim)
@@ -80,7 +66,7 @@ class Load:
 
     def defer(self, tenant: Tenant, size: int) -> "Hold | None":
         """Room for checks after the reply, if there is any to spare. Give it back with `end_deferred`."""
-        if self.calls.is_tight(tenant) or self._loop.is_saturated() or not self.deferred.has_room(tenant, 1):
+        if self.calls.is_tight(tenant) or self.meter.is_saturated or not self.deferred.has_room(tenant, 1):
             return None
         held = self.hold(tenant, Claim.SPARE)
         return held if held.try_to_grow(size) and self.deferred.take(tenant, 1) else None

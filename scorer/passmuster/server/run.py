@@ -39,8 +39,8 @@ class Server:
             self._read_tls = partial(Certificates.read, settings.tls_cert, settings.tls_key, settings.client_ca)
             self._tls = Tls(self._read_tls())
         self._grpc = GrpcListener(service, adapters, self._tls)
-        self._http = HttpListener(App(service, adapters.routes), settings.http, settings, self._tls)
-        self._probes = [HttpListener(App(service), settings.probes, settings)] if settings.probes else []
+        self._http = HttpListener(App(service, adapters.routes), settings.http, service, self._tls)
+        self._probes = [HttpListener(App(service), settings.probes, service)] if settings.probes else []
 
     async def run(self) -> None:
         """Serve until SIGTERM or SIGINT, then drain. A second signal ends the process at once."""
@@ -55,7 +55,7 @@ class Server:
             loop.add_signal_handler(number, on_signal)
         await self._grpc.start()
         for listener in (self._http, *self._probes):
-            listener.start()
+            await listener.start()
         self._announce()
         tasks = [asyncio.create_task(duty) for duty in self._duties()]
         stopping = asyncio.create_task(stop.wait())
@@ -75,7 +75,7 @@ class Server:
         yield self._source.run(service)
         yield self._become_ready()
         yield self._adapters.run()
-        yield self._grpc.backlog.watch()
+        yield service.load.meter.watch()
         if self._callers:
             yield self._callers.follow(partial(setattr, service, "access"), service.metrics)
         if self._tls:

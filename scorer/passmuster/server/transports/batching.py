@@ -7,7 +7,7 @@ a verdict then costs three times what it does in a row of them.
 import asyncio
 from collections.abc import Callable
 
-from passmuster.server.transports.backlog import Backlog
+from passmuster.scheduling.meter import LoopMeter
 
 _WINDOW = 0.01
 _FULL = 16
@@ -18,8 +18,8 @@ _LONGEST_PAUSE = 4096
 class Batcher:
     """Holds work for at most ten milliseconds, only during a backlog, and only while that fills whole batches."""
 
-    def __init__(self, backlog: Backlog) -> None:
-        self._backlog = backlog
+    def __init__(self, meter: LoopMeter) -> None:
+        self._meter = meter
         self._held: list[Callable[[], None]] = []
         self._timer: asyncio.TimerHandle | None = None
         self._thin = 0
@@ -28,8 +28,8 @@ class Batcher:
 
     def is_gathering(self) -> bool:
         """Ask once for each call. If so, `hold` its work; if not, do it now."""
-        self._backlog.calls += 1
-        if not self._backlog.present:
+        self._meter.count_grpc_call()
+        if not self._meter.has_backlog:
             return False
         self._until_next_try -= 1
         return self._until_next_try < 0

@@ -1,28 +1,32 @@
 """The gRPC and HTTP servers, on one event loop."""
 
 import asyncio
-import contextlib
 import logging
+import math
+import time
+from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
-from functools import partial
+from email.utils import formatdate
 from typing import Any, Protocol
 
 import grpc
-import uvicorn
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from passmuster.limits import KIB
 from passmuster.server.service import Service
 from passmuster.server.settings import MESSAGE_BYTES, Address, Settings
 from passmuster.server.transports import rpc
-from passmuster.server.transports.backlog import Backlog
-from passmuster.server.transports.connection import Connection
+from passmuster.server.transports.connection import HEADER_SECONDS, Connection, Incoming
 from passmuster.server.transports.sockets import listen, usable
 from passmuster.server.transports.tls import Tls
 from passmuster.server.transports.web import App, Route
 from passmuster.v1 import scorer_pb2
 
 _SCORER = scorer_pb2.DESCRIPTOR.services_by_name["Scorer"].full_name
+_BATCH, _BATCH_BESIDE_GRPC = 32, 2
+"""How many small HTTP requests are begun in one round of the loop."""
+_BYTES_LIKE_A_CALL = 8 * KIB
 
 
 class Adapters(Protocol):
@@ -42,8 +46,7 @@ class GrpcListener:
         settings = service.settings
         # grpcio logs a traceback whenever a caller leaves in the middle of a write, which is no fault.
         logging.getLogger("grpc._cython.cygrpc").addFilter(lambda entry: "ExecuteBatchError" not in entry.getMessage())
-        self.backlog = Backlog()
-        methods = rpc.handlers(service, self.backlog)
+        methods = rpc.handlers(service)
         methods["Guard"] = grpc.stream_stream_rpc_method_handler(
             adapters.guard, scorer_pb2.GuardRequest.FromString, scorer_pb2.GuardResponse.SerializeToString
         )
@@ -99,40 +102,63 @@ def _grpc_options(settings: Settings) -> list[tuple[str, int]]:
     return list(options.items())
 
 
-class HttpListener(uvicorn.Server):
-    def __init__(self, app: App, address: Address, settings: Settings, tls: Tls | None = None) -> None:
-        config = uvicorn.Config(
-            app,
-            http=partial(Connection, []),  # type: ignore[arg-type]
-            ws="none",
-            lifespan="off",
-            interface="asgi3",
-            log_config=None,
-            access_log=False,
-            proxy_headers=False,
-            server_header=False,
-            # Longer than clients and load balancers keep an idle connection, so that it is they who close it.
-            timeout_keep_alive=620,
-            limit_connection_max_age=settings.max_connection_age or None,  # type: ignore[arg-type]
-            ssl_context_factory=(lambda *_: tls.http_context()) if tls else None,
-        )
-        super().__init__(config)
+class HttpListener:
+    def __init__(self, app: App, address: Address, service: Service, tls: Tls | None = None) -> None:
+        self._app, self._meter, self._tls = app, service.load.meter, tls
+        self._max_age = service.settings.max_connection_age or math.inf
         self._socket = listen(address)
         self.address = address._replace(port=self._socket.getsockname()[1])
+        self.connections: set[Connection] = set()
+        self._waiting: deque[Incoming] = deque()
 
-    def capture_signals(self) -> Any:
-        return contextlib.nullcontext()  # The scorer stops all of its listeners itself, in order.
+    async def start(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._tick()
+        self._server = await self._loop.create_server(
+            lambda: Connection(self, time.monotonic() + self._max_age),
+            sock=self._socket,
+            backlog=2048,
+            ssl=self._tls.http_context() if self._tls else None,
+            ssl_handshake_timeout=HEADER_SECONDS if self._tls else None,
+        )
 
-    def start(self) -> None:
-        self._serving = asyncio.create_task(self.serve([self._socket]))
+    def answer_soon(self, request: Incoming) -> None:
+        if not self._waiting:
+            self._loop.call_soon(self._answer_some)  # By then the other connections have been read too.
+        self._waiting.append(request)
+
+    def _answer_some(self) -> None:
+        """A gRPC message needs several rounds of the loop, and each round lasts as long as the work that is in it."""
+        batch, room = [], _BATCH_BESIDE_GRPC if self._meter.serves_grpc else _BATCH
+        while self._waiting and room > 0:
+            request = self._waiting.popleft()
+            room -= 1 + request.unread // _BYTES_LIKE_A_CALL
+            if not request.connection.is_closing():
+                batch.append(request)
+        if self._waiting:
+            self._loop.call_soon(self._answer_some)
+        for request, answer in zip(batch, self._app.begin(batch), strict=True):
+            request.connection.answer(answer)
+
+    def _tick(self) -> None:
+        self._ticking = self._loop.call_later(1, self._tick)
+        self.date_line = f"date: {formatdate(usegmt=True)}\r\n".encode()
+        for connection in list(self.connections):
+            connection.tick()
 
     def retire_connections(self) -> None:
         """Each reply now tells its client to connect again, which leads it to another replica."""
-        self.server_state.lame_duck = True
-        for connection in self.server_state.connections:
-            connection.retire(within=0)
+        self._max_age = 0
+        for connection in self.connections:
+            connection.retires_at = -math.inf
 
     async def stop(self, grace: float) -> None:
-        self.config.timeout_graceful_shutdown = grace  # type: ignore[assignment]
-        self.should_exit = True
-        await self._serving
+        self._server.close()
+        deadline = time.monotonic() + grace
+        while self.connections and time.monotonic() < deadline:
+            for connection in list(self.connections):
+                connection.finish()
+            await asyncio.sleep(0.02)
+        self._ticking.cancel()
+        for connection in list(self.connections):
+            connection.abort()

@@ -13,7 +13,6 @@ from passmuster.call.refusal import Reason, Refusal
 from passmuster.engine.decision import Decision
 from passmuster.errors import RequestError
 from passmuster.server.service import Envelope, Service
-from passmuster.server.transports.backlog import Backlog
 from passmuster.server.transports.batching import Batcher
 from passmuster.server.transports.wire import encode_decision, fields_of
 from passmuster.v1 import scorer_pb2
@@ -70,10 +69,10 @@ def _read(request: scorer_pb2.ScoreRequest, envelope: Envelope) -> tuple[dict[st
     return fields_of(request), envelope
 
 
-def handlers(service: Service, backlog: Backlog) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
+def handlers(service: Service) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
     """They take and give bytes: a message that cannot be parsed must not end a stream."""
 
-    batcher = Batcher(backlog)
+    batcher = Batcher(service.load.meter)
 
     async def score(message: bytes, context: Context) -> bytes:
         if gathered := batcher.is_gathering():
@@ -95,7 +94,7 @@ def handlers(service: Service, backlog: Backlog) -> "dict[str, grpc.RpcMethodHan
 
     async def score_many(_: object, context: Context) -> None:
         try:
-            await _Pipeline(service, context, Batcher(backlog)).run()
+            await _Pipeline(service, context, Batcher(service.load.meter)).run()
         except Refusal as refusal:
             await abort(context, refusal)
 

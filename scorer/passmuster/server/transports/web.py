@@ -1,12 +1,12 @@
-"""The HTTP interface, as a bare ASGI application: a framework would cost more than a verdict does."""
+"""The HTTP interface: its paths, who may call them, and their bodies."""
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Mapping, MutableMapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
-from urllib.parse import parse_qsl
+from typing import Any
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import orjson
 
@@ -21,27 +21,14 @@ from passmuster.scheduling.lanes import LOOP_BYTES, off_loop
 from passmuster.server.access import Caller
 from passmuster.server.service import Envelope, Service
 from passmuster.server.settings import MESSAGE_BYTES
+from passmuster.server.transports.connection import JSON, TEXT, UPLOAD_SECONDS, Answer, Incoming, Reply
 from passmuster.server.transports.openapi import document
 from passmuster.server.transports.wire import decision_json, fields_in
 from passmuster.telemetry.metrics import CONTENT_TYPE
 
-Message = MutableMapping[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
-Header = tuple[bytes, bytes]
-
-_JSON = (b"content-type", b"application/json")
-_TEXT = (b"content-type", b"text/plain; charset=utf-8")
-_ADVICE: dict[int, tuple[Header, ...]] = {
-    401: ((b"www-authenticate", b"Bearer"),),
-    429: ((b"retry-after", b"1"),),
-    503: ((b"retry-after", b"1"),),
-}
-_UPLOAD_SECONDS = 60
-
-SCORE_PATH = "/v1/score"
-BEGUN = "passmuster.begun"
-"""The key in a scope of what `App.begin_scores` left to be awaited."""
+_ADVICE = {401: b"www-authenticate: Bearer\r\n", 429: b"retry-after: 1\r\n", 503: b"retry-after: 1\r\n"}
+_SCORE_PATH = "/v1/score"
+_SCORE_TARGET = _SCORE_PATH.encode()
 
 
 @dataclass(slots=True)
@@ -59,12 +46,6 @@ class Request:
         return _checked(self.parsed)
 
 
-class Reply(NamedTuple):
-    status: int
-    body: bytes
-    headers: tuple[Header, ...] = (_JSON,)
-
-
 Route = Callable[[Request], Awaitable[Reply]]
 
 
@@ -75,93 +56,100 @@ class App:
         self._service = service
         self._posts: dict[str, Route] = {}
         self._gets = {"/healthz": self._health, "/readyz": self._readiness, "/metrics": self._metrics}
-        self.scores = routes is not None
         if routes is not None:
-            self._posts = {SCORE_PATH: self._score, **routes}
+            self._posts = {_SCORE_PATH: self._score, **routes}
             self._document = Reply(200, orjson.dumps(document(routes)))
             self._gets |= {"/metrics": self._guarded_metrics, "/openapi.json": self._openapi}
 
-    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        try:
-            status, body, headers = await (scope.get(BEGUN) or self._answer(scope, receive))
-        except Exception as error:
-            status, body, headers = self._refusal(error)
-        length = (b"content-length", b"%d" % len(body))
-        await send({"type": "http.response.start", "status": status, "headers": (*headers, length)})
-        await send({"type": "http.response.body", "body": body})
-
-    def begin_scores(self, requests: Sequence[tuple[Message, bytes]]) -> list[Reply | Awaitable[Reply]]:
-        """For small bodies that have all arrived. A verdict that needs no wait is given on the spot.
+    def begin(self, requests: Sequence[Incoming]) -> list[Answer]:
+        """A small score request that has all arrived, and whose verdict needs no wait, is answered on the spot.
 
         Each step is taken for all before the next, which saves a quarter: its code stays in the processor's caches.
         """
-        items: list[Any] = list(requests)
-        for step in (self._read_small, self._start, _reply_to):
-            for index, item in enumerate(items):
-                if not isinstance(item, Reply):
+        answers: list[Any] = list(requests)
+        quick = []
+        for index, one in enumerate(requests):
+            is_score = one.target == _SCORE_TARGET and one.method == b"POST" and self._posts
+            if is_score and one.is_complete and one.unread <= LOOP_BYTES:
+                quick.append(index)
+            else:
+                answers[index] = self._or_refusal(self._answer(one))
+        for step in (self._read_small, self._start, self._reply_to):
+            for index in quick:
+                if not isinstance(answers[index], Reply):
                     try:
-                        items[index] = step(item)
+                        answers[index] = step(answers[index])
                     except Exception as error:
-                        items[index] = self._refusal(error)
-        return items
+                        answers[index] = self._refusal(error)
+        return answers
 
-    def _read_small(self, request: tuple[Message, bytes]) -> tuple[dict[str, Any], Envelope, int]:
-        scope, body = request
-        envelope = self._envelope(SCORE_PATH, scope, _headers(scope))
-        return fields_in(_checked(_parse([body])), len(body)), envelope, len(body)
+    def _read_small(self, incoming: Incoming) -> tuple[dict[str, Any], Envelope, int]:
+        envelope = self._envelope(_SCORE_PATH, incoming)
+        return fields_in(_checked(_parse(incoming.chunks)), incoming.unread), envelope, incoming.unread
 
     def _start(self, read: tuple[dict[str, Any], Envelope, int]) -> Decision | Awaitable[Decision]:
         return self._service.start(*read)
+
+    def _reply_to(self, answer: Decision | Awaitable[Decision]) -> Answer:
+        if isinstance(answer, Decision):
+            return Reply(200, decision_json(answer))
+        return self._or_refusal(_reply_with(answer))
+
+    async def _or_refusal(self, reply: Awaitable[Reply]) -> Reply:
+        try:
+            return await reply
+        except Exception as error:
+            return self._refusal(error)
 
     def _refusal(self, error: Exception) -> Reply:
         refusal = self._service.refusal_for(error)
         return _error(refusal.http_status, refusal.reason, str(refusal))
 
-    async def _answer(self, scope: Message, receive: Receive) -> Reply:
-        path, method = scope["path"], scope["method"]
-        if method == "POST" and (route := self._posts.get(path)):
-            headers = _headers(scope)
-            envelope = self._envelope(path, scope, headers)
-            query = dict(parse_qsl(scope["query_string"].decode("latin-1"))) if scope["query_string"] else {}
-            size, parsed = await self._body(receive, headers, envelope.caller)
-            return await route(Request(size, headers, query, envelope, parsed))
-        if method in ("GET", "HEAD") and path in self._gets:
-            return await self._gets[path](scope)
+    async def _answer(self, incoming: Incoming) -> Reply:
+        try:
+            url = urlsplit(incoming.target.decode("latin-1"))
+        except ValueError:
+            raise RequestError("the request's target is not a URL") from None
+        path, method = unquote(url.path), incoming.method
+        if method == b"POST" and (route := self._posts.get(path)):
+            envelope = self._envelope(path, incoming)
+            size, parsed = await self._body(incoming, envelope.caller)
+            return await route(Request(size, incoming.headers, dict(parse_qsl(url.query)), envelope, parsed))
+        if method in (b"GET", b"HEAD") and path in self._gets:
+            return await self._gets[path](incoming)
         if allowed := "POST" if path in self._posts else "GET, HEAD" if path in self._gets else None:
-            return _error(405, "invalid", f"use {allowed}", (b"allow", allowed.encode()))
+            return _error(405, "invalid", f"use {allowed}", f"allow: {allowed}\r\n".encode())
         return _error(404, "invalid", f"no such path; there are {', '.join([*self._posts, *self._gets])}")
 
-    def _envelope(self, path: str, scope: Message, headers: Mapping[str, str]) -> Envelope:
-        caller = self._caller(scope, headers)
+    def _envelope(self, path: str, incoming: Incoming) -> Envelope:
+        caller, headers = self._caller(incoming), incoming.headers
         if headers.get("content-encoding", "identity").lower() != "identity":
             raise RequestError("send the body without `content-encoding`")
         return Envelope(path, caller, headers.get("traceparent"), headers.get("tracestate"))
 
-    def _caller(self, scope: Message, headers: Mapping[str, str]) -> Caller:
-        key = headers.get("x-api-key")
-        authorization = f"Bearer {key}" if key else headers.get("authorization")
-        return self._service.identify(authorization, scope["state"].get("common_name"))
+    def _caller(self, incoming: Incoming) -> Caller:
+        key = incoming.headers.get("x-api-key")
+        authorization = f"Bearer {key}" if key else incoming.headers.get("authorization")
+        return self._service.identify(authorization, incoming.connection.common_name)
 
-    async def _body(self, receive: Receive, headers: Mapping[str, str], caller: Caller) -> tuple[int, Any]:
-        self._check_size(int(headers.get("content-length", 0)))
-        message = await receive()
-        chunks = [_chunk(message)]
-        if not message.get("more_body") and len(chunks[0]) <= LOOP_BYTES:
-            return len(chunks[0]), _parse(chunks)
+    async def _body(self, incoming: Incoming, caller: Caller) -> tuple[int, Any]:
+        self._check_size(length := int(incoming.headers.get("content-length", MESSAGE_BYTES)))
         # The namespace is somewhere in the body, so until that is parsed its bytes count against the caller.
         # Namespaces may share a caller, so its large bodies are kept from taking the room of its small ones.
-        small = int(headers.get("content-length", MESSAGE_BYTES)) <= LOOP_BYTES
-        with self._service.load.hold(f"{'small' if small else 'large'} uploads of {caller.name}") as held:
+        chunks: list[bytes] = []
+        with self._service.load.hold(
+            f"{'small' if length <= LOOP_BYTES else 'large'} uploads of {caller.name}"
+        ) as held:
             try:
-                async with asyncio.timeout(_UPLOAD_SECONDS):
-                    while message.get("more_body"):
-                        held.grow(len(chunks[-1]))
-                        message = await receive()
-                        chunks.append(_chunk(message))
-                        self._check_size(held.size + len(chunks[-1]))
+                async with asyncio.timeout(UPLOAD_SECONDS):
+                    while chunk := await incoming.read():
+                        if incoming.is_complete and not chunks and len(chunk) <= LOOP_BYTES:
+                            return len(chunk), _parse([chunk])
+                        self._check_size(held.size + len(chunk))
+                        held.grow(len(chunk))
+                        chunks.append(chunk)
             except TimeoutError:
-                raise RequestError(f"the body took longer than the limit of {_UPLOAD_SECONDS} s") from None
-            held.grow(len(chunks[-1]))
+                raise RequestError(f"the body took longer than the limit of {UPLOAD_SECONDS} s") from None
             deadline = time.monotonic() + self._service.settings.timeout
             return held.size, await off_loop(held.size, held.tenant, partial(_parse, chunks), deadline)
 
@@ -178,36 +166,28 @@ class App:
             fields = fields_in(body, size)
         return await _reply_with(self._service.score(fields, request.envelope, size=size))
 
-    async def _health(self, scope: Message) -> Reply:
-        return Reply(200, b"ok\n", (_TEXT,))
+    async def _health(self, incoming: Incoming) -> Reply:
+        return Reply(200, b"ok\n", TEXT)
 
-    async def _readiness(self, scope: Message) -> Reply:
+    async def _readiness(self, incoming: Incoming) -> Reply:
         if self._service.ready:
-            return Reply(200, b"ok\n", (_TEXT,))
-        return Reply(503, b"stopping\n" if self._service.draining else b"loading policies\n", (_TEXT,))
+            return Reply(200, b"ok\n", TEXT)
+        return Reply(503, b"stopping\n" if self._service.draining else b"loading policies\n", TEXT)
 
-    async def _metrics(self, scope: Message) -> Reply:
-        return Reply(200, await self._service.metrics.render(), ((b"content-type", CONTENT_TYPE.encode()),))
+    async def _metrics(self, incoming: Incoming) -> Reply:
+        return Reply(200, await self._service.metrics.render(), f"content-type: {CONTENT_TYPE}\r\n".encode())
 
-    async def _guarded_metrics(self, scope: Message) -> Reply:
-        if self._caller(scope, _headers(scope)).namespaces:
+    async def _guarded_metrics(self, incoming: Incoming) -> Reply:
+        if self._caller(incoming).namespaces:
             raise self._service.refuse("forbidden", "the metrics cover every namespace, and this caller does not")
-        return await self._metrics(scope)
+        return await self._metrics(incoming)
 
-    async def _openapi(self, scope: Message) -> Reply:
+    async def _openapi(self, incoming: Incoming) -> Reply:
         return self._document
-
-
-def _reply_to(answer: Decision | Awaitable[Decision]) -> Reply | Awaitable[Reply]:
-    return Reply(200, decision_json(answer)) if isinstance(answer, Decision) else _reply_with(answer)
 
 
 async def _reply_with(decision: Awaitable[Decision]) -> Reply:
     return Reply(200, decision_json(await decision))
-
-
-def _headers(scope: Message) -> dict[str, str]:
-    return {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
 
 
 def _parse(chunks: list[bytes]) -> Any:
@@ -229,13 +209,6 @@ def _checked(parsed: Any) -> Any:
     return parsed
 
 
-def _chunk(message: Message) -> bytes:
-    if message["type"] == "http.disconnect":
-        raise RequestError("the body was broken off")
-    chunk: bytes = message["body"]
-    return chunk
-
-
-def _error(status: int, reason: str, message: str, *headers: Header) -> Reply:
+def _error(status: int, reason: str, message: str, headers: bytes = b"") -> Reply:
     body = orjson.dumps({"error": {"reason": reason, "message": message}})
-    return Reply(status, body, (_JSON, *_ADVICE.get(status, ()), *headers))
+    return Reply(status, body, JSON + _ADVICE.get(status, b"") + headers)
