@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import suppress
 from functools import partial
 
 import httpx
@@ -27,6 +28,8 @@ GOOD = "The shop opens at nine — every day."
 BAD = "The shop sells black walnut cake."
 MASKED = "The shop sells lemon cake."
 BAN = {"type": "not-contains", "name": "ban", "config": {"value": "black walnut"}}
+RESTORE = {"type": "pii", "action": "redact", "scope": ["prompt"], "restore": True}
+MAIL = "Mail ida@fernmail.net now."
 SPECS = {
     "block": {"assertions": [BAN]},
     "escalate": {"assertions": [BAN], "failureAction": {"action": "escalate"}},
@@ -39,6 +42,8 @@ SPECS = {
         "failureAction": {"action": "fallback", "fallbackMessage": "Later."},
     },
     "hide": {"assertions": [BAN | {"scope": ["prompt"], "action": "redact", "mask": "lemon"}]},
+    "restore": {"assertions": [RESTORE]},
+    "mend": {"assertions": [RESTORE, BAN], "failureAction": {"action": "retry"}},
     "audit": {"assertions": [BAN], "mode": "audit"},
     "context": {"assertions": [{"type": "contains", "config": {"value": "{{context}}"}}]},
     "inputs": {
@@ -165,6 +170,12 @@ class TestVerdicts:
         assert answer_in(format, final) == sdks.heard == "The shop sells lemon cake."
         assert "walnut" not in str(final)
 
+    def test_restore(self, ask, sdks, upstream, format, stream):
+        assert answer_in(format, ask("restore", format, MAIL, stream=stream)) == sdks.heard == MAIL
+        with pytest.raises(ERRORS, match="withheld for review"):
+            ask("mend", format, f"{MAIL} {BAD}", stream=stream)
+        assert [(b"[EMAIL_1]" in seen.body, b"fernmail" in seen.body) for seen in upstream.seen] == [(True, False)] * 4
+
     def test_audit(self, ask, sdks, scorer, format, stream):
         would_block = partial(scorer.metric, "decisions_total", verdict="allow", audit_verdict="block")
         before = would_block()
@@ -221,6 +232,11 @@ def test_a_stream_that_breaks_off_is_not_delivered(ask, sdks, upstream, format):
     with pytest.raises((*ERRORS, RuntimeError)):
         ask("block", format, "hi", stream=True)
     assert sdks.heard == ""
+
+
+def test_a_value_is_put_back_on_a_pass_through_route(proxy, sdks, upstream):
+    sdks.ask(f"{proxy}/openai", "chat", MAIL, model="restore-gpt", api_key=KEY, stream=False)
+    assert (sdks.heard, b"fernmail" in upstream.seen[0].body) == (MAIL, False)
 
 
 def test_embeddings_pass(proxy, upstream):
@@ -408,3 +424,21 @@ def test_it_fails_closed_once_the_scorer_is_gone(proxy, sdks, scorer, route, str
     with pytest.raises(ERRORS, match="cannot be reached"):
         sdks.ask(proxy + route, "chat", GOOD, model="block-gpt", api_key=KEY, stream=stream)
     assert sdks.heard == ""
+
+
+def test_an_outage_costs_no_answer_until_a_policy_enforces(tmp_path, proxy, sdks, scorer, upstream):
+    def heard(route="", stream=False):
+        with suppress(*ERRORS):
+            sdks.ask(proxy + route, "chat", BAD, model="audit-gpt", api_key=KEY, stream=stream)
+        return sdks.heard
+
+    scorer.stop()
+    elsewhere = resource(BAN, namespace="elsewhere")
+    for mode, expected in (("audit", BAD), ("enforce", "")):
+        policies = write_yaml(tmp_path / "p.yaml", resource(BAN, namespace="support", mode=mode), elsewhere)
+        with RunningScorer("--policy", policies, f"--http={scorer.http}") as successor:
+            upstream.reply = lambda seen: successor.kill() or echo(seen)
+            assert heard() == expected, "the scorer left between the prompt and the response"
+        upstream.reset()
+        assert [heard(route, stream) for route in ("", "/openai") for stream in (False, True)] == [expected] * 4
+        assert len(upstream.seen) == (4 if expected else 0)

@@ -7,6 +7,7 @@ are checked as they leave its router.
 """
 
 import json
+import logging
 import ssl
 from base64 import b64decode, b64encode
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -33,12 +34,35 @@ HOOKED_CALLS = ("acompletion", "aresponses", "anthropic_messages", "aembedding")
 HISTORIES = ("messages", "input")
 FELL_BACK = "The prompt was answered with the fallback message of a quality policy."
 JSON = "application/json"
+UNCHECKED = {"checked": False, "enforced": False, "instead": None}
+
+log = logging.getLogger("passmuster")
 
 Ask = Callable[..., Awaitable[dict]]
 
 
 class Withheld(ProxyException):
     """What the client is told in place of a response."""
+
+
+class Forbidden(Withheld):
+    """The scorer does not serve this key, which is no outage."""
+
+
+class Unenforced:
+    """The keys on which nothing enforces, as the scorer last told. Their calls go on while it is away."""
+
+    def __init__(self) -> None:
+        self._config, self._everyone, self._keys = None, False, set()
+
+    def learn(self, key: dict, who: str | None, config: str) -> None:
+        if config != self._config:
+            self._config, self._keys = config, set()
+        self._everyone = who == "everyone"
+        (self._keys.add if who else self._keys.discard)(tuple(key.values()))
+
+    def covers(self, key: dict) -> bool:
+        return self._everyone or tuple(key.values()) in self._keys
 
 
 class Visit:
@@ -48,7 +72,10 @@ class Visit:
         self.connection, self._receive, self._send = HTTPConnection(scope), receive, send
         self.checked_in: Literal["hooks", "visit"] | None = None
         self.call_type = ""
-        self.holds_stream = True
+        self.plan: dict | None = None
+        """What the scorer said to the prompt."""
+        self.unmasked: dict = {}
+        """The client's own fields, where the scorer is to put their values back into the response."""
         self._instead: dict | None = None
         self._ask: Ask | None = None
         self._enforced = False
@@ -69,8 +96,11 @@ class Visit:
 
     async def admit(self, ask: Ask, request: Any, bodies: list[Any]) -> dict:
         """Has the prompt judged, and masks it in the bodies that LiteLLM may send on. Raises Withheld to send none."""
-        plan = await ask(request, stage="prompt")
+        self.plan, self.unmasked = None, {}
+        plan = self.plan = await ask(request, stage="prompt")
         masked = plan.get("masked", {})
+        if plan.get("restores"):
+            self.unmasked = {name: request[name] for name in masked}
         holders = [body for body in bodies if masked and isinstance(body, dict) and masked.keys() <= body.keys()]
         for body in holders:
             body.update(masked)
@@ -132,7 +162,7 @@ class Visit:
 
 
 class Passmuster(CustomGuardrail):
-    """Fails closed: a response is withheld when the scorer cannot be asked."""
+    """When the scorer cannot be asked, a call fails unless it is known that no policy enforces on it."""
 
     def __init__(self, api_base: str, api_key: str | None = None, **settings: Any) -> None:
         super().__init__(**settings)
@@ -140,8 +170,9 @@ class Passmuster(CustomGuardrail):
         self._scorer = httpx.AsyncClient(
             headers={"authorization": f"Bearer {api_key}"} if api_key else {},
             verify=ssl.create_default_context(cafile=settings.get("ca_file")),
-            timeout=15,
+            timeout=httpx.Timeout(15, connect=2),
         )
+        self._unenforced = Unenforced()
         self._visit: ContextVar[Visit] = ContextVar("passmuster")
         # It is too late for `add_middleware` by the time that LiteLLM loads a guardrail.
         router = proxy_server.app.router
@@ -177,8 +208,7 @@ class Passmuster(CustomGuardrail):
             visit.checked_in, visit.call_type = "hooks", call_type
             if extension:
                 data["proxy_server_request"]["passmuster"] = extension
-            plan = await visit.admit(ask, clients_request(data), [data, data["proxy_server_request"].get("body")])
-            visit.holds_stream = plan["enforced"]
+            await visit.admit(ask, clients_request(data), [data, data["proxy_server_request"].get("body")])
         return data
 
     async def async_pre_call_deployment_hook(self, kwargs: dict, call_type: Any) -> dict:
@@ -213,7 +243,8 @@ class Passmuster(CustomGuardrail):
         if (visit := self._visit.get()).checked_in != "visit":
             ask = partial(self._ask, identity_of(user_api_key_dict), clients_request(request_data))
             again = partial(self._call_again, request_data)
-            response = held(response, ask, again) if visit.holds_stream else watched(response, ask)
+            holds = visit.plan is None or visit.plan["enforced"]
+            response = held(response, ask, again) if holds else watched(response, ask)
         try:
             async for chunk in response:
                 yield chunk
@@ -228,18 +259,35 @@ class Passmuster(CustomGuardrail):
         return await (await route_request(data | changes, router, proxy_server.user_model, call_type))
 
     async def _ask(self, key: dict, request: Any, **response: Any) -> dict:
-        connection = self._visit.get().connection
+        visit = self._visit.get()
+        if visit.plan is UNCHECKED:
+            return UNCHECKED  # The scorer was away a moment ago, and the answer should not wait for it again.
+        if visit.unmasked:
+            request, response["masked"] = request | visit.unmasked, visit.plan["masked"]
+        try:
+            reply = await self._post(visit.connection, {"key": key, "request": request, **response})
+        except Withheld as error:
+            is_enforced = visit.plan["enforced"] if visit.plan else not self._unenforced.covers(key)
+            if is_enforced or isinstance(error, Forbidden):
+                raise
+            log.warning("%s; nothing enforces on this call, so it goes on unchecked", error.message)
+            return UNCHECKED
+        if "unenforced" in reply:
+            self._unenforced.learn(key, **reply["unenforced"])
+        return reply
+
+    async def _post(self, connection: HTTPConnection, question: dict) -> dict:
         # A WebSocket has no method.
         method, path = connection.scope.get("method", "CONNECT"), connection.scope["raw_path"].decode("latin-1")
-        question = {"method": method, "path": path, "key": key, "request": request, **response}
         headers = {name: value for name, value in connection.headers.items() if name in ("traceparent", "tracestate")}
-        content = json.dumps(question, default=lambda _: None)
+        content = json.dumps({"method": method, "path": path, **question}, default=lambda _: None)
         try:
             reply = await self._scorer.post(self._url, content=content, headers=headers)
         except httpx.HTTPError as error:
             raise Withheld("passmuster: the scorer cannot be reached", "passmuster_error", None, 503) from error
         if not reply.is_success:
-            raise Withheld(f"passmuster: {reply.text[:500]}", "passmuster_error", None, 503)
+            failure = Forbidden if reply.status_code == 403 else Withheld
+            raise failure(f"passmuster: {reply.text[:500]}", "passmuster_error", None, 503)
         return reply.json()
 
 

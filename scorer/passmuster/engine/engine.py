@@ -93,7 +93,7 @@ class Engine:
                 continue
             for listed in (self._everywhere, *self._by_namespace.values()):
                 listed.append(entry)
-        revisions = (*self.policies, *(canary.previous for canary in (canaries or {}).values()))
+        self._revisions = revisions = (*self.policies, *(canary.previous for canary in (canaries or {}).values()))
         self.reads_prompts = any(policy and policy.reads_prompt for policy in revisions)
         self._rereads_prompts = any(policy and policy.rereads_prompt for policy in revisions)
         self._restores = any(policy and policy.restores for policy in revisions)
@@ -124,6 +124,11 @@ class Engine:
             models = exchange.models() or (None if isinstance(response, UnreadableError) or response.stored else ())
         matched = self.match(exchange.namespace, exchange.labels, models, draw)
         return Evaluation(exchange, matched.policies, matched.pairs)
+
+    def may_enforce(self) -> list[CompiledPolicy]:
+        """The revisions that can change a call, at any step of a rollout and once any exception has ended."""
+        enabled = (policy for policy in self._revisions if policy and policy.spec.enabled)
+        return [policy for policy in enabled if any(rule.enforcing for rule in policy.rules)]
 
     def needs_prompt(self, exchange: Exchange) -> bool:
         """Whether `evaluate` may read the request's texts. Those of a large one are better read beforehand."""

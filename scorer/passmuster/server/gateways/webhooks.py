@@ -23,8 +23,10 @@ from passmuster.scheduling.lanes import off_loop
 from passmuster.score_request import answer_in
 from passmuster.server.gateways.agentgateway import Choices, messages_in
 from passmuster.server.gateways.identity import Directory, facts_under
+from passmuster.server.gateways.outages import OutageAdvice, Unenforced
 from passmuster.server.service import Service
-from passmuster.server.transports.web import Reply, Request, Route
+from passmuster.server.transports.connection import Reply
+from passmuster.server.transports.web import Request, Route
 
 _NO_STREAMS = "A quality policy is enforced here, and Portkey cannot withhold a stream. Ask without `stream`."
 _UNCHECKED = {"checked": False, "enforced": False, "instead": None}
@@ -38,6 +40,7 @@ class Webhooks:
 
     def __init__(self, service: Service, directory: Directory) -> None:
         self._service, self._directory = service, directory
+        self._advice: OutageAdvice | None = None
         self.routes: dict[str, Route] = {
             "/v1/litellm": self.litellm,
             "/v1/portkey": self.portkey,
@@ -53,9 +56,10 @@ class Webhooks:
         where `instead` is null for a response that may be delivered. If the call numbers its `attempt` and another is
         due, `again` has the fields of the request to change for that one.
 
-        Without a response it gives `{checked, enforced, instead}`: whether we want to see the response, whether it
-        must be held until then, and the answer to a request that must not be forwarded. With `stage: prompt` the
-        prompt is judged too, and `masked` has the fields of the request to change.
+        Without a response it gives `{checked, enforced, instead, unenforced}`: whether we want to see the response,
+        whether it must be held until then, the answer to a request that must not be forwarded, and whose calls may
+        pass while the scorer is away. With `stage: prompt` the prompt is judged too, and `masked` has the fields of the
+        request to change. If it `restores`, send the response with the client's own `request`, and `masked` beside it.
         """
         body = _having(request.json(), "path")
         method, path, asked = as_text(body.get("method")), as_text(body.get("path")), mapping(body.get("request"))
@@ -70,22 +74,34 @@ class Webhooks:
             return _reply(_UNCHECKED)
         if answered:
             return await self._litellm_response(driver, body)
+        plan: dict[str, Any] = {
+            "checked": has_text and method != "CONNECT",
+            "enforced": driver.call.guards_response,
+            "instead": None,
+            "unenforced": self._unenforced(driver),
+        }
         try:
             driver.call.admit(method)
         except Refusal as refusal:
             error = replies.error(refusal.failure, DEFAULT)
-            return _reply({"checked": True, "enforced": True, "instead": _for_litellm(error)})
-        plan = {"checked": has_text and method != "CONNECT", "enforced": driver.call.guards_response, "instead": None}
+            return _reply(plan | {"checked": True, "enforced": True, "instead": _for_litellm(error)})
         if body.get("stage") != "prompt" or not (decision := await driver.run(driver.call.prompt())):
             return _reply(plan)
         # A mask comes with an error too, for a route on which the request cannot be changed.
         instead = _for_litellm(replies.for_prompt(decision, endpoint, asked))
         masked = {key: value for key, value in (decision.request or {}).items() if value != asked[key]}
-        return _reply(plan | {"instead": instead, "masked": masked})
+        return _reply(plan | {"instead": instead, "masked": masked, "restores": bool(driver.call.asked.restoration)})
+
+    def _unenforced(self, driver: Driver) -> Unenforced:
+        engine, settings = driver.call.engine, self._directory.settings
+        if not (self._advice and self._advice.engine is engine and self._advice.settings is settings):
+            self._advice = OutageAdvice(engine, settings)
+        return self._advice.for_caller(driver.call.asked)
 
     async def _litellm_response(self, driver: Driver, body: Mapping[str, Any]) -> Reply:
         response, driver.call.attempt = _response_in(body), count(body.get("attempt")) or 1
-        asked = driver.call.asked.request or {}  # It is let go once the response is judged.
+        # The request as the provider had it. The call lets go of its own once the response is judged.
+        asked = {**(driver.call.asked.request or {}), **mapping(body.get("masked"))}
         decision, instead = await _judge(driver, response, failed=body.get("status") in _FAILED)
         reply = {"instead": instead and _for_litellm(instead)}
         if decision and decision.retry and "attempt" in body:
