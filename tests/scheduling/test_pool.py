@@ -86,7 +86,7 @@ def test_what_could_not_finish_in_time_is_turned_away_at_once_and_a_newcomer_is_
 
     flood = [submit("flood") for _ in range(30)]
     refused = [task for task in flood if task.future.done()]
-    assert refused == flood[16:]  # Four rounds of 200 seconds fit, with a margin; five do not.
+    assert refused == flood[12:]  # Three at a time, four rounds of 200 seconds fit, with a margin; five do not.
     assert all(isinstance(task.future.exception(), OverloadedError) and task.was_crowded_out() for task in refused)
     assert not submit("newcomer").future.done()
 
@@ -153,7 +153,7 @@ def test_a_footprint_counts_what_python_keeps_and_not_what_was_sent():
 
 
 @pytest.mark.parametrize(
-    ("tenants", "seconds", "started"), [("a", 600, 12), ("abc", 600, 15), ("a", math.inf, 16)], ids=str
+    ("tenants", "seconds", "started"), [("a", 600, 12), ("abc", 600, 14), ("a", math.inf, 16)], ids=str
 )
 def test_tenants_with_deadlines_leave_a_provider_room_for_a_newcomer(go, tenants, seconds, started):
     pool = Pool("test", slots=16, share=16, remote=True)

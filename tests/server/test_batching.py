@@ -42,6 +42,15 @@ async def test_one_call_at_a_time_is_next_to_never_held():
     assert 0 < held < 30
 
 
+async def test_no_call_overtakes_those_that_are_held_when_a_backlog_ends():
+    meter = LoopMeter()
+    batcher = Batcher(meter)
+    batcher.hold(lambda: None)
+    assert batcher.is_gathering()
+    batcher.flush()
+    assert not batcher.is_gathering()
+
+
 def test_without_a_backlog_no_call_is_held():
     batcher = Batcher(LoopMeter())
 

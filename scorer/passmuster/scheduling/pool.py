@@ -19,7 +19,7 @@ _TURN_SECONDS = 0.02
 _MARGIN = 1.25
 """Work is taken to fit if it still would at this multiple of its usual time."""
 _HELD_PER_FREE = 3
-"""A tenant may hold this many of a provider's slots for each that it leaves free: 12 of 16 alone, 7 beside another."""
+"""A tenant may hold this many of a provider's slots for each that it leaves free: 12 of 16 if it is alone."""
 _LONG_UNITS = 32_768
 _MOST_THREADS = 4096
 

@@ -30,7 +30,7 @@ class Batcher:
         """Ask once for each call. If so, `hold` its work; if not, do it now."""
         self._meter.count_grpc_call()
         if not self._meter.has_backlog:
-            return False
+            return bool(self._held)  # No call overtakes those that are held.
         self._until_next_try -= 1
         return self._until_next_try < 0
 
