@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from passmuster.application.client import Client, ScorerError
     from passmuster.application.scorer import Scorer
     from passmuster.application.verdict import WithheldError
-    from passmuster.engine.decision import Decision, Result
+    from passmuster.engine.decision import Decision
+    from passmuster.engine.result import Result
 
 # ONNX Runtime and the hub's client otherwise report to their makers. Each reads its variable only as it is imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -36,7 +37,7 @@ _HOMES = {
     "Client": "application.client",
     "ScorerError": "application.client",
     "Decision": "engine.decision",
-    "Result": "engine.decision",
+    "Result": "engine.result",
     "Scorer": "application.scorer",
 }
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from passmuster.application.verdict import AnyDecision, WithheldError
+from passmuster.application.verdict import WithheldError
+from passmuster.engine.result import AnyDecision
 from passmuster.errors import RequestError
 from passmuster.exchange.edit import NUMBERED
 from passmuster.exchange.jsontext import as_text

@@ -2,9 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -15,10 +14,9 @@ from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapProp
 
 from passmuster.application.judging import Judging
 from passmuster.application.remote_session import RemoteSession
-from passmuster.engine.decision import OPTIONAL_FIELDS, Result, optional_fields
+from passmuster.engine.result import AnyDecision, PolicyVerdict, Result
 from passmuster.errors import RequestError
 from passmuster.exchange.jsontext import well_formed
-from passmuster.exchange.verdicts import Verdict
 from passmuster.formats.objects.convert import is_json, request_json, score_fields
 from passmuster.score_request import Exchange
 from passmuster.v1 import scorer_pb2
@@ -65,45 +63,23 @@ class ScorerError(Exception):
         return ": ".join(self.args)
 
 
-@dataclass(frozen=True)
-class PolicyVerdict:
-    name: str
-    namespace: str | None
-    revision: str
-    verdict: Verdict
-    aggregate: float | None
-
-
-@dataclass(frozen=True)
-class RemoteDecision:
+class RemoteDecision(AnyDecision):
     """Reads like the `Decision` of an in-process `Scorer`, without the results that come after the reply."""
 
-    id: str
-    verdict: Verdict
-    reason_code: str
-    reason_codes: list[str]
-    replacement: str | None
-    retry: bool
-    degraded: bool
-    policies: Sequence[PolicyVerdict]
-    results: Sequence[Result]
-    response: Any = None
-    """With `redact`: the provider's body, masked. It is bytes or text if it was given so, and else parsed JSON."""
-    request: Any = None
-    """With `redact` on a prompt: the provider request, masked, likewise."""
-    feedback: str | None = None
-    max_attempts: int | None = None
+    def __init__(self, message: scorer_pb2.Decision, request: Mapping[str, Any]) -> None:
+        """A masked body takes the form that it had in `request`."""
+        fields = _fields(message)
+        self.id, self.verdict, self.reason_codes = message.id, fields["verdict"], list(message.reason_codes)
+        self.retry, self.degraded = message.retry, message.degraded
+        self.replacement, self.feedback = fields["replacement"], fields["feedback"]
+        self.max_attempts = fields["max_attempts"]
+        self.response, self.request = (_like(request.get(name), fields[name]) for name in ("response", "request"))
+        self.policies = [PolicyVerdict(**_fields(policy)) for policy in message.policies]
+        self._results = [Result(**_fields(one) | {"detail": plain(one.detail)}) for one in message.results]
 
-    def to_dict(self) -> dict[str, Any]:
-        fields = {name: value for name, value in vars(self).items() if name not in OPTIONAL_FIELDS}
-        return (
-            fields
-            | optional_fields(self)
-            | {
-                "policies": [asdict(policy) for policy in self.policies],
-                "results": [result.to_dict() for result in self.results],
-            }
-        )
+    @property
+    def results(self) -> list[Result]:
+        return self._results
 
 
 class Client(Judging):
@@ -141,7 +117,7 @@ class Client(Judging):
     def score(self, **request: Any) -> RemoteDecision:
         """Judge one response. It takes the fields that `Scorer.score` takes."""
         with _plain_errors():
-            return _decision(self._score(to_message(request), self.timeout, self._headers()), request)
+            return RemoteDecision(self._score(to_message(request), self.timeout, self._headers()), request)
 
     async def ascore(self, **request: Any) -> RemoteDecision:
         # A grpc.aio channel would tie the client to one event loop.
@@ -158,7 +134,7 @@ class Client(Judging):
         finally:
             call.cancel()
         with _plain_errors():
-            return _decision(call.result(), request)
+            return RemoteDecision(call.result(), request)
 
     def close(self) -> None:
         self._channel.close()
@@ -179,7 +155,9 @@ class Client(Judging):
         start = to_message(fields | {"output": ""})
         start.ClearField("output")
         call = partial(self._guard, metadata=self._headers())
-        return RemoteSession(call, start, partial(_decision, request={"response": b""}), _plain_error, self.timeout)
+        return RemoteSession(
+            call, start, partial(RemoteDecision, request={"response": b""}), _plain_error, self.timeout
+        )
 
     def _headers(self) -> tuple[tuple[str, str], ...]:
         """With the current span, if the application has one, so that the scorer's joins its trace."""
@@ -236,22 +214,10 @@ def _body(name: str, body: Any) -> bytes:
         raise RequestError(f"{name!r} must be bytes, text or JSON values") from None
 
 
-def _decision(message: scorer_pb2.Decision, request: Mapping[str, Any]) -> RemoteDecision:
-    fields = _fields(message)
-    del fields["index"], fields["error"]
-    fields["reason_codes"] = list(message.reason_codes)
-    fields["policies"] = [PolicyVerdict(**_fields(policy)) for policy in message.policies]
-    fields["results"] = [_result(result) for result in message.results]
-    for body in ("response", "request"):
-        if (masked := fields[body]) and not isinstance(given := request.get(body), bytes):
-            fields[body] = masked.decode() if isinstance(given, str) else json.loads(masked)
-    return RemoteDecision(**fields)
-
-
-def _result(message: scorer_pb2.Result) -> Result:
-    fields = _fields(message)
-    fields["detail"] = plain(fields["detail"])
-    return Result(**fields)
+def _like(given: Any, masked: bytes | None) -> Any:
+    if not masked or isinstance(given, bytes):
+        return masked
+    return masked.decode() if isinstance(given, str) else json.loads(masked)
 
 
 def _fields(message: Message) -> dict[str, Any]:

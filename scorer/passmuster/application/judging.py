@@ -6,7 +6,7 @@ from typing import Any
 
 from passmuster.application.attempts import Answer, Attempts
 from passmuster.application.streams import AsyncGuardedStream, GuardedStream, Session
-from passmuster.application.verdict import AnyDecision
+from passmuster.engine.result import AnyDecision
 from passmuster.errors import RequestError
 from passmuster.formats.objects.convert import score_fields
 

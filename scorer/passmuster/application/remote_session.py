@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from queue import SimpleQueue
 from typing import Any
 
-from passmuster.application.verdict import AnyDecision
 from passmuster.call.replies import Deliver, Reply, Substitute
+from passmuster.engine.result import AnyDecision
 from passmuster.v1.scorer_pb2 import Decision, GuardRequest, GuardResponse, ScoreRequest
 
 

@@ -8,8 +8,9 @@ from typing import Any, Protocol
 
 import orjson
 
-from passmuster.application.verdict import AnyDecision, WithheldError
+from passmuster.application.verdict import WithheldError
 from passmuster.call.replies import Reply, Substitute
+from passmuster.engine.result import AnyDecision
 from passmuster.errors import RequestError
 from passmuster.exchange.jsontext import well_formed
 from passmuster.exchange.verdicts import withholds

@@ -1,12 +1,6 @@
-"""A decision as an application gets it, from a `Scorer` or a `Client`."""
+"""The error that stands in for an answer."""
 
-from typing import TYPE_CHECKING, TypeAlias
-
-if TYPE_CHECKING:
-    from passmuster.application.client import RemoteDecision
-    from passmuster.engine.decision import Decision
-
-AnyDecision: TypeAlias = "Decision | RemoteDecision"
+from passmuster.engine.result import AnyDecision
 
 
 class WithheldError(Exception):

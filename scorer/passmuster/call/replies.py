@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from passmuster.engine.decision import Decision
+from passmuster.engine.result import AnyDecision
 from passmuster.exchange.jsontext import parse_json
 from passmuster.exchange.response import Response
 from passmuster.formats.base import Failure, Fallback, Format
@@ -49,7 +49,7 @@ def in_pieces(data: bytes) -> list[bytes]:
     return [data[start : start + _PIECE_BYTES] for start in range(0, len(data), _PIECE_BYTES)]
 
 
-def failure_of(decision: Decision, hint: str = "", judged: str = "response") -> Failure:
+def failure_of(decision: AnyDecision, hint: str = "", judged: str = "response") -> Failure:
     """It never holds the decision's feedback, which would tell the client what is banned."""
     escalated = decision.verdict == "escalate"
     fate = "withheld for review" if escalated else "blocked"
@@ -72,7 +72,7 @@ def break_off(failure: Failure, format: Format, reader: StreamReader) -> BreakOf
 
 
 def fallback(
-    decision: Decision, format: Format, original: Response, request: Mapping[str, Any], framing: Framing | None
+    decision: AnyDecision, format: Format, original: Response, request: Mapping[str, Any], framing: Framing | None
 ) -> Substitute:
     """A response that says the replacement. Of the original it keeps the id, the model and the usage."""
     text = decision.replacement or ""
@@ -84,7 +84,7 @@ def fallback(
     return Substitute(200, framing.content_type, framing.encode_all(format.fallback_events(said)))
 
 
-def for_prompt(decision: Decision, endpoint: Endpoint, request: Mapping[str, Any]) -> Substitute:
+def for_prompt(decision: AnyDecision, endpoint: Endpoint, request: Mapping[str, Any]) -> Substitute:
     """The answer to a request that is not sent on. With `redact`, that is because it cannot be rewritten."""
     if decision.verdict == "fallback" and endpoint.carries is Carries.ANSWER:
         framing = endpoint.format.stream_asked(endpoint.target, request)

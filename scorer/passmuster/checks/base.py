@@ -14,13 +14,13 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from passmuster.authored.strict import StrictModel
 from passmuster.checks.subject import Subject
 from passmuster.exchange.response import Part
+from passmuster.exchange.verdicts import Outcome
 from passmuster.outside.declarations import Model, Provider
 from passmuster.text.markup import italics_start
 from passmuster.text.readings import Text
 from passmuster.text.scanner import Scanner
 from passmuster.text.unfinished import OpenFrom
 
-Outcome = Literal["pass", "fail", "error", "skipped"]
 Kind = Literal["answer", "forbids", "always", "call"]
 """`answer` is skipped on a turn that calls tools; `forbids` reads all the text in scope; `always` runs anyway.
 

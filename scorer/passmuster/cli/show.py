@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from passmuster.engine.decision import Decision, Result
+from passmuster.engine.decision import Decision
+from passmuster.engine.result import Result
 
 _COLOURS = {
     "pass": "green",

@@ -11,8 +11,7 @@ from passmuster.engine.decision import Cohort, PolicyReport
 from passmuster.engine.matching import Matcher
 from passmuster.engine.prompt_masking import PromptMasker
 from passmuster.engine.rule import Rule
-from passmuster.exchange.verdicts import Action
-from passmuster.policy.assertion import Mode
+from passmuster.exchange.verdicts import Action, Mode
 from passmuster.policy.resources import PolicyKey
 from passmuster.policy.spec import PassPolicy, PolicySpec, Thresholds
 

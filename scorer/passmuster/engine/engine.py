@@ -14,7 +14,7 @@ from passmuster.engine.decision import Cohort
 from passmuster.engine.evaluation import Evaluation, RevisionPair
 from passmuster.engine.matching import Matcher, Models
 from passmuster.errors import CheckError, PolicyError, UnreadableError
-from passmuster.policy.assertion import Mode
+from passmuster.exchange.verdicts import Mode
 from passmuster.policy.files import Loaded
 from passmuster.policy.match import NamespaceLabels
 from passmuster.policy.resources import PolicyKey, Waiver

@@ -1,20 +1,16 @@
 """Telling a model what to mend, in the policy's own words. It reveals the policy, so it is not for end users."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
 
 from passmuster.checks.variables import variables_in
+from passmuster.engine.rule import Rule
 from passmuster.policy.assertion import Assertion
 from passmuster.policy.entries import entries_of
 
-if TYPE_CHECKING:
-    from passmuster.engine.rule import Rule
-
 _MOST_PHRASES = 20
-_OPENING = "Your answer was not accepted. Answer again in full, without mentioning this message, and mend these:"
 
 
-def faults(rules: Iterable["Rule"], messages: Mapping[str, str], reason_codes: Collection[str]) -> Iterator[str]:
+def faults(rules: Iterable[Rule], messages: Mapping[str, str], reason_codes: Collection[str]) -> Iterator[str]:
     """Of the rules that failed, which `messages` has by name, those that decided and that read the response."""
     for rule in rules:
         if rule.name in messages and rule.reads_response and rule.reason_code("fail") in reason_codes:
@@ -27,8 +23,3 @@ def _banned(assertion: Assertion) -> str:
     if not 0 < len(phrases) <= _MOST_PHRASES or variables_in(assertion.config):
         return ""
     return f"; leave out {', '.join(map(repr, phrases))}"
-
-
-def feedback_on(faults: Iterable[str]) -> str | None:
-    lines = [f"- {fault}" for fault in dict.fromkeys(faults)]
-    return "\n".join([_OPENING, *lines]) if lines else None

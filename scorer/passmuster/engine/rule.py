@@ -6,15 +6,16 @@ import traceback
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from passmuster.checks.base import PASS, Check, Finding, Layer, Outcome, skipped
+from passmuster.checks.base import PASS, Check, Finding, Layer, skipped
 from passmuster.checks.semantic.doubt import combined
 from passmuster.checks.subject import Subject
 from passmuster.engine.calls import NO_CALL, choosing, summed_up
-from passmuster.engine.decision import Result
 from passmuster.engine.restoring import restoration_of
+from passmuster.engine.result import Result
 from passmuster.errors import CheckError
 from passmuster.exchange.response import REQUEST_PARTS, Choice
-from passmuster.policy.assertion import Assertion, Mode
+from passmuster.exchange.verdicts import Mode, Outcome
+from passmuster.policy.assertion import Assertion
 from passmuster.scheduling.lanes import Lane
 from passmuster.scheduling.pool import Pace
 

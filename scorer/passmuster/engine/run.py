@@ -7,12 +7,13 @@ from passmuster.checks.base import PASS, Finding, skipped
 from passmuster.checks.subject import Subject
 from passmuster.engine.calls import BADNESS
 from passmuster.engine.compiled import CompiledPolicy
-from passmuster.engine.decision import PolicyReport, Result
+from passmuster.engine.decision import PolicyReport
 from passmuster.engine.feedback import faults
 from passmuster.engine.pass_policy import AGGREGATE_CODE, Ruling, rule_on
+from passmuster.engine.result import Result
 from passmuster.engine.rule import Rule, error
 from passmuster.errors import UnreadableError
-from passmuster.exchange.verdicts import Action
+from passmuster.exchange.verdicts import Action, verdict_of
 
 Cell = tuple[int, int]
 """A choice and a rule, by position."""
@@ -179,7 +180,8 @@ class Run:
             failure_action=policy.spec.failure_action,
             capture=policy.spec.capture,
             cohort=policy.cohort,
-            action=self.action(enforced),
+            verdict=verdict_of(action := self.action(enforced)),
+            action=action,
             audit_action=self.action(audited),
             aggregate=enforced.aggregate,
             reason_codes=enforced.reason_codes or enforced.masked_codes,

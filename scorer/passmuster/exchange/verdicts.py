@@ -2,6 +2,9 @@
 
 from typing import Literal
 
+Mode = Literal["enforce", "audit", "shadow"]
+Severity = Literal["critical", "warning", "info"]
+Outcome = Literal["pass", "fail", "error", "skipped"]
 Verdict = Literal["allow", "redact", "block", "fallback", "escalate"]
 Action = Literal["allow", "redact", "fallback", "retry", "escalate", "block"]
 """What a policy does. `retry` is the verdict `escalate`, with a flag."""

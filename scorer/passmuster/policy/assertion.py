@@ -12,10 +12,9 @@ from passmuster.checks.catalogue import LISTED, TYPES
 from passmuster.checks.json import pointers
 from passmuster.checks.semantic.doubt import STATEMENTS, Band, Doubt
 from passmuster.exchange.response import REQUEST_PARTS, Part
+from passmuster.exchange.verdicts import Mode, Severity
 from passmuster.policy.match import Word
 
-Mode = Literal["enforce", "audit", "shadow"]
-Severity = Literal["critical", "warning", "info"]
 Score = Annotated[float, Field(ge=0, le=1)]
 
 _ABOUT_THE_TURN = ("tool-calls", "finish-reason", "latency", "cost")

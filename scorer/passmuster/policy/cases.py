@@ -6,9 +6,8 @@ from pydantic import Field, field_validator
 from pydantic.alias_generators import to_snake
 
 from passmuster.authored.strict import StrictModel
-from passmuster.checks.base import Outcome
 from passmuster.errors import RequestError
-from passmuster.exchange.verdicts import Verdict
+from passmuster.exchange.verdicts import Outcome, Verdict
 from passmuster.score_request import Exchange
 
 

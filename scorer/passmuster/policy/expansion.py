@@ -13,7 +13,7 @@ from passmuster import limits
 from passmuster.authored.strict import Problem, problems_in
 from passmuster.errors import PolicyError, TooLargeError
 from passmuster.exchange.jsontext import check_depth
-from passmuster.policy.assertion import Mode
+from passmuster.exchange.verdicts import Mode
 from passmuster.policy.resources import Origin, Policy, Template
 from passmuster.policy.spec import PolicySpec
 

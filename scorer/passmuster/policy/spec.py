@@ -12,7 +12,8 @@ from passmuster import limits
 from passmuster.authored.strict import KeyPath, Problem, StrictModel, invalid
 from passmuster.checks.catalogue import TYPES
 from passmuster.checks.judge.sampled_judge import SampledJudge
-from passmuster.policy.assertion import Assertion, Mode, Score
+from passmuster.exchange.verdicts import Mode
+from passmuster.policy.assertion import Assertion, Score
 from passmuster.policy.cases import Case
 from passmuster.policy.match import Match
 from passmuster.policy.rollout import Rollout

@@ -11,7 +11,8 @@ from passmuster import limits
 from passmuster.authored.strict import KeyPath, Problem, StrictModel, invalid, problems_in, suggest
 from passmuster.checks.json.schemas import compile_schema
 from passmuster.errors import CheckError
-from passmuster.policy.assertion import Assertion, Mode
+from passmuster.exchange.verdicts import Mode
+from passmuster.policy.assertion import Assertion
 from passmuster.policy.match import Word
 
 _MOST_PARAMS = 64

@@ -10,8 +10,9 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from queue import SimpleQueue
 
-from passmuster.engine.decision import Decision, PolicyReport, Result
+from passmuster.engine.decision import Decision, PolicyReport
 from passmuster.engine.evaluation import Evaluation
+from passmuster.engine.result import Result
 from passmuster.engine.run import Run
 from passmuster.exchange.verdicts import STRICTNESS, withholds
 from passmuster.limits import KIB

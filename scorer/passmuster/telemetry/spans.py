@@ -17,7 +17,8 @@ from opentelemetry.sdk.util.instrumentation import InstrumentationScope
 from opentelemetry.trace import SpanContext, SpanKind, Status, StatusCode, TraceFlags, get_current_span
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
-from passmuster.engine.decision import Decision, PolicyReport, ReportCache, Result
+from passmuster.engine.decision import Decision, PolicyReport, ReportCache
+from passmuster.engine.result import Result
 from passmuster.exchange.response import Response
 from passmuster.score_request import Exchange
 from passmuster.telemetry.export import Pipeline, exporter_from_environment

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from passmuster.engine.matching import Matcher
-from passmuster.policy.assertion import Mode
+from passmuster.exchange.verdicts import Mode
 from passmuster.policy.match import Match, NamespaceLabels
 from passmuster.policy.resources import PolicyKey, Waiver
 

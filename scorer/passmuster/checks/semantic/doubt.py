@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from passmuster.authored.strict import StrictModel
-from passmuster.checks.base import AssertionType, Build, Builder, Check, Finding, Options, Outcome
+from passmuster.checks.base import AssertionType, Build, Builder, Check, Finding, Options
 from passmuster.checks.judge.material import material_of
 from passmuster.checks.subject import Subject
+from passmuster.exchange.verdicts import Outcome
 from passmuster.outside.declarations import Provider
 
 _MARGIN = 0.2

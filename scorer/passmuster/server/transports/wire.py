@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 
 from passmuster import limits
-from passmuster.engine.decision import Decision, PolicyReport, ReportCache, optional_fields
+from passmuster.engine.decision import Decision, PolicyReport, ReportCache
 from passmuster.errors import RequestError
 from passmuster.exchange.conversation import Document
 from passmuster.formats.framing.base import dumps
@@ -80,22 +80,10 @@ def _protobuf(report: PolicyReport) -> bytes:
 def decision_json(decision: Decision) -> bytes:
     """What `Decision.to_dict` gives, as JSON."""
     parts = [_JSON[report] for report in decision.policies]
-    optional = {} if decision.verdict == "allow" else optional_fields(decision)
-    return orjson.dumps(
-        {
-            "id": decision.id,
-            "verdict": decision.verdict,
-            "reason_code": decision.reason_codes[0],
-            "reason_codes": decision.reason_codes,
-            "replacement": decision.replacement,
-            "retry": decision.retry,
-            "degraded": decision.degraded,
-            "policies": [policy for policy, _ in parts],
-            "results": [result for _, results in parts for result in results],
-            # A masked body may hold an integer that orjson cannot write.
-            **{name: orjson.Fragment(dumps(value)) for name, value in optional.items()},
-        }
-    )
+    fields = decision.as_json([policy for policy, _ in parts], [result for _, results in parts for result in results])
+    if decision.verdict == "redact":  # A masked body may hold an integer that orjson cannot write.
+        fields |= {name: orjson.Fragment(dumps(fields[name])) for name in ("response", "request") if name in fields}
+    return orjson.dumps(fields)
 
 
 def _json(report: PolicyReport) -> tuple[orjson.Fragment, list[orjson.Fragment]]:

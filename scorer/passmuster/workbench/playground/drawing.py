@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from passmuster.engine.decision import Decision, Result
+from passmuster.engine.decision import Decision
+from passmuster.engine.result import Result
 from passmuster.exchange.jsontext import as_text
 from passmuster.score_request import Exchange
 from passmuster.workbench.reports.cards import WHOLE, card_of, judged_from

@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar, cast
 from passmuster.application.scorer import Scorer
 from passmuster.checks.base import Check, Finding, Layer
 from passmuster.checks.subject import Subject
-from passmuster.engine import decision as decisions
+from passmuster.engine import result as engine_result
 from passmuster.engine.decision import Decision, ReportCache
 from passmuster.engine.engine import Engine
 from passmuster.engine.rule import CUT, Rule
@@ -50,7 +50,7 @@ def was_cut(result: Result) -> bool:
     return bool(result["outcome"] == "skipped" and result["message"] == CUT.message)
 
 
-def addressed(decision: Decision) -> dict[Address, decisions.Result]:
+def addressed(decision: Decision) -> dict[Address, engine_result.Result]:
     """A result names its policy without the namespace, which is not enough to tell two policies apart."""
     return {
         (PolicyKey(report.namespace, report.name), result.name): result
@@ -134,7 +134,7 @@ class Grader:
         return Judged(values)
 
 
-def _decided(rule: Rule, result: decisions.Result, reason_codes: Sequence[str]) -> bool:
+def _decided(rule: Rule, result: engine_result.Result, reason_codes: Sequence[str]) -> bool:
     """Whether the result is a reason why its policy failed. One that was outvoted is not."""
     if result.outcome not in ("fail", "error") or not rule.enforcing or result.exception:
         return False
