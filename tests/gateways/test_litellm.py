@@ -437,7 +437,7 @@ def test_an_outage_costs_no_answer_until_a_policy_enforces(tmp_path, proxy, sdks
     for mode, expected in (("audit", BAD), ("enforce", "")):
         policies = write_yaml(tmp_path / "p.yaml", resource(BAN, namespace="support", mode=mode), elsewhere)
         with RunningScorer("--policy", policies, f"--http={scorer.http}") as successor:
-            upstream.reply = lambda seen: successor.kill() or echo(seen)
+            upstream.reply = lambda seen: (successor.kill(), echo(seen))[1]
             assert heard() == expected, "the scorer left between the prompt and the response"
         upstream.reset()
         assert [heard(route, stream) for route in ("", "/openai") for stream in (False, True)] == [expected] * 4
