@@ -19,76 +19,81 @@ _AUDIT_SECONDS = 1
 
 
 def finish(evaluation: Evaluation, timeout: float) -> Decision:
-    """Block until every result is in. Each check has `timeout` seconds from when its turn comes."""
+    """The driver for a thread: it blocks until every result is in. Each check has `timeout` seconds from its turn."""
     evaluation.exchange.deadline = time.monotonic() + timeout
     evaluation.run_first_layer()
-    if evaluation.waits or evaluation.defers:
-        for jobs in _later_rounds(evaluation):
-            with _Round(evaluation, jobs, timeout=timeout, inline=True) as round:
-                while (seconds := round.seconds_left()) > 0:
-                    concurrent.futures.wait(round.futures, seconds)
+    if evaluation.waits:
+        _block_on(evaluation, evaluation.model_rounds(), timeout)
+    if evaluation.defers:
+        _block_on(evaluation, _deferred_rounds(evaluation, evaluation.decision()), timeout)
     return evaluation.decision()
+
+
+def _block_on(evaluation: Evaluation, rounds: Iterator[list[Job]], timeout: float) -> None:
+    for jobs in rounds:
+        with _Round(evaluation, jobs, timeout=timeout, inline=True) as round:
+            while (seconds := round.seconds_left()) > 0:
+                concurrent.futures.wait(round.futures, seconds)
 
 
 async def afinish(evaluation: Evaluation, timeout: float) -> Decision:
     """As `finish`, without holding up the event loop."""
-    if evaluation.cost <= LOOP_STEPS:
-        evaluation.exchange.deadline = time.monotonic() + timeout
-        evaluation.run_first_layer()
-    else:
-        await _restore(evaluation, math.inf)
-        jobs = evaluation.first_layer_jobs(counting=True) + evaluation.first_layer_jobs(counting=False)
-        await _Round(evaluation, jobs, timeout=timeout).wait()
-        await _mask(evaluation, math.inf)
-    for jobs in _later_rounds(evaluation):
-        await _Round(evaluation, jobs, timeout=timeout).wait()
-    return evaluation.decision()
+    reply = await decide(evaluation, Demand(evaluation.exchange.namespace), timeout)
+    return (await follow_up(evaluation, reply, timeout, for_each=True))[0] if evaluation.defers else reply
 
 
-def _later_rounds(evaluation: Evaluation) -> Iterator[list[Job]]:
-    if evaluation.waits:
-        yield from evaluation.model_rounds()
-    if evaluation.defers:
-        withheld = withholds(evaluation.decision().verdict)
-        yield evaluation.deferred(withheld)
-        if appeals := evaluation.deferred_appeals(withheld):
-            yield appeals
+async def decide(evaluation: Evaluation, demand: Demand, timeout: float | None = None) -> Decision:
+    """The driver for an event loop: it gives the reply by the demand's deadline, or with a `timeout` for each check.
 
-
-async def decide(evaluation: Evaluation, demand: Demand) -> Decision:
-    """The reply, by the demand's deadline. Raises OverloadedError if load kept a check that decides from finishing."""
+    Raises OverloadedError if load kept a check that decides from finishing by the deadline.
+    """
+    exchange = evaluation.exchange
     if time.monotonic() >= demand.deadline:
         raise OverloadedError("the call's time ran out before its checks could begin")
     if costly := evaluation.cost > LOOP_STEPS:
-        evaluation.exchange.deadline = demand.deadline
-        await _restore(evaluation, demand.deadline)
-        await _run_counting(evaluation, evaluation.first_layer_jobs(counting=True), demand)
-        await _mask(evaluation, demand.deadline)
+        exchange.deadline = demand.deadline
+        if evaluation.restores:
+            await _edit(evaluation, evaluation.restore, demand.deadline)
+        await _Round(evaluation, evaluation.first_layer_jobs(counting=True), demand, timeout=timeout).wait_for_all()
+        if evaluation.has_hits:
+            await _edit(evaluation, evaluation.mask, demand.deadline)
     else:
         # They get the call's whole time, however little of it a queue has left.
-        evaluation.exchange.deadline = time.monotonic() + (demand.deadline - demand.began)
+        exchange.deadline = time.monotonic() + (demand.deadline - demand.began if timeout is None else timeout)
         evaluation.run_first_layer()
-        evaluation.exchange.deadline = demand.deadline
+        exchange.deadline = demand.deadline
     if evaluation.waits:
         for jobs in evaluation.model_rounds():
-            await _run_counting(evaluation, jobs, demand)
+            await _Round(evaluation, jobs, demand, timeout=timeout).wait_for_all()
     if costly and (jobs := evaluation.first_layer_jobs(counting=False)):
         now = time.monotonic()
         briefly = Demand(demand.tenant, now + min(_AUDIT_SECONDS, (demand.deadline - now) / 2))
-        audit = _Round(evaluation, jobs, briefly, background=True, may_postpone=True)
+        audit = _Round(evaluation, jobs, briefly, timeout=timeout, background=True, may_postpone=True)
         await audit.wait()
         evaluation.defers |= bool(audit.unfinished)
     return evaluation.decision()
 
 
-async def _restore(evaluation: Evaluation, deadline: float) -> None:
-    if evaluation.restores:
-        await _edit(evaluation, evaluation.restore, deadline)
+async def follow_up(
+    evaluation: Evaluation, reply: Decision, timeout: float, *, for_each: bool = False
+) -> tuple[Decision, bool]:
+    """Run what `decide` left, if `evaluation.defers`. Gives the same decision, and whether it now has every result.
+
+    The `timeout` is for all the checks together, or `for_each`.
+    """
+    demand, is_whole = Demand(evaluation.exchange.namespace, time.monotonic() + timeout), True
+    evaluation.exchange.deadline = demand.deadline
+    for jobs in _deferred_rounds(evaluation, reply):
+        round = _Round(evaluation, jobs, demand, timeout=timeout if for_each else None, background=True)
+        await round.wait()
+        is_whole &= not round.unfinished
+    return evaluation.decision(reply.id), is_whole
 
 
-async def _mask(evaluation: Evaluation, deadline: float) -> None:
-    if evaluation.has_hits:
-        await _edit(evaluation, evaluation.mask, deadline)
+def _deferred_rounds(evaluation: Evaluation, reply: Decision) -> Iterator[list[Job]]:
+    yield evaluation.deferred(withheld := withholds(reply.verdict))
+    if appeals := evaluation.deferred_appeals(withheld):
+        yield appeals
 
 
 async def _edit(evaluation: Evaluation, edit: Callable[[], None], deadline: float) -> None:
@@ -96,27 +101,6 @@ async def _edit(evaluation: Evaluation, edit: Callable[[], None], deadline: floa
     await in_thread(evaluation.exchange.size, evaluation.exchange.namespace, edit, deadline)
     if time.monotonic() >= deadline:  # A mask that was interrupted would withhold the response.
         raise OverloadedError("the call's time ran out while its hits were being masked")
-
-
-async def _run_counting(evaluation: Evaluation, jobs: Sequence[Job], demand: Demand) -> None:
-    round = _Round(evaluation, jobs, demand)
-    await round.wait()
-    if round.unfinished and not evaluation.can_do_without(round.unfinished):
-        lane = round.unfinished[0].lane or LARGE_BODIES
-        raise OverloadedError(f"{lane.name} has more work than it can do before this call's deadline")
-
-
-async def follow_up(evaluation: Evaluation, reply: Decision, timeout: float) -> tuple[Decision, bool]:
-    """Run what `decide` left, if `evaluation.defers`. Gives the same decision, and whether it now has every result."""
-    demand = Demand(evaluation.exchange.namespace, time.monotonic() + timeout)
-    evaluation.exchange.deadline = demand.deadline
-    round = _Round(evaluation, evaluation.deferred(withholds(reply.verdict)), demand, background=True)
-    await round.wait()
-    unfinished = round.unfinished
-    if appeals := evaluation.deferred_appeals(withholds(reply.verdict)):
-        round = _Round(evaluation, appeals, demand, background=True)
-        await round.wait()
-    return evaluation.decision(reply.id), not (unfinished or round.unfinished)
 
 
 class _Round:
@@ -137,8 +121,10 @@ class _Round:
         may_postpone: bool = False,
         inline: bool = False,
     ) -> None:
-        self._exchange = evaluation.exchange
-        self._demand = demand or Demand(self._exchange.namespace)
+        self._evaluation, self._exchange = evaluation, evaluation.exchange
+        if demand is None or timeout is not None:  # The caller waits for every job, so none is shed or put last.
+            demand, background = Demand(self._exchange.namespace), False
+        self._demand = demand
         self._timeout, self._background, self._may_postpone = timeout, background, may_postpone
         self.unfinished: list[Job] = []
         self._tasks: dict[Job, Task[bool]] = {}
@@ -183,6 +169,13 @@ class _Round:
                 await changed.wait()
                 timer.cancel()
                 changed.clear()
+
+    async def wait_for_all(self) -> None:
+        """For jobs that count: raises OverloadedError if the verdict needs one that load crowded out."""
+        await self.wait()
+        if self.unfinished and not self._evaluation.can_do_without(self.unfinished):
+            lane = self.unfinished[0].lane or LARGE_BODIES
+            raise OverloadedError(f"{lane.name} has more work than it can do before this call's deadline")
 
     def __enter__(self) -> "_Round":
         return self
