@@ -125,13 +125,14 @@ class PromptCheck:
         is_remote = self._is_moderated or self.detector is not None
         # A moderations endpoint is asked once for them all.
         step = max(len(new), 1) if self._is_moderated else 1
+        dependent: list[str] = []
         for start in range(0, len(new), step):
             subject.exchange.tick()
             try:
                 judged = self._together(alone, new[start : start + step], part, lead_in)
             except _NeedsRequestError:
-                yield from self._together(subject, new[start:], part, lead_in)
-                return
+                dependent += new[start : start + step]
+                continue
             for text, finding, masks in judged:
                 if is_remote and self._badness(finding)[0] == BADNESS["pass"]:
                     recall.keep(text, among, (PASS, ()))  # Its receipt must not be counted again.
@@ -140,6 +141,8 @@ class PromptCheck:
                     recall.keep(text, among, (finding, masks), size)
                 if finding is not PASS:
                     yield text, finding, masks
+        if dependent:  # Together, as what the check takes from the request may be costly to work out.
+            yield from self._together(subject, dependent, part, lead_in)
 
     def _together(
         self, subject: Subject, texts: Sequence[str], part: str, lead_in: str
