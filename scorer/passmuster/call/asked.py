@@ -13,6 +13,9 @@ from passmuster.scheduling.lanes import LOOP_BYTES
 from passmuster.scheduling.memory import footprint
 from passmuster.score_request import Exchange
 
+_WORTH_SHELVING = 2
+"""A request that takes at most so many times its bytes stays parsed, as an agent's checks would parse it again."""
+
 
 class _Body:
     """A provider request. A large one is kept as its bytes, which take far less memory, until a check reads it."""
@@ -21,7 +24,7 @@ class _Body:
         self.parsed, self.data = None if data else parsed, data
         self.model = label(parsed.get("model")) if parsed else None
         self.earlier = earlier_part(parsed) if parsed else None
-        self._weight: int | None = None
+        self.known_weight: int | None = None
 
     def read(self) -> Mapping[str, Any] | None:
         if data := self.data:
@@ -30,9 +33,9 @@ class _Body:
 
     @property
     def weight(self) -> int:
-        if self._weight is None and not self.data:
-            self._weight = footprint(self.parsed)
-        return self._weight or len(self.data)
+        if self.known_weight is None and not self.data:
+            self.known_weight = footprint(self.parsed)
+        return self.known_weight or len(self.data)
 
 
 class Asked(Exchange):
@@ -73,8 +76,15 @@ class Asked(Exchange):
         return len(self._body.data)
 
     def shelve(self, data: bytes) -> None:
-        """Keeps these bytes of the request in place of all that was read from them."""
-        self._body, self._conversation, self._prompt = _Body(self.request, data), None, None
+        """Keeps these bytes of the request in place of all that was read from them, unless that saves little."""
+        self._conversation = self._prompt = None
+        if not self._body.known_weight or self._body.known_weight > _WORTH_SHELVING * len(data):
+            self._body = _Body(self.request, data)
+
+    def mask(self, request: Mapping[str, Any] | None) -> None:
+        """Takes the request with its masks, which weighs about the same."""
+        weight, self.request = self._body.known_weight, request
+        self._body.known_weight = weight
 
     def as_prompt(self, data: bytes | None, *, any_model: bool = False) -> Exchange:
         """`data` is the request as it is to be sent, in which a mask is made.

@@ -42,16 +42,18 @@ def read_body(body: bytes, encoding: str, format: Format) -> RequestBody:
     except ValueError:
         # A provider may be more lenient, and would then answer for a model that no policy was matched on.
         raise RequestError("the request is not valid JSON") from None
-    return _for_provider(parsed, body, format)
+    return for_provider(RequestBody(parsed, None, body), format)
 
 
-def rewritten(decision: Decision, format: Format) -> RequestBody:
+def masked_by(decision: Decision) -> RequestBody:
     """The request as a decision on its prompt has masked it."""
     assert decision.masked and decision.masked.prompt, "its verdict is redact"
-    return _for_provider(dict(decision.masked.prompt.request or {}), decision.request, format)
+    return RequestBody(dict(decision.masked.prompt.request or {}), None, decision.request)
 
 
-def _for_provider(parsed: dict[str, Any], body: bytes, format: Format) -> RequestBody:
+def for_provider(read: RequestBody, format: Format) -> RequestBody:
+    """With `rewritten` set, if it has to be."""
+    parsed, body = read.parsed or {}, read.data
     if parsed.keys().isdisjoint(EXTENSION_KEYS) and not format.restore_request(parsed):
         return RequestBody(parsed, None, body)
     # The standard library keeps long integers and lone surrogates as the client wrote them.

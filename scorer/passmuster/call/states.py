@@ -21,7 +21,15 @@ from passmuster.call.guard import PASS_PATHS_HINT, Guard, State
 from passmuster.call.needs import Judge, Room, Steps, Work
 from passmuster.call.refusal import Refusal, as_refusal
 from passmuster.call.replies import Deliver, Reply, Substitute
-from passmuster.call.request_body import TOO_LARGE, RequestBody, attempt_in, read_body, rewritten, signed_headers
+from passmuster.call.request_body import (
+    TOO_LARGE,
+    RequestBody,
+    attempt_in,
+    for_provider,
+    masked_by,
+    read_body,
+    signed_headers,
+)
 from passmuster.call.trailing import Trailing
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import Decision
@@ -81,7 +89,8 @@ class Call:
         self._headers, self._enforce = headers, enforce
         self._is_prompt_judged = False
         self._claim = Claim.NEW
-        self._request = bytearray()
+        self._request: list[bytes] = []
+        self._received = 0
         self._forwarded_at: float | None = None
         self._guard: Guard | None = None
         self._delivers_rest = True
@@ -156,24 +165,25 @@ class Call:
         """Takes the next bytes of the request. Nothing is given before the last of them. Raises Refusal."""
         if self.stage is not Stage.REQUEST:
             return Forward(data)
-        self._request += data
+        self._request.append(data)
+        self._received += len(data)
         coding = coding_in(self._headers)
         try:
-            if len(self._request) > limits.REQUEST_BYTES:
+            if self._received > limits.REQUEST_BYTES:
                 raise Refusal("too_large", TOO_LARGE)
             # Even an audited body has a full claim, as the provider may refuse it with our key left in it.
-            if not last or coding or len(self._request) > LOOP_BYTES:
-                yield Room(len(self._request), Claim.NEW)
+            if not last or coding or self._received > LOOP_BYTES:
+                yield Room(self._received, Claim.NEW)
             if not last:
                 return None
-            body = bytes(self._request)
+            self._request = [body := b"".join(self._request)]
             size = limits.REQUEST_BYTES if coding else len(body)
             read: RequestBody = yield Work(partial(read_body, body, coding, self.endpoint.format), size)
         except (Refusal, RequestError, TooLargeError) as error:
             self._give_up(as_refusal(error))
-            body, self._request = bytes(self._request), bytearray()
+            body, self._request = b"".join(self._request), []
             return Forward(body)
-        self._request = bytearray()
+        self._request = []
         return (yield from self._forward(body, read))
 
     def sent(self, body: bytes | None = None) -> Steps[Substitute | None]:
@@ -279,9 +289,13 @@ class Call:
         if request and (decision := (yield from self.prompt(read.data))):
             if decision.verdict != "redact" or is_signed:
                 return self._refuse_prompt(decision)
-            masked = yield Work(partial(rewritten, decision, endpoint.format), len(decision.request))
+            # Masks give the provider nothing new to refuse.
+            masked = masked_by(decision)
+            if read.rewritten:
+                masked = yield Work(partial(for_provider, masked, endpoint.format), len(masked.data))
             if not asked.restoration:  # Restored text is judged beside the client's own request.
-                asked.request, read = masked.parsed, masked
+                asked.mask(masked.parsed)
+                read = masked
             read = read._replace(rewritten=masked.rewritten or masked.data)
         # A signature covers the body.
         forward = Forward(body) if is_signed or read.rewritten is None else Forward(read.rewritten, rewritten=True)
