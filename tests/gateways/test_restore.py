@@ -11,7 +11,7 @@ from testbed.processes import eventually
 from testbed.provider import MockProvider, Reply
 from testbed.scorer import RunningScorer, write_yaml
 from testbed.sdks import answer_in
-from testbed.upstream import echo
+from testbed.upstream import EVENTS, Answer, echo
 
 IDA, KEY = "ida@fernmail.net", "Vk7qZr41mTx9"
 RESTORE = {"type": "pii", "action": "redact", "scope": ["prompt", "tool_results"], "restore": True}
@@ -113,3 +113,17 @@ def test_no_span_log_or_sink_gets_a_value(envoy, scorer, upstream, sdks, collect
     outside = str([call.body for call in desk.calls]) + str(collector.spans) + scorer.log
     assert "fernmail" not in outside and KEY not in outside
     assert all("Mail [EMAIL_1] that" in str(call.body) for call in desk.calls)
+
+
+@pytest.mark.parametrize("format", bodies.PATHS)
+def test_a_value_is_delivered_while_the_provider_is_still_writing(envoy, upstream, sdks, format):
+    def pausing():
+        events = bodies.events(format, ["To [EM", "AIL_", "1]. ", "And so on."])
+        pause = next(at for at, event in enumerate(events) if b"And so on." in event)
+        yield from events[:pause]
+        eventually(lambda: sdks.heard == f"To {IDA}. ")
+        yield from events[pause:]
+
+    upstream.reply = lambda _: Answer(pausing(), headers=EVENTS)
+    sdks.ask(envoy.url("duplex", "restore"), format, IDA, stream=True)
+    assert sdks.heard == f"To {IDA}. And so on."

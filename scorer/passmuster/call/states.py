@@ -9,6 +9,7 @@ that the engine makes and that the call only passes on. A call keeps the config 
 
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from typing import Any, NamedTuple
@@ -30,10 +31,12 @@ from passmuster.call.request_body import (
     read_body,
     signed_headers,
 )
+from passmuster.call.restored_stream import RestoredStream
 from passmuster.call.trailing import Trailing
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import Decision
 from passmuster.engine.engine import Draw, Engine
+from passmuster.engine.restoring import restoration_of
 from passmuster.engine.streaming import Delivery, streaming_of_all
 from passmuster.errors import RequestError, TooLargeError, UnreadableError
 from passmuster.exchange.response import Response
@@ -95,6 +98,7 @@ class Call:
         self._guard: Guard | None = None
         self._delivers_rest = True
         self._trailing: Trailing | None = None
+        self._restoring: RestoredStream | None = None
         asked.model = asked.model or endpoint.model
         self._match()
 
@@ -210,15 +214,19 @@ class Call:
             waits = self.is_enforced and (self.guards_response or not self._is_prompt_judged)
             self.stage = Stage.RESPONSE
             self._guard = Guard(self.asked, self.endpoint, self.policies, coding, failed=failed, enforce=waits)
+            if waits and not (coding or failed) and (restoration := restoration_of(self.asked)):
+                self._restoring = RestoredStream(restoration.values)
 
     def response(self, data: bytes, last: bool) -> Steps[Reply]:
         """Takes the next bytes of the response, and gives what to send to the client."""
         if self.stage is not Stage.RESPONSE or (guard := self._guard) is None:
             return self._after_the_verdict(data, last)
         released = Deliver()
-        guard.take(data)
         try:
-            yield self._room(self.asked.request_weight + guard.weight)
+            if restoring := self._restoring:
+                data = yield Work(partial(restoring.feed, data, last), len(data))
+            guard.take(data)
+            yield self._room(self.asked.request_weight + guard.weight + (restoring.weight if restoring else 0))
             if not last:
                 yield Work(guard.read, len(data))
                 if not guard.has_enough:
@@ -334,6 +342,9 @@ class Call:
         # A stream so long that its body was not kept counts as the largest that there is.
         size = (len(response.body or b"") or limits.RESPONSE_BYTES) if isinstance(response, Response) else 0
         exchange = self.asked.answered(response, size)
+        if (stream := self._restoring) and stream.is_stream:
+            problem = stream.problem and f"the values cannot be put back: {stream.problem}"
+            exchange.restoration = replace(exchange.restoration, in_stream=stream.has_changed, problem=problem)
         if isinstance(response, UnreadableError):
             # Policies for the answering model must match though the rest of the body cannot be read.
             exchange.model = exchange.model or guard.model
@@ -361,4 +372,4 @@ class Call:
     def _settle(self, *, delivers_rest: bool) -> None:
         """The rest of a long stream then takes no memory."""
         self.stage, self._delivers_rest = Stage.SETTLED, delivers_rest
-        self._guard = self.asked.request = self.asked.restoration = None
+        self._guard = self._restoring = self.asked.request = self.asked.restoration = None

@@ -73,6 +73,8 @@ def restored(exchange: Exchange, runs: Sequence[Run]) -> tuple[Exchange, Masked 
             restoration = replace(restoration, values=mask_prompt(exchange, restoration.maskers)[1])
         exchange.restoration = restoration
         if isinstance(response, Response) and restoration.is_needed(exchange, response.choices):
+            if restoration.in_stream:
+                return exchange, Masked(response.choices[0].answer, response.choices, response=response.body)
             body, response = _edited(exchange, response, restoration.values.editor, reversible=True)
             return exchange.answering(body, joined(response, exchange.earlier)), _masked(exchange, body, response)
     except (CannotEditError, CheckError, UnreadableError) as problem:

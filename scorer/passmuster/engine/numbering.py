@@ -31,6 +31,8 @@ class Values:
         """With the masks that someone has typed, which stand for themselves."""
         self.by_mask = {mask: value for mask, value in known.items() if mask != value}
         self.masks = {value: mask for mask, value in self.by_mask.items()}
+        self.need_escapes = any(_escaped(value) != value for value in self.masks)
+        """Some value is written otherwise in JSON."""
         self._finder: _Finder | None = None
 
     def editor(self, text: str, part: str) -> Sequence[Replacement]:
@@ -39,7 +41,7 @@ class Values:
             return ()
         matches = (match for match in NUMBERED.finditer(text) if match[0] in self.by_mask)
         found = [Replacement(*match.span(), self.by_mask[match[0]]) for match in matches]
-        if all(_escaped(one.text) == one.text for one in found):
+        if not (found and self.need_escapes):
             return found
         # The brackets of a mask would be taken for those of JSON.
         return fitted(replaced(text, (one._replace(text="x" * (one.end - one.start)) for one in found)), found)

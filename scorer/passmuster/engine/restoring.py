@@ -27,6 +27,8 @@ class Restoration:
     """All that mask the request."""
     problem: str = ""
     """Why the values could not be put back."""
+    in_stream: bool | None = None
+    """If the response is a stream that was restored on its way: whether that changed it."""
 
     def is_needed(self, exchange: Exchange, choices: Sequence[Choice]) -> bool:
         """Whether the response has a mask to put back. Raises CheckError if a tool would run on one that is lost."""
@@ -34,6 +36,8 @@ class Restoration:
         masks = {mask[0] for call in calls for mask in NUMBERED.finditer(call.arguments)}
         if not masks <= self.values.known.keys() and exchange.conversation.is_partial:
             raise CheckError("a tool call holds a mask from a part of the conversation that the provider keeps")
+        if self.in_stream is not None:
+            return self.in_stream
         return any(self.values.editor(text.raw, text.part) for choice in choices for text in texts_of(choice))
 
     def as_sent(self, exchange: Exchange) -> Exchange:

@@ -8,6 +8,7 @@ from passmuster.checks.base import Layer
 from passmuster.checks.variables import variables_in
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.rule import Rule
+from passmuster.exchange.response import REQUEST_PARTS
 
 Delivery = Literal["passthrough", "incremental", "held"]
 
@@ -63,6 +64,8 @@ def _under(policy: CompiledPolicy, counting: list[Rule]) -> Streaming:
         return Streaming("held", cause="a stream that has begun cannot be asked for again")
     reach = 0
     for rule in counting:
+        if REQUEST_PARTS.issuperset(rule.assertion.parts):
+            continue  # It only puts values back.
         if obstacle := _obstacle(policy, rule):
             return Streaming("held", cause=f"`{rule.name}` {obstacle}")
         if rule.layer > Layer.DETERMINISTIC:
@@ -75,8 +78,6 @@ def _under(policy: CompiledPolicy, counting: list[Rule]) -> Streaming:
 
 def _obstacle(policy: CompiledPolicy, rule: Rule) -> str | None:
     assertion = rule.assertion
-    if assertion.restore:
-        return "puts values back"
     if rule.on_calls:
         return "judges whole tool calls"
     if assertion.declared.kind != "forbids" or (

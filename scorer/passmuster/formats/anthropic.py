@@ -95,12 +95,16 @@ class MessageEvents(Assembler):
             if block.get("input"):
                 draft.note("tool_calls", call.unless_streamed)
             draft.note("answer", block, ("name", "input", "caller", "server_name", "toolset_name"))
+        elif block.get("signature"):
+            self._signed_summaries.add(index)
+            with draft.signed_summary():
+                self._add_text(index, block)
         else:
-            draft.say_in(index, block.get("text"))
-            draft.note("answer", block, ("text",))
-            if block.get("signature"):
-                self._signed_summaries.add(index)
-                draft.bind()
+            self._add_text(index, block)
+
+    def _add_text(self, index: int, block: Json) -> None:
+        self._draft.say_in(index, block.get("text"))
+        self._draft.note("answer", block, ("text",))
 
     def _mark_signed(self) -> None:
         self._draft.mark_signed()
@@ -111,6 +115,12 @@ class MessageEvents(Assembler):
             self._draft.bind()
 
     def _add_delta(self, index: int, delta: Json) -> None:
+        if index in self._signed_summaries:
+            with self._draft.signed_summary():
+                return self._add_pieces(index, delta)
+        return self._add_pieces(index, delta)
+
+    def _add_pieces(self, index: int, delta: Json) -> None:
         draft = self._draft
         for key, piece in delta.items():
             if key == "type":
@@ -129,8 +139,6 @@ class MessageEvents(Assembler):
                 draft.side("answer", key, piece, index)
             else:
                 draft.note("answer", piece)
-        if index in self._signed_summaries:
-            draft.bind()
 
     def response(self) -> Response:
         return Response((self._draft.choice(),), self.model, self._id, Messages.name, self._usage)

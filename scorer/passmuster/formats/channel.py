@@ -20,6 +20,8 @@ class Channel:
     """Why no text of this part can be changed, if none can."""
     binds: bool = False
     """It is `fixed` for all the text that was written before it, in any part, and for none that follows."""
+    sealed: bool = False
+    """It is signed, and the provider reads it in place of the turns that it sums up. It must keep its masks."""
     pieces: list[str] = field(default_factory=list)
 
     @property

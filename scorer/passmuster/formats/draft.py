@@ -1,6 +1,7 @@
 """A choice as it is put together, from a whole body or from the events of a stream."""
 
 from collections.abc import Collection, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -139,6 +140,15 @@ class Draft:
         """A signature covers all the text so far, and the provider checks it when the turn is sent back."""
         reason = "text that the provider's signature covers cannot be changed"
         self._written.append((Channel("reasoning", open=False, fixed=reason, binds=True), ""))
+
+    @contextmanager
+    def signed_summary(self) -> Iterator[None]:
+        """Around the writing of a summary of the conversation that the provider has signed."""
+        start = len(self._written)
+        yield
+        for channel, _ in self._written[start:]:
+            channel.sealed = channel is not self.answer
+        self.bind()
 
     def mark_spoken(self) -> None:
         """Speech cannot be matched to a place in its transcript."""

@@ -90,7 +90,7 @@ def edit_written(written: Written, editor: Editor, reversible: bool = False) -> 
             channels.setdefault(channel, []).append(piece)
     fixed = {channel.part: channel.fixed for channel in channels if channel.fixed}
     for channel, pieces in channels.items():
-        if reversible and channel.part in fixed:
+        if reversible and (channel.sealed or channel.part in fixed):
             continue
         if any(pieces) and (replacements := editor("".join(pieces), channel.part)):
             if channel.part in fixed:
