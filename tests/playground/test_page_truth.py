@@ -10,7 +10,7 @@ from passmuster.cli.main import main
 from playground.gestures import add, attach, passes_its_tests, paste, press, row, save_test
 from testbed.browser import open_page
 from testbed.policies import resource
-from testbed.provider import MockProvider, Reply
+from testbed.provider import MockProvider, Reply, agreeable
 from testbed.scorer import write_yaml
 
 JUDGE = {"type": "llm-rubric", "name": "polite", "config": {"provider": "judge", "rubric": "It is polite."}}
@@ -66,11 +66,16 @@ def test_no_test_is_saved_of_a_changed_file_or_of_an_outage(browser, serve, tmp_
         expect(page.locator("#verdict.error strong")).to_have_text("allow, degraded")
         save_test(page, "hello")
         expect(page.locator("#test-problem")).to_contain_text("it would pin an outage")
+        press(page, "Cancel")
+        provider.script(agreeable)
+        press(page, "Run model checks")
+        expect(page.locator("#verdict strong")).to_have_text("allow")
         policy.write_text(policy.read_text() + "# more\n")
-        press(page, "Save test")
+        save_test(page, "hello")
         expect(page.locator("#test-problem")).to_contain_text("has changed since it was opened")
         press(page, "Cancel")
-        attach(page, "one.csv", b"output\nHello\n")
+        provider.script(Reply(400))
+        attach(page, "one.csv", b"output\nGoodbye\n")
         press(page, "Run model checks on all rows")
         expect(page.locator("#table-counts")).to_have_text("one.csv: 1 degraded")
     assert not (tmp_path / "tests").exists()

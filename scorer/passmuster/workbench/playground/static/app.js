@@ -164,6 +164,9 @@ async function saveTest(event) {
   const test = { name: $("test-name").value, input, expected: { verdict: $("test-verdict").value } };
   $("test-save").disabled = true;
   try {
+    // The server would not notice an outage that has ended since, and the verdict on the page came of it.
+    const failed = Object.values(judgedAsTest().results).find((result) => result.layer > 1 && result.outcome === "error");
+    if (failed) throw new Error(`No test was made, as it would pin an outage. ${failed.name}: ${failed.message}`);
     const saved = $("unsaved").hidden ? { saved: true } : await savePolicy(false);
     if (!saved.saved) throw new Error(`Nothing was saved, as ${saved.failing_tests.join("; ")}`);
     if (saved.path) reportSave(`Saved ${saved.path}.`, saved);
