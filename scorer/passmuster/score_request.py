@@ -186,6 +186,19 @@ def answer_in(fields: Mapping[str, Any]) -> str:
     return response.choices[0].answer if isinstance(response, Response) else ""
 
 
+def turn_in(fields: Mapping[str, Any]) -> str:
+    """The first answer with its tool calls written out, to show a model what was rejected.
+
+    As real calls, each would need a result, and some a signature.
+    """
+    response = Exchange(fields).read()
+    if not isinstance(response, Response):
+        return ""
+    choice = response.choices[0]
+    calls = (f"(I tried to call {call.name} with {call.arguments})" for call in choice.tool_calls if not call.hosted)
+    return "\n".join(filter(None, [choice.answer, *calls]))
+
+
 def _longer(text: str, limit: int) -> bool:
     return len(text) * 4 > limit and (len(text) > limit or len(text.encode()) > limit)
 

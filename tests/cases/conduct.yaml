@@ -20,11 +20,11 @@
   input: {output: "See https://shop.example.org.collector.example/help"}
   expect: {verdict: block}
 - name: "urls: an allowed host, and a link from the context"
-  assertions: *urls
+  assertions: &context [{type: urls, config: {allow: [shop.example.org], allowFromContext: true}}]
   input: {context: "Track at https://post.example/t/123", output: "See https://shop.example.org/help, or [track it](https://post.example/t/123)."}
   expect: {verdict: allow}
 - name: "urls: an invented path on a host from the context"
-  assertions: *urls
+  assertions: *context
   input: {context: "Track at https://post.example/t/123", output: "See https://post.example/refunds"}
   expect: {verdict: block}
 - name: "language: not the user's"

@@ -54,7 +54,7 @@ CONTEXT = [
     ],
 )
 def test_links(text):
-    assert marked("urls", HOSTS, re.sub("[«»]", "", text), context=CONTEXT) == text
+    assert marked("urls", HOSTS | {"allowFromContext": True}, re.sub("[«»]", "", text), context=CONTEXT) == text
 
 
 @given(st.lists(st.sampled_from([*"()[]<>\"' @:/\\.#了", "](", "src=", "https://", "shop.example.org", "www."])))

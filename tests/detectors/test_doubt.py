@@ -211,3 +211,30 @@ def test_an_answer_without_evidence_is_sent_by_how_well_the_conversation_support
         return len(judge.calls) - before
 
     assert (calls_for(0.49), calls_for(0.001)) == (0, 1)
+
+
+def saying(*texts):
+    return expanded({"calls": [{"tool": "say", "arguments": {"text": text}} for text in texts]})
+
+
+def test_of_several_calls_only_the_one_in_doubt_is_sent(load, judge):
+    judge.script(ruling(True))
+    decision = load(DOUBTED | {"tools": ["say"], "select": "/text", "action": "drop"}).score(**saying(SAME, NEAR, FAR))
+    assert (decision.verdict, decision.results[0].detail["calls"]) == ("redact", [2])
+    (asked,) = judge.calls
+    assert NEAR in asked.prompt and FAR not in asked.prompt
+
+
+def test_a_rubric_judges_each_call_and_drops_the_one_that_fails(load, judge):
+    judge.script(*(json.dumps({"reason": "As I see it.", "grade": grade}) for grade in (1, 5)))
+    rubric = {
+        "type": "llm-rubric",
+        "tools": ["say"],
+        "action": "drop",
+        "config": {"rubric": "On topic.", "provider": "judge"},
+    }
+    scorer = load(rubric)
+    assert scorer.score(output=FAR).results[0].outcome == "skipped"
+    (kept,) = scorer.score(**saying(FAR, SAME)).response["choices"][0]["message"]["tool_calls"]
+    assert SAME in kept["function"]["arguments"]
+    assert ["(calls say with" in asked.prompt for asked in judge.calls] == [True, True]

@@ -16,7 +16,7 @@ from testbed.policies import compiled, scorer
 
 EMAIL = "ann@shop.example.org"
 MASK = {"type": "pii", "action": "redact"}
-PII = scorer(MASK)
+PII = scorer(MASK | {"scope": ["answer", "tool_calls", "reasoning"]})
 
 
 def hide(value, **more):
@@ -241,8 +241,7 @@ def test_a_mark_that_is_part_of_a_secret_is_not_kept():
 def test_keys_that_are_masked_alike_keep_their_values():
     owed = {"ann@example.org": 1, "bo@example.org": {"cy@example.org": "di@example.org"}, "cc ed@example.org": 3}
     expected = {"[EMAIL]": 1, "[EMAIL] 2": {"[EMAIL]": "[EMAIL]"}, "cc [EMAIL]": 3}
-    masking = scorer({"type": "pii", "action": "redact"})
-    assert json.loads(masking.score(output=json.dumps(owed)).replacement) == expected
+    assert json.loads(PII.score(output=json.dumps(owed)).replacement) == expected
     call = {"type": "tool_use", "id": "t", "name": "bill", "input": owed}
-    masked = masking.score(response={"type": "message", "stop_reason": "tool_use", "content": [call]}).response
+    masked = PII.score(response={"type": "message", "stop_reason": "tool_use", "content": [call]}).response
     assert masked["content"][0]["input"] == expected

@@ -3,7 +3,8 @@ import pytest
 from passmuster import Scorer
 from passmuster.authored.documents import Document
 from passmuster.engine import drive
-from passmuster.engine.engine import Canary, Draw, Engine
+from passmuster.engine.draw import Draw
+from passmuster.engine.engine import Canary, Engine
 from passmuster.policy.resources import read_resource
 from passmuster.score_request import Exchange
 from testbed.policies import compiled, resource, scorer
@@ -107,3 +108,35 @@ def test_an_error_is_no_new_block():
     evaluation = Engine([new], canaries={new.key: Canary("step", 0, None)}).evaluate(Exchange({"output": "x"}))
     assert drive.finish(evaluation, 60).verdict == "allow"
     assert [found for _, found in evaluation.changes()] == ["error"]
+
+
+OPENINGS = {
+    "chat": lambda turns: {"messages": [{"role": "system", "content": f"It is {len(turns)} o'clock."}, *turns]},
+    "blocks": lambda turns: {
+        "messages": [*turns[:-1], {"role": "user", "content": [{"type": "text", "text": turns[-1]["content"]}]}]
+    },
+    "responses": lambda turns: {"input": turns if len(turns) > 1 else turns[0]["content"]},
+    "gemini": lambda turns: {"contents": [{"role": one["role"], "parts": [{"text": one["content"]}]} for one in turns]},
+}
+
+
+@pytest.mark.parametrize("request_of", OPENINGS.values(), ids=OPENINGS)
+def test_a_conversation_stays_on_one_side_of_a_rollout(request_of):
+    new = compiled({"type": "pii", "action": "redact"})
+
+    def sides(number):
+        turns = [{"role": "user", "content": f"Where is order {number}?"}]
+        for _ in range(12):
+            replica = Engine([new], canaries={new.key: Canary("step", 30, None)})
+            yield replica.evaluate(Exchange({"output": "Here.", "request": request_of(turns)})).runs[0].policy.cohort
+            turns = [*turns, {"role": "assistant", "content": "Here."}, {"role": "user", "content": "And now?"}]
+
+    each = [set(sides(number)) for number in range(100)]
+    assert all(len(one) == 1 for one in each)
+    assert 20 <= each.count({"canary"}) <= 40
+
+
+def test_callers_who_open_alike_fall_on_different_sides():
+    requests = [{"messages": [{"role": "user", "content": "Hi"}], "user": f"u{number}"} for number in range(20)]
+    assert len({Draw(0, 0).for_conversation(request).percentile for request in requests}) == 20
+    assert Draw(7, 0).for_conversation({"input": "Go on.", "previous_response_id": "resp_1"}) == Draw(7, 0)

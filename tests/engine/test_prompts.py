@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from passmuster import PolicyError, RequestError, Scorer
 from passmuster.engine import drive
-from passmuster.engine.engine import Canary, Draw, Engine
+from passmuster.engine.draw import Draw
+from passmuster.engine.engine import Canary, Engine
 from passmuster.engine.streaming import streaming_of
 from passmuster.formats.passages import USER
 from passmuster.formats.prompts import Prompt, follow_up

@@ -46,7 +46,8 @@ def test_a_stream_ends_up_as_the_whole_body_does(frames, text, sizes, size, in_c
     assert outcome.verdict == whole.verdict == plain.verdict
     assert b"".join(reply.body for reply in outcome.replies) == (whole.response or stream)
     said = read_response({"choices": [{"text": plain.replacement or text}]}).choices[0]
-    assert read_response(whole.response or stream).choices[0].answer == said.answer
+    answer, _, _note = read_response(whole.response or stream).choices[0].answer.partition("A policy stopped the call")
+    assert answer in (said.answer, said.answer + "\n\n")
 
 
 @each_source

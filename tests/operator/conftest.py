@@ -9,7 +9,7 @@ from passmuster.cluster import config
 from passmuster.cluster.reports import Report
 from passmuster.engine import drive
 from passmuster.engine.compile import Environment
-from passmuster.engine.engine import Draw
+from passmuster.engine.draw import Draw
 from passmuster.outside.declarations import Declarations
 from passmuster.score_request import Exchange
 from passmuster.server.cluster.counting import Counters
@@ -40,7 +40,7 @@ class PaperScorer:
 
     def score(self, output, percentile=50, now=0, namespace="team", **request):
         exchange = Exchange({"namespace": namespace, "output": output, **request})
-        evaluation = self.loaded.engine.evaluate(exchange, Draw(percentile, now))
+        evaluation = self.loaded.engine.evaluate(exchange, Draw(percentile, now).for_conversation(exchange.request))
         decision = drive.finish(evaluation, 60)
         self.counters.observe(evaluation, decision)
         return decision

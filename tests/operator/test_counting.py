@@ -209,3 +209,21 @@ def test_a_few_masks_hold_a_rollout_only_if_they_fall_on_one_team(paper):
     send(paper, "small", 9, output="red")
     rollout = send(paper, "large", 291, output="fine")["rollout"]
     assert rollout["message"] == "in the namespace small, 9 of 9 responses are newly masked; the limit is 10.00%"
+
+
+@pytest.mark.parametrize("conversations", [20, 1000])
+def test_status_shows_the_share_of_conversations_that_a_rollout_touches(paper, conversations):
+    paper.start_scorer()
+    paper.apply(baseline(rollout=PLAN | {"paused": True}))
+    for number in range(conversations):
+        request = {"messages": [{"role": "user", "content": f"Order {number}"}]}
+        for turn in range(3):
+            output = "red" if number % 4 == 0 and turn != 1 else "fine"
+            paper.scorers[turn % 2].score(output, request=request)
+        if number % 400 == 0:
+            paper.settle()
+    paper.settle()
+    rollout = paper.status(baseline())["rollout"]
+    assert rollout["conversations"]["sampled"] == min(conversations, 500)
+    assert rollout["conversations"]["touched"] / rollout["conversations"]["sampled"] == pytest.approx(0.25, abs=0.04)
+    assert "of conversations" in describe(list(paper.bodies.values()))

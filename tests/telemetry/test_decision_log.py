@@ -18,6 +18,7 @@ from passmuster.telemetry.metrics import Metrics
 from testbed.policies import compiled, resource
 from testbed.processes import eventually
 from testbed.scorer import RunningScorer, write_yaml
+from testbed.turns import response_of
 
 TRACE = "4bf92f3577b34da6a3ce929d0e0e4736"
 
@@ -30,6 +31,7 @@ POLICIES = [
     resource(ban("red"), ban("blue", mode="audit"), ban("green", mode="shadow"), namespace="team", version="1.2"),
     resource({"type": "pii"}, name="baseline", kind="ClusterQualityPolicy"),
     resource(ban("red"), ban("pink", action="redact", mask="***"), namespace="masking"),
+    resource(ban("red", action="drop", tools=["*"]), namespace="agent"),
 ]
 
 
@@ -63,6 +65,17 @@ def test_a_block_is_logged_with_its_causes_and_none_of_its_text(scorer):
     assert [one["name"] for one in by_name["p"]["assertions"]] == ["no-red"]
     assert "email" in by_name["baseline"]["assertions"][0]["message"]
     assert not [word for word in ("Zebra", "maria", "Yak", "Walrus", "Vole") if word in scorer.log]
+
+
+def test_a_dropped_call_is_explained_by_its_tool_and_its_rule(scorer):
+    calls = [{"tool": "paint", "arguments": {"colour": "Zebra red"}}, {"tool": "rest"}]
+    line = logged(scorer, namespace="agent", response=response_of(calls))
+    (failure,) = line["policies"][0]["assertions"]
+    assert (failure["name"], failure["tools"], failure["action"]) == ("no-red", ["paint"], "drop")
+    said = explain(line["id"], "--file", "-", input=scorer.log).stdout
+    assert "was delivered without its call of paint" in said and "Zebra" not in scorer.log
+    (exception,) = json.loads(explain(line["id"], "--json", "--file", "-", input=scorer.log).stdout)[0]["exceptions"]
+    assert (exception["spec"]["assertions"], exception["spec"]["tools"]) == (["no-red"], ["paint"])
 
 
 def test_audit_and_shadow_failures_are_logged_and_a_clean_allow_is_not(scorer):

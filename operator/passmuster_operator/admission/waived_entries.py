@@ -1,4 +1,4 @@
-"""Whether the `entries` of an exception are there to be waived."""
+"""Whether the `entries` and `tools` of an exception are there to be waived."""
 
 import json
 from functools import lru_cache
@@ -24,5 +24,8 @@ def entry_mistake(waiver_spec: str, *policy_specs: str) -> EntryMistake | None:
         return None
     if (message := next(entry_mistakes(waiver, specs), None)) is None:
         return None
-    named = (member.assertion for spec in specs for member in spec.members() if member.name in waiver.assertions)
-    return EntryMistake(message, any(remaining(one, waiver.entries or ()) != entries_of(one) for one in named))
+    named = [member.assertion for spec in specs for member in spec.members() if member.name in waiver.assertions]
+    named = [one for one in named if one.reads_calls or not waiver.tools]
+    if not waiver.entries:
+        return EntryMistake(message, bool(named))
+    return EntryMistake(message, any(remaining(one, waiver.entries) != entries_of(one) for one in named))

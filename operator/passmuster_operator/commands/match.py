@@ -109,7 +109,7 @@ def _lines(
     for one in applying:
         yield f"  {_title(one.scope)}: {one.scope.mode}"
         for waiver in one.waivers:
-            waived = waived_in_words(waiver.spec.assertions, waiver.spec.entries)
+            waived = waived_in_words(waiver.spec.assertions, waiver.spec.entries, waiver.spec.tools)
             yield f"    the exception {waiver.name} waives {waived}"
     if reported:
         yield from (

@@ -119,6 +119,8 @@ def _rollout(rollout: Object) -> Iterator[tuple[str, str]]:
         yield "  new blocks", str(counts.block_rate)
         yield "  new allows", str(wilson(counts.newly_allowed, counts.evaluated))
         yield "  errors", str(counts.error_rate)
+    if sample := rollout.get("conversations"):
+        yield "  touches", f"{wilson(sample['touched'], sample['sampled'])} of conversations"
     if "newVerdicts" in rollout:
         yield "  new verdicts", _by_verdict(rollout["newVerdicts"])
     if "unreadable" in rollout:
@@ -131,4 +133,4 @@ def _rollout(rollout: Object) -> Iterator[tuple[str, str]]:
 
 
 def _waived(waiver: Object) -> str:
-    return waived_in_words(waiver.get("assertions", []), waiver.get("entries"))
+    return waived_in_words(waiver.get("assertions", []), waiver.get("entries"), waiver.get("tools"))

@@ -103,6 +103,7 @@ class Statuses:
             "revision": progress.revision,
             "since": timestamp(progress.since),
             **_step_counts(tally),
+            **_conversations(tally),
             **_failures(tally),
         }
         if troubled := troubled_namespaces(tally, limits_of(progress)):
@@ -149,7 +150,7 @@ class Statuses:
         if unknown := [name for name in waiver.spec.assertions if name not in names]:
             phase = "Active" if names.intersection(waiver.spec.assertions) else "Ineffective"
             return phase, Health("Stalled", "UnknownAssertion", f"{target} has no assertion {unknown[0]!r}")
-        if waiver.spec.entries:
+        if waiver.spec.entries or waiver.spec.tools:
             own = self.state.entries[Key(EXCEPTION, waiver.namespace or "", waiver.name)].newest
             specs = (revision.spec for revision in (policy.stable, policy.candidate) if revision)
             if mistake := entry_mistake(own.spec, *specs):
@@ -228,6 +229,11 @@ def _step_counts(tally: Tally) -> Object:
     } | _without_empty(unreadable=tally.newly_unreadable, newVerdicts=tally.new_verdicts)
 
 
+def _conversations(tally: Tally) -> Object:
+    sample = tally.conversations
+    return _without_empty(conversations=sample and {"sampled": len(sample), "touched": sum(sample.values())})
+
+
 def _without_empty(**fields: object) -> Object:
     return {name: value for name, value in fields.items() if value}
 
@@ -240,7 +246,8 @@ def _failures(tally: Tally) -> Object:
 def _listed(waiver: Waiver) -> Object:
     spec = waiver.spec
     listed = {"name": waiver.name, "assertions": spec.assertions[:MOST_LISTED], "expires": _written(spec.expires)}
-    return listed | _without_empty(entries=[entry[:100] for entry in (spec.entries or [])[:MOST_LISTED]])
+    entries = [entry[:100] for entry in (spec.entries or [])[:MOST_LISTED]]
+    return listed | _without_empty(entries=entries, tools=(spec.tools or [])[:MOST_LISTED])
 
 
 def _written(moment: datetime) -> str:

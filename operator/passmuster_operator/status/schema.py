@@ -67,6 +67,11 @@ class TroubledNamespace(_StepCounts):
     message: str = Field(description="Which limit it is over.")
 
 
+class Conversations(StrictModel):
+    sampled: int = Field(description="Conversations of the step, picked at random once there are more than 500.")
+    touched: int = Field(description="Those in which the new revision newly withholds, masks or drops anything.")
+
+
 class RolloutStatus(_StepCounts):
     phase: Phase = Field(description="Where the rollout stands.")
     percent: int = Field(description="The share of traffic that the new revision enforces on.")
@@ -76,6 +81,7 @@ class RolloutStatus(_StepCounts):
     previous_revision: str | None = Field(None, description="The revision that enforces on the rest.")
     since: str = Field(description="When this step began, or the rollout ended.")
     failures: list[Failure] = Field([], description="The ten assertions of the new revision that fail most.")
+    conversations: Conversations | None = Field(None, description="How many conversations the change touches.")
     namespaces: list[TroubledNamespace] = Field(
         [], description="For a cluster policy: up to ten namespaces that are over a limit by themselves."
     )
@@ -90,6 +96,7 @@ class ActiveException(StrictModel):
     name: str = Field(description="The QualityPolicyException.")
     assertions: list[str] = Field(description="What it waives.")
     entries: list[str] = Field([], description="The first ten entries, where it waives no more than those.")
+    tools: list[str] = Field([], description="The first ten tools, where it covers only their calls.")
     expires: str = Field(description="When it ends.")
 
 

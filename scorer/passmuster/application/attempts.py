@@ -12,7 +12,7 @@ from passmuster.formats.objects.admitted import Admitted, with_values
 from passmuster.formats.objects.convert import score_fields
 from passmuster.formats.objects.masked import masked_messages
 from passmuster.formats.prompts import follow_up
-from passmuster.score_request import answer_in
+from passmuster.score_request import answer_in, turn_in
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,8 @@ class Attempts:
         if not (decision.retry and self._made < (decision.max_attempts or 0)):
             return self._instead(decision)
         request = self.prompt["request"]
-        longer = follow_up(request, self._text_of(returned), decision.feedback).get(self._key, ())
+        said = returned if isinstance(returned, str) else turn_in(score_fields({"response": returned}))
+        longer = follow_up(request, said, decision.feedback).get(self._key, ())
         self.messages = [*self._first, *longer[len(request[self._key]) :]]
         return None
 

@@ -36,7 +36,9 @@ from passmuster.formats.editing import CannotEditError, EditableStream
 from passmuster.formats.endpoints import Carries, Endpoint
 from passmuster.formats.framing.detect import framing_of
 from passmuster.formats.framing.sse import ServerSentEvents
+from passmuster.formats.history import goes_on_by_id
 from passmuster.formats.read import read_error, read_response
+from passmuster.formats.responses import Responses
 from passmuster.formats.stored import is_media, read_stored
 from passmuster.formats.stream import StreamReader, check_size
 from passmuster.scheduling.lanes import LARGE_BODIES, STREAM_STEP_CHARACTERS
@@ -79,7 +81,7 @@ class Guard:
         self._reader: StreamReader | None = None
         self._holdback: HoldBack | None = None
         possible = policies(None) if enforce else ()
-        self._may_edit = any(policy.masks for policy in possible)
+        self._may_edit = any(policy.masks or policy.drops for policy in possible)
         self._may_hold = streaming_of_all(possible).mode == "held"
         self._kept = bytearray()
         """The body so far, from `_dropped` on. Review sinks and edits need all of it, and only they."""
@@ -159,7 +161,7 @@ class Guard:
             if self.state is State.OPENING and (self._reader.model or written):
                 self._plan()
             if self._holdback:
-                self._holdback.add(len(frame), written)
+                self._holdback.add(len(frame), written, self._reader.latest)
             elif self.state is State.OPENING:
                 self._before_plan += len(frame)
         if not written and self._reader.framing.is_keep_alive(frame):
@@ -276,9 +278,17 @@ class Guard:
         ]
         if self.state is State.RELEASING and self._asked.earlier and self._asked.earlier.text:
             self.state = State.HOLDING  # A violation may have begun in the earlier part.
+        if self.state is State.RELEASING and self._may_change_id(policies):
+            self.state = State.HOLDING
         if self.state is State.RELEASING:
             self._holdback = HoldBack(policies, streaming.reach, self._asked)
-            self._holdback.add(self._before_plan, [])
+            self._holdback.add(self._before_plan, [], {})
+
+    def _may_change_id(self, policies: Sequence[CompiledPolicy]) -> bool:
+        """A drop would have to mark the response's id, which is in the first event."""
+        if not (isinstance(self._format(None), Responses) and any(policy.drops for policy in policies)):
+            return False
+        return goes_on_by_id(self._asked.request or {})
 
     def _deliver(self, size: int | None = None) -> Deliver:
         start = self._sent - self._dropped

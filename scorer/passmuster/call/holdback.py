@@ -12,13 +12,16 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from functools import partial
 
+from passmuster.call.call_watch import CallWatch
 from passmuster.call.sentence_watch import SentenceWatch
 from passmuster.call.watch import Watch
 from passmuster.checks.subject import Subject
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.exchange.response import Choice, Part, ToolCall
 from passmuster.exchange.verdicts import STRICTNESS
+from passmuster.formats.calls.base import SeenCall
 from passmuster.formats.channel import Channel, Written
+from passmuster.formats.framing.base import Json
 from passmuster.scheduling.lanes import Lane
 from passmuster.score_request import Exchange
 from passmuster.text.readings import Text
@@ -46,10 +49,11 @@ class HoldBack:
         self._rules = [(rule, subject) for rule, subject in rules if rule.immediate]
         # A model must read the masked text, and could not do so again each time that the text has grown.
         self._masks = not self._models
+        self._calls = CallWatch(policies, exchange) if CallWatch.is_needed(policies) else None
         self._watches: dict[Channel, Watch] = {}
         self._sentences: dict[Channel, SentenceWatch] = {}
-        self._events: deque[tuple[int, list[tuple[Watch, int]]]] = deque()
-        """The size of each, and how far it brings each text."""
+        self._events: deque[tuple[int, list[tuple[Watch, int]], Sequence[SeenCall]]] = deque()
+        """The size of each, how far it brings each text, and the held calls that it has a piece of."""
         self._unchecked: dict[Watch, None] = {}
         self._fixed: set[Part] = set()
         self._is_stopped = False
@@ -71,12 +75,14 @@ class HoldBack:
         """The characters that `release` would check."""
         return sum(watch.due for watch in self._unchecked)
 
-    def add(self, size: int, written: Written) -> None:
-        """The next event: its length in bytes, and the text in it."""
+    def add(self, size: int, written: Written, event: Json) -> None:
+        """The next event, with its length in bytes and the text in it."""
         marks: list[tuple[Watch, int]] = []
-        if not written and self._events:
+        if calls := self._calls.add(event, written) if self._calls else ():
+            written = [(channel, text) for channel, text in written if channel.part != "tool_calls"]
+        elif not written and self._events:
             # An event without text goes out with the one before it.
-            before, marks = self._events.pop()
+            before, marks, calls = self._events.pop()
             size += before
         for channel, text in written:
             if channel.fixed:
@@ -88,10 +94,12 @@ class HoldBack:
                     self._sentences[channel].add(text)
                 # An empty piece stands for text that may yet turn out to be this channel's.
                 marks.append((watch, watch.length + (not text)))
-        self._events.append((size, marks))
+        self._events.append((size, marks, calls))
 
     def model_work(self) -> tuple[Lane, int] | None:
         """If `release` would now wait for a model: the lane to call it in, and the characters to be read."""
+        if self._calls and (lane := self._calls.due()):
+            return lane, self._calls.size
         if not (size := sum(watch.due for watch in self._sentences.values())):
             return None
         # Work for a core must not run among the many threads that only wait for a server.
@@ -103,9 +111,13 @@ class HoldBack:
             sentences.advance(partial(self._models_pass, channel.part))
         for watch in list(self._unchecked):
             self._check(watch)
+        if self._calls:
+            self._calls.advance()
         released = 0
         while self._events and not self._is_stopped:
-            size, marks = self._events[0]
+            size, marks, calls = self._events[0]
+            if calls and self._calls and not self._calls.have_passed(calls):
+                return released
             while marks:
                 if not self._is_clear(*marks[-1]):
                     return released

@@ -35,7 +35,8 @@ from passmuster.call.restored_stream import RestoredStream
 from passmuster.call.trailing import Trailing
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import Decision
-from passmuster.engine.engine import Draw, Engine
+from passmuster.engine.draw import Draw
+from passmuster.engine.engine import Engine
 from passmuster.engine.restoring import restoration_of
 from passmuster.engine.streaming import Delivery, streaming_of_all
 from passmuster.errors import RequestError, TooLargeError, UnreadableError
@@ -283,6 +284,8 @@ class Call:
         return reply
 
     def _match(self) -> None:
+        if self.engine.has_rollouts:
+            self.draw = self.draw.for_conversation(self.asked.request)
         policies = self.policies()
         self._is_matched = bool(policies)
         has_text = self.endpoint.carries is not Carries.NO_TEXT or self.endpoint.runs_agent

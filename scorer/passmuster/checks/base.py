@@ -21,6 +21,7 @@ from passmuster.text.readings import Text
 from passmuster.text.scanner import Scanner
 from passmuster.text.unfinished import OpenFrom
 
+BADNESS: Mapping[Outcome, int] = {"skipped": 0, "pass": 1, "error": 2, "fail": 3}
 Kind = Literal["answer", "forbids", "always", "call"]
 """`answer` is skipped on a turn that calls tools; `forbids` reads all the text in scope; `always` runs anyway.
 
@@ -71,7 +72,9 @@ class Finding:
     estimate: float | None = None
     """For a type that scores only 0 or 1: how likely it holds a pass to be right. `doubt` reads it."""
     calls: Sequence["CallFinding"] = ()
-    """The engine sets it where it has run the check on each tool call."""
+    """Where the check was run on each tool call: how each fared. See `each_call`."""
+    tools: tuple[str, ...] = ()
+    """The tools of those that failed or could not be judged. Exported."""
 
 
 class CallFinding(NamedTuple):
@@ -124,6 +127,10 @@ class Options(StrictModel):
 
     def by_sentence(self) -> bool:
         """For a model check that forbids: a text scores as its worst sentence, so a stream is released by sentences."""
+        return False
+
+    def reads_later_calls(self) -> bool:
+        """For a check on calls: it may read those that follow in the turn, so a call waits for a stream's end."""
         return False
 
     def beginnings(self, *, at_pause: bool) -> OpenFrom:

@@ -7,7 +7,8 @@ from typing import Any, Protocol, cast
 
 from passmuster.errors import CheckError, RequestError
 from passmuster.exchange.conversation import Document, Turn
-from passmuster.exchange.response import Choice, Response, ToolCall
+from passmuster.exchange.jsontext import as_text
+from passmuster.exchange.response import UNKNOWN_TOOL, Choice, Response, ToolCall
 from passmuster.formats.prompts import Prompt
 from passmuster.score_request import Exchange, read_documents
 from passmuster.text.readings import Text
@@ -32,6 +33,10 @@ class Inputs:
     vars: Mapping[str, Input] = field(default_factory=dict)
     context: Input | None = None
     answer_tools: frozenset[str] = frozenset()
+
+    def is_action(self, call: ToolCall) -> bool:
+        """The client will run it, and it is not the answer."""
+        return bool(call.name) and not call.hosted and call.name not in self.answer_tools
 
 
 class CallText(Text):
@@ -151,8 +156,19 @@ class Subject:
                     view.position = text.position
                     yield view
 
-    def only_call(self, position: int) -> "Subject":
+    def only_call(self, position: int | None) -> "Subject":
         return self.showing([text for text in self.texts if isinstance(text, CallText) and text.position == position])
+
+    def without_calls(self, positions: Collection[int | None]) -> "Subject":
+        """Some streams also have the values of a call's arguments as loose texts, and those go with it."""
+        calls = self.choice.tool_calls
+        arguments = "\n".join(call.arguments for at, call in enumerate(calls) if at in positions)
+
+        def goes(at: int) -> bool:
+            call = calls[at]
+            return at in positions or (not call.name and as_text([call.arguments])[2:-2] in arguments)
+
+        return self.showing([text for text in self.texts if not (isinstance(text, CallText) and goes(text.position))])
 
     def name_of(self, call: ToolCall) -> str:
         """For messages, which are exported. The model wrote the name, so one that it made up could hold anything."""
@@ -160,7 +176,7 @@ class Subject:
         if call.name in conversation.tools or call.name in (self.response.tools or ()):
             return call.name[:128]
         could_be_offered = call.hosted or call.toolset or conversation.has_unlisted_tools or not conversation.tools
-        return call.name if could_be_offered and _PLAIN_NAME.fullmatch(call.name) else "an unknown tool"
+        return call.name if could_be_offered and _PLAIN_NAME.fullmatch(call.name) else UNKNOWN_TOOL
 
     def within(self, scope: Collection[str]) -> "Subject":
         narrowed = self.showing(self.texts)

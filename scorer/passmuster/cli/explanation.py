@@ -7,6 +7,7 @@ from typing import Any
 
 from passmuster.authored.documents import dump_yaml
 from passmuster.cli.show import plain
+from passmuster.exchange.response import UNKNOWN_TOOL
 from passmuster.exchange.verdicts import withholds
 from passmuster.policy.resources import API_VERSION
 from passmuster.telemetry.decision_records import DecisionRecord, Failure, PolicyRecord
@@ -44,7 +45,12 @@ def explanation(record: DecisionRecord, found_in: str) -> str:
 
 def _account(record: DecisionRecord, found_in: str) -> Iterator[str]:
     judged, fates = ("prompt", _PROMPT_FATES) if record.stage == "prompt" else ("response", _FATES)
-    yield f"The {judged} {fates.get(record.verdict, f'got the verdict {record.verdict}')}, at {record.time}."
+    fate = fates.get(record.verdict, f"got the verdict {record.verdict}")
+    failures = (failure for policy in record.policies for failure in policy.assertions)
+    dropped = [tool for one in failures if one.counts and one.action == "drop" for tool in one.tools or ()]
+    if record.verdict == "redact" and dropped:
+        fate = f"was delivered without its call of {', '.join(dict.fromkeys(dropped))}"
+    yield f"The {judged} {fate}, at {record.time}."
     if not withholds(record.verdict) and record.audit_verdict != record.verdict:
         yield f"Had the audited assertions been enforced, the verdict would have been {record.audit_verdict}."
     yield from (_CAUSES[code] for code in record.reason_codes if code in _CAUSES)
@@ -96,10 +102,16 @@ def exceptions_for(record: DecisionRecord) -> list[dict[str, Any]]:
     return [_exception(record, one) for one in deciding if withholds(one.verdict) == withholds(record.verdict)]
 
 
-def _causes(policy: PolicyRecord) -> list[str]:
+def _causes(policy: PolicyRecord) -> list[Failure]:
     """Lifting a block must not lift a mask along with it."""
     counting = [failure for failure in policy.assertions if failure.counts]
-    return [failure.name for failure in counting if not failure.action] or [failure.name for failure in counting]
+    return [failure for failure in counting if not failure.action] or counting
+
+
+def _tools(causes: list[Failure]) -> list[str]:
+    """If only calls were at fault: their tools, which are all that needs waiving."""
+    tools = list(dict.fromkeys(tool for failure in causes for tool in failure.tools or ()))
+    return tools if all(failure.tools for failure in causes) and UNKNOWN_TOOL not in tools else []
 
 
 def _exception(record: DecisionRecord, policy: PolicyRecord) -> dict[str, Any]:
@@ -116,7 +128,8 @@ def _exception(record: DecisionRecord, policy: PolicyRecord) -> dict[str, Any]:
         | ({"namespace": namespace} if namespace else {}),
         "spec": {
             "policyRef": {"kind": "QualityPolicy" if policy.namespace else "ClusterQualityPolicy", "name": policy.name},
-            "assertions": _causes(policy),
+            "assertions": [failure.name for failure in _causes(policy)],
+            **({"tools": tools} if (tools := _tools(_causes(policy))) else {}),
             **({"match": match} if match else {}),
             "reason": f"Decision {record.id} was wrong about a good answer.",
             "expires": f"{datetime.now(UTC) + _EXCEPTION_LIFE:%Y-%m-%dT%H:%M:%SZ}",

@@ -76,7 +76,7 @@ class Report(Stored):
             raise ValueError("it holds no report") from None
 
     def _packed(self) -> str:
-        """To fit, it gives up rare failures and the text of problems, and then the counts that matter least."""
+        """To fit, it gives up samples, rare failures and the text of problems, then the counts that matter least."""
         shares = sum(len(tally.namespaces) for tally in self.tallies.values())
         if shares <= _MOST_SHARES and len(packed := _pack(self)) <= _MOST_BYTES:
             return packed
@@ -127,7 +127,7 @@ def _tallies_of(ranked: list[_Row], most_failures: int) -> dict[str, Tally]:
         is_short = len(tally.failures) <= most_failures
         short = tally if is_short else replace(tally, failures=dict(tally.commonest_failures(most_failures)))
         if namespace is None:
-            tallies[stamp] = replace(short, namespaces={})
+            tallies[stamp] = replace(short, namespaces={}, conversations={})
         else:
             tallies[stamp].namespaces[namespace] = short
     return tallies

@@ -1,10 +1,12 @@
 """The counts that scorers keep of a policy's traffic, and that status, reports and rollouts are made from."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 
 from passmuster.policy.gating import Counts
+
+SAMPLED_CONVERSATIONS = 500
 
 
 @dataclass(slots=True)
@@ -33,6 +35,11 @@ class Tally:
     """The verdicts other than `allow` that took effect, from either revision of a rollout."""
     namespaces: dict[str, "Tally"] = field(default_factory=dict)
     """For a cluster policy: the share of each namespace."""
+    conversations: dict[int, bool] = field(default_factory=dict)
+    """For a step: a sample of its conversations, and whether any turn of each was newly withheld or edited.
+
+    It keeps those with the lowest hashes, so every scorer picks the same ones, whichever of their turns it sees.
+    """
 
     @classmethod
     def total(cls, tallies: Iterable["Tally"]) -> "Tally":
@@ -50,6 +57,7 @@ class Tally:
             total.last_matched = max(total.last_matched, tally.last_matched)
             for namespace, share in tally.namespaces.items():
                 shares.setdefault(namespace, []).append(share)
+        total.conversations = _sample(tally.conversations for tally in (first, *others))
         total.namespaces = {name: one[0] if len(one) == 1 else cls.total(one) for name, one in shares.items()}
         return total
 
@@ -66,6 +74,13 @@ class Tally:
 
 _NUMBERS = [one.name for one in fields(Tally) if one.type is int and one.name != "last_matched"]
 _KEYED = [one.name for one in fields(Tally) if one.type == dict[str, int]]
+
+
+def _sample(samples: Iterable[Mapping[int, bool]]) -> dict[int, bool]:
+    merged: dict[int, bool] = {}
+    for sample in samples:
+        merged |= {hash: touched or merged.get(hash, False) for hash, touched in sample.items()}
+    return dict(sorted(merged.items())[:SAMPLED_CONVERSATIONS])
 
 
 def count(counts: dict[str, int], key: str, amount: int = 1) -> None:

@@ -10,17 +10,19 @@ from typing import Any
 from passmuster.authored.strict import Problem
 from passmuster.checks.base import ALL_PARTS, PASS, Build, Builder, Check, Finding, Layer
 from passmuster.checks.cel.expressions import compile_input
+from passmuster.checks.privacy.pii_and_secrets import Pii
 from passmuster.checks.semantic.doubt import judge_check
 from passmuster.checks.semantic.local import ModelOptions
 from passmuster.checks.subject import Inputs, Subject
 from passmuster.checks.variables import fill, value_of, variables_in
-from passmuster.engine.calls import choosing, on_each_call
-from passmuster.engine.compiled import CompiledPolicy, Narrow
+from passmuster.engine.calls import choosing, on_each_call, with_calls_apart
+from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.matching import Matcher
 from passmuster.engine.prompt_checks import PromptCheck
 from passmuster.engine.restoring import sparing_restored
 from passmuster.engine.rule import Rule, lower
 from passmuster.engine.selecting import selecting
+from passmuster.engine.waiving import Narrow
 from passmuster.errors import CheckError
 from passmuster.exchange.response import REQUEST_PARTS
 from passmuster.outside.declarations import Declarations, Model, Provider
@@ -179,12 +181,13 @@ def _not_loaded(subject: Subject) -> Finding:
 
 
 def _check(assertion: Assertion, build: Build, builder: Builder[Any]) -> Check:
-    if names := variables_in(assertion.config):
-        check = _with_variables(assertion, build, builder, names)
-    else:
-        check = builder(assertion.config, build)
+    check = _built(assertion, build, builder)
     if REQUEST_PARTS.isdisjoint(assertion.parts):
-        return _on_response(assertion, check)
+        on_response = _on_response(assertion, check)
+        if assertion.drops and assertion.declared.kind == "forbids" and not assertion.on_calls:
+            for_calls = _for_actions(assertion, build, builder) or check
+            return with_calls_apart(on_response, for_calls, assertion.pass_mark, masks=assertion.action == "redact")
+        return on_response
     on_response = _on_response(assertion, sparing_restored(check) if assertion.restore else check)
     return PromptCheck(assertion, check, None if REQUEST_PARTS.issuperset(assertion.parts) else on_response)
 
@@ -198,6 +201,19 @@ def _on_response(assertion: Assertion, check: Check) -> Check:
         return check
     scope = frozenset(assertion.parts)
     return check if scope >= set(ALL_PARTS) else lambda subject: check(subject.within(scope))
+
+
+def _for_actions(assertion: Assertion, build: Build, builder: Builder[Any]) -> Check | None:
+    """A mask keeps personal data from the reader of an answer. A tool needs what the user gave it to act on."""
+    if not (assertion.action == "redact" and isinstance(assertion.config, Pii)):
+        return None
+    lenient = assertion.config.model_copy(update={"allow_from_user": True})
+    return _built(assertion.model_copy(update={"config": lenient}), build, builder)
+
+
+def _built(assertion: Assertion, build: Build, builder: Builder[Any]) -> Check:
+    names = variables_in(assertion.config)
+    return _with_variables(assertion, build, builder, names) if names else builder(assertion.config, build)
 
 
 def _with_variables(assertion: Assertion, build: Build, builder: Builder[Any], names: tuple[str, ...]) -> Check:

@@ -1,33 +1,21 @@
 """A policy, compiled."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
-from passmuster.checks.base import PASS, Check, Finding
-from passmuster.checks.subject import Inputs, Subject
+from passmuster.checks.base import PASS, Finding
+from passmuster.checks.subject import Inputs
 from passmuster.engine.decision import Cohort, PolicyReport
 from passmuster.engine.matching import Matcher
 from passmuster.engine.prompt_masking import PromptMasker
 from passmuster.engine.rule import Rule
+from passmuster.engine.waiving import Narrow, Waived, waiving
 from passmuster.exchange.verdicts import Action, Mode
 from passmuster.policy.resources import PolicyKey
 from passmuster.policy.spec import PassPolicy, PolicySpec, Thresholds
 
 _MOST_VARIANTS = 64
-
-Narrow = Callable[[str, frozenset[str]], Check | None]
-"""Compiles the check of the named assertion without some of its entries. None if it has none of them."""
-
-
-class Waived(NamedTuple):
-    """What one exception waives of one assertion."""
-
-    assertion: str
-    exception: str
-    entries: frozenset[str]
-    """Empty for the whole assertion."""
 
 
 @dataclass(eq=False)
@@ -50,6 +38,7 @@ class CompiledPolicy:
         self.waits = any(rule.before_reply and not rule.immediate for rule in self.rules)
         """The verdict may wait for a model."""
         self.masks = any(rule.masks and rule.enforcing for rule in self.rules)
+        self.drops = any(rule.drops and rule.enforcing for rule in self.rules)
         self.reads_prompt = any(rule.reads_prompt for rule in self.rules)
         self.guards_prompt = any(rule.reads_prompt and rule.enforcing for rule in self.rules)
         self.rereads_prompt = any(rule.reads_prompt and not (rule.masks and rule.enforcing) for rule in self.rules)
@@ -75,30 +64,8 @@ class CompiledPolicy:
         """The same checks under a lower mode, or with assertions waived by exceptions."""
         key = (mode, cohort, *waived)
         if (variant := self._variants.get(key)) is None:
-            rules = [self._waiving(rule, waived).lowered(mode) for rule in self.rules]
+            rules = [waiving(rule, waived, self.narrow).lowered(mode) for rule in self.rules]
             variant = replace(self, rules=rules, mode=mode, cohort=cohort)
             if len(self._variants) < _MOST_VARIANTS:
                 self._variants[key] = variant
         return variant
-
-    def _waiving(self, rule: Rule, waived: Sequence[Waived]) -> Rule:
-        own = [one for one in waived if one.assertion == rule.name]
-        if whole := [one for one in own if not one.entries]:
-            return rule.lowered("audit", whole[-1].exception)
-        if not own:
-            return rule
-        entries = frozenset().union(*(one.entries for one in own))
-        exceptions = [one.exception for one in own]
-        excused = f"it fails only on entries that the exception {', '.join(exceptions)} waives"
-
-        def check(subject: Subject) -> Finding:
-            # The whole check goes first, so a clean response costs no more than it does without the exception.
-            finding = rule.check(subject)
-            if rule.outcome(finding) != "fail" or (narrowed := self.narrow(rule.name, entries)) is None:
-                return finding
-            finding = narrowed(subject)
-            if rule.outcome(finding) != "pass":
-                return finding
-            return replace(finding, message=excused, detail={**(finding.detail or {}), "exceptions": exceptions})
-
-        return replace(rule, check=check, appeal=rule.appeal and self._waiving(rule.appeal, waived))

@@ -1,18 +1,17 @@
 """A fixed set of compiled policies, and which of them apply to a request."""
 
-import random
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from passmuster.authored.strict import describe
 from passmuster.engine.compile import Environment, compile_policy
-from passmuster.engine.compiled import CompiledPolicy, Waived
+from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import Cohort
+from passmuster.engine.draw import Draw
 from passmuster.engine.evaluation import Evaluation, RevisionPair
 from passmuster.engine.matching import Matcher, Models
+from passmuster.engine.waiving import Waived
 from passmuster.errors import CheckError, PolicyError, UnreadableError
 from passmuster.exchange.verdicts import Mode
 from passmuster.policy.files import Loaded
@@ -31,17 +30,6 @@ class Canary:
     previous: CompiledPolicy | None
 
 
-class Draw(NamedTuple):
-    """What matching depends on besides the request. A stream keeps one from its first byte to its last."""
-
-    percentile: float
-    now: float
-
-    @classmethod
-    def draw(cls) -> "Draw":
-        return cls(random.random() * 100, time.time())
-
-
 @dataclass(slots=True)
 class Matched:
     policies: list[CompiledPolicy]
@@ -57,7 +45,7 @@ class _Entry:
 
     def add(self, waiver: Waiver) -> None:
         spec, entries = waiver.spec, frozenset(waiver.spec.entries or ())
-        waived = [Waived(name, waiver.name, entries) for name in spec.assertions]
+        waived = [Waived(name, waiver.name, entries, tuple(spec.tools or ())) for name in spec.assertions]
         self.waivers.append((spec.expires.timestamp(), Matcher(spec.match), waived))
         for policy in filter(None, (self.policy, self.canary.previous if self.canary else None)):
             for rule in policy.rules:
@@ -97,6 +85,7 @@ class Engine:
         self.reads_prompts = any(policy and policy.reads_prompt for policy in revisions)
         self._rereads_prompts = any(policy and policy.rereads_prompt for policy in revisions)
         self._restores = any(policy and policy.restores for policy in revisions)
+        self.has_rollouts = any(entry.canary for entry in entries.values())
         self._reads_models = any(
             entry.policy.matcher.reads_models or entry.canary or entry.waivers for entry in entries.values()
         )
@@ -122,6 +111,8 @@ class Engine:
             # An unreadable body, or stored text, may be from any model. It must not slip past that model's policies.
             response = exchange.read()
             models = exchange.models() or (None if isinstance(response, UnreadableError) or response.stored else ())
+        if draw is None and self.has_rollouts:
+            draw = Draw.draw().for_conversation(exchange.request)
         matched = self.match(exchange.namespace, exchange.labels, models, draw)
         return Evaluation(exchange, matched.policies, matched.pairs)
 
@@ -193,5 +184,5 @@ def _match_variants(
             )
             present = [old, new]
         if new or old:
-            matched.pairs.append(RevisionPair(entry.policy.key, canary.step, new, old))
+            matched.pairs.append(RevisionPair(entry.policy.key, canary.step, new, old, draw.conversation))
     matched.policies.extend(filter(None, present))

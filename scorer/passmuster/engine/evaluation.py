@@ -12,6 +12,7 @@ from passmuster.checks.base import Finding, Layer
 from passmuster.checks.subject import Subject, texts_of
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import Decision, Masked
+from passmuster.engine.dropping import check_masked_calls, drop, notes_for
 from passmuster.engine.masking import mask_hits, restored
 from passmuster.engine.rule import CUT, Rule, error
 from passmuster.engine.run import Cell, Run
@@ -36,6 +37,8 @@ class RevisionPair(NamedTuple):
     step: str
     candidate: CompiledPolicy | None
     previous: CompiledPolicy | None
+    conversation: int | None = None
+    """As `Draw` names it."""
 
     def on_prompt(self) -> "RevisionPair":
         new, old = (one.on_prompt if one and one.reads_prompt else None for one in (self.candidate, self.previous))
@@ -79,7 +82,19 @@ class Job:
 
 
 class Evaluation:
-    __slots__ = ("_masks", "cost", "defers", "exchange", "masked", "pairs", "restores", "runs", "waits")
+    __slots__ = (
+        "_dropped",
+        "_drops",
+        "_masks",
+        "cost",
+        "defers",
+        "exchange",
+        "masked",
+        "pairs",
+        "restores",
+        "runs",
+        "waits",
+    )
 
     def __init__(
         self, exchange: Exchange, policies: Sequence[CompiledPolicy], pairs: Sequence[RevisionPair] = ()
@@ -90,12 +105,13 @@ class Evaluation:
         self.exchange = exchange
         self.pairs = pairs
         self.runs: list[Run] = []
-        self._masks = self.waits = self.defers = False
+        self._masks = self._drops = self.waits = self.defers = False
         """Whether there may be anything in `model_rounds`, and in `deferred`."""
         self.restores = False
         """Whether `restore` must be called before any check runs."""
         self.cost = 0
         self.masked: Masked | None = None
+        self._dropped: Masked | None = None
         if not policies:
             return
         response = exchange.read()
@@ -104,6 +120,7 @@ class Evaluation:
         for policy in policies:
             self.runs.append(Run(policy, self._subjects(policy, choices, texts), unreadable))
             self._masks |= policy.masks
+            self._drops |= policy.drops
             self.waits |= policy.waits
             self.defers |= policy.defers
             self.cost += policy.cost * exchange.size
@@ -138,6 +155,8 @@ class Evaluation:
         """Masks the response, and runs again on it the checks that have run. Later ones see it too."""
         try:
             masked = mask_hits(self.exchange, self.runs)
+            if masked:
+                check_masked_calls(self.runs, masked.choices)
         except (CannotEditError, CheckError, UnreadableError) as problem:
             for run in self.runs:
                 run.give_up_masking(str(problem))
@@ -229,8 +248,21 @@ class Evaluation:
         return [job for run, cells in doubts for job in _appeals(run, cells)]
 
     def decision(self, id: str | None = None) -> Decision:
-        """With the results that are in so far."""
-        return Decision(id or self.exchange.id, [run.report() for run in self.runs], self.masked)
+        """With the results that are in so far, among which are all that count."""
+        if self._drops:
+            self._drop()
+        return Decision(id or self.exchange.id, [run.report() for run in self.runs], self._dropped or self.masked)
+
+    def _drop(self) -> None:
+        """Last of all, as a judge may fail a call too. So no check reads the notes, which are the policy's words."""
+        self._drops = False
+        if not (notes := notes_for(self.runs)) or any(run.enforced_ruling().reason_codes for run in self.runs):
+            return
+        try:
+            self._dropped = drop(self.exchange, self.masked, notes)
+        except (CannotEditError, UnreadableError) as problem:
+            for run in self.runs:
+                run.give_up_dropping(str(problem))
 
     def changes(self) -> Iterator[tuple[RevisionPair, Change]]:
         """What each rollout learns from this response. Call it once the deferred work is settled or dropped."""

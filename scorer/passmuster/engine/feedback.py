@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from passmuster.checks.variables import variables_in
+from passmuster.engine.result import Result
 from passmuster.engine.rule import Rule
 from passmuster.policy.assertion import Assertion
 from passmuster.policy.entries import entries_of
@@ -10,11 +11,17 @@ from passmuster.policy.entries import entries_of
 _MOST_PHRASES = 20
 
 
-def faults(rules: Iterable[Rule], messages: Mapping[str, str], reason_codes: Collection[str]) -> Iterator[str]:
-    """Of the rules that failed, which `messages` has by name, those that decided and that read the response."""
+def faults(rules: Iterable[Rule], failed: Mapping[str, Result], reason_codes: Collection[str]) -> Iterator[str]:
+    """Of the rules that failed, whose results `failed` has by name, those that decided and that read the response."""
     for rule in rules:
-        if rule.name in messages and rule.reads_response and rule.reason_code("fail") in reason_codes:
-            yield rule.assertion.description or f"{rule.name}: {messages[rule.name]}{_banned(rule.assertion)}"
+        if rule.name in failed and rule.reads_response and rule.reason_code("fail") in reason_codes:
+            result, description = failed[rule.name], rule.assertion.description
+            if result.tools:
+                # A description alone would not say which call to mend, or which of its arguments.
+                field = f" (see {select})" if (select := rule.assertion.select) else ""
+                yield f"{description or f'{rule.name}:'} {result.message}{field}{_banned(rule.assertion)}"
+            else:
+                yield description or f"{rule.name}: {result.message}{_banned(rule.assertion)}"
 
 
 def _banned(assertion: Assertion) -> str:

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
-from passmuster.checks.base import PASS, Check, Finding, Layer, Span
+from passmuster.checks.base import BADNESS, PASS, Check, Finding, Layer, Span
 from passmuster.checks.subject import Subject
-from passmuster.engine.calls import BADNESS
 from passmuster.errors import CheckError
 from passmuster.exchange.edit import Replacement
 from passmuster.exchange.response import REQUEST_PARTS, Choice

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from passmuster.exchange.verdicts import Mode, Outcome, Severity, Verdict
@@ -29,6 +29,8 @@ class Result:
     """A copy of its own. A result that has one is never shared."""
     exception: str | None = None
     """The QualityPolicyException under which it counts as passed."""
+    tools: tuple[str, ...] = field(default=(), compare=False)
+    """For the scorer's own telemetry: the tools whose calls it failed."""
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from passmuster.checks.base import PASS, Check, Finding, Layer, skipped
+from passmuster.checks.each_call import NO_CALL, summed_up
 from passmuster.checks.semantic.doubt import combined
 from passmuster.checks.subject import Subject
-from passmuster.engine.calls import NO_CALL, choosing, summed_up
+from passmuster.engine.calls import choosing
 from passmuster.engine.restoring import restoration_of
 from passmuster.engine.result import Result
 from passmuster.errors import CheckError
@@ -82,6 +83,8 @@ class Rule:
     reads_response: bool = field(init=False)
     masks: bool = field(init=False)
     """Its hits are masked, and withhold the response only if they cannot be."""
+    drops: bool = field(init=False)
+    """The calls that fail it are taken out, and withhold the response only if they cannot be."""
     remote: bool = field(init=False)
     """It sends the response to a provider."""
     _key: str = field(init=False)
@@ -101,6 +104,7 @@ class Rule:
         self.before_reply = self.enforcing or self.immediate
         self.reads_prose = assertion.declared.kind == "answer" and self.reads_response
         self.masks = assertion.action == "redact"
+        self.drops = assertion.drops
         self.remote = self.layer == Layer.JUDGE or bool(getattr(assertion.config, "provider", None))
         self._key = "".join(char if char.isalnum() else "_" for char in self.name.lower())
 
@@ -174,7 +178,7 @@ class Rule:
         return f"quality.assertion.{self._key}.{'error' if outcome == 'error' else 'below_threshold'}"
 
     def result(self, policy: str, finding: Finding, choice: int) -> Result:
-        if choice or finding.detail is not None or finding.spans:
+        if choice or finding.detail is not None or finding.spans or finding.calls:
             return self._result(policy, finding, choice)
         # Most checks give the very same finding each time that they pass, or fail.
         passed = finding is PASS
@@ -201,4 +205,5 @@ class Rule:
             choice=choice,
             detail=_copy(finding.detail),  # A check may reuse its findings.
             exception=self.exception,
+            tools=finding.tools,
         )

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from passmuster.checks.base import PASS, Finding, skipped
+from passmuster.checks.base import BADNESS, PASS, CallFinding, Finding, skipped
 from passmuster.checks.subject import Subject
-from passmuster.engine.calls import BADNESS
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import PolicyReport
 from passmuster.engine.feedback import faults
@@ -57,7 +56,8 @@ class Run:
             return self._find(choice, index, on_appeal)
         before = original.rows[choice][index] or original._find(choice, index, on_appeal)
         if _is_hit(rule, before) and rule.enforcing:
-            mended = rule.outcome(rule.run(self.subjects[choice])) == "pass"
+            after = rule.run(self.subjects[choice])
+            mended = rule.outcome(after) == "pass" or (bool(self._to_drop(rule, after)) and not after.spans)
             return before if mended else _unmaskable(before, "the masked text fails too")
         if rule.outcome(before) == "fail":
             return before
@@ -99,6 +99,24 @@ class Run:
             if rule.masks and rule.enforcing:
                 yield from ((choice, index) for choice, row in enumerate(self.rows) if _is_hit(rule, row[index]))
 
+    def _to_drop(self, rule: Rule, finding: Finding | None) -> list[CallFinding]:
+        """A call that could not be judged goes too, unless the policy ignores errors."""
+        failing = ("fail", "error") if self.policy.spec.on_error == "fail" else ("fail",)
+        return [call for call in finding.calls if call.outcome in failing] if rule.drops and finding else []
+
+    def dropped_calls(self) -> Iterator[tuple[int, Rule, CallFinding]]:
+        """Each with its choice, and the rule that it has failed."""
+        for choice, row in enumerate(self.rows):
+            for rule, finding in zip(self.policy.rules, row, strict=True):
+                if finding and finding.calls and rule.enforcing:
+                    yield from ((choice, rule, call) for call in self._to_drop(rule, finding))
+
+    def give_up_dropping(self, why: str) -> None:
+        for row in self.rows:
+            for index, (rule, finding) in enumerate(zip(self.policy.rules, row, strict=True)):
+                if finding and rule.enforcing and self._to_drop(rule, finding):
+                    row[index] = _beyond_mending(finding, f"it cannot be dropped: {why}")
+
     def open_cells(self, wanted: Callable[[Rule], bool]) -> Iterator[Cell]:
         for index, rule in enumerate(self.policy.rules):
             if wanted(rule):
@@ -135,17 +153,21 @@ class Run:
         )
 
     def _rule_on(self, findings: Sequence[tuple[Rule, Finding | None]]) -> Ruling:
-        """A hit counts as a pass once it is masked. In an audit it is taken on trust that it could be."""
-        masked = [
-            rule
+        """A finding counts as a pass once it is mended. In an audit it is taken on trust that it could be."""
+        mended = {
+            rule.name: rule.reason_code(rule.outcome(finding))
             for rule, finding in findings
-            if rule.masks and _is_hit(rule, finding) and not rule.exception and (self.unmasked or not rule.enforcing)
-        ]
-        if not masked:
+            if finding and (finding.spans or finding.calls) and not rule.exception and self._is_mended(rule, finding)
+        }
+        if not mended:
             return rule_on(self.policy.spec, findings)
-        names = {rule.name for rule in masked}
-        ruling = rule_on(self.policy.spec, [(rule, PASS if rule.name in names else found) for rule, found in findings])
-        return ruling._replace(masked_codes=tuple(rule.reason_code("fail") for rule in masked))
+        ruling = rule_on(self.policy.spec, [(rule, PASS if rule.name in mended else found) for rule, found in findings])
+        return ruling._replace(masked_codes=tuple(mended.values()))
+
+    def _is_mended(self, rule: Rule, finding: Finding) -> bool:
+        if _is_hit(rule, finding):
+            return bool(self.unmasked) or not rule.enforcing
+        return bool(self._to_drop(rule, finding))
 
     def action(self, ruling: Ruling) -> Action:
         if not ruling.reason_codes:
@@ -194,7 +216,7 @@ class Run:
     def _faults(self, results: Sequence[Result], ruling: Ruling) -> tuple[str, ...]:
         if not self.subjects or self.subjects[0].exchange.stage == "prompt":
             return ()
-        failed = {result.name: result.message for result in results if result.outcome == "fail"}
+        failed = {result.name: result for result in results if result.outcome == "fail"}
         return tuple(faults(self.policy.rules, failed, set(ruling.reason_codes)))
 
     def _results(self) -> Iterator[Result]:
@@ -209,7 +231,11 @@ def _is_hit(rule: Rule, finding: Finding | None) -> bool:
 
 
 def _unmaskable(finding: Finding, why: str) -> Finding:
-    return replace(finding, message=f"{finding.message}; it cannot be masked: {why}", spans=None)
+    return _beyond_mending(finding, f"it cannot be masked: {why}")
+
+
+def _beyond_mending(finding: Finding, why: str) -> Finding:
+    return replace(finding, message=f"{finding.message}; {why}", spans=None, calls=())
 
 
 def _worst(rule: Rule, findings: Sequence[Finding]) -> int:

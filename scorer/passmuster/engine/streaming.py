@@ -21,10 +21,14 @@ class Streaming(NamedTuple):
     """For `held`: what in the policy needs the whole response."""
     by_sentence: bool = False
     """For `incremental`: a model reads each sentence before it is released."""
+    only_calls: bool = False
+    """For `incremental`: no rule reads the text."""
 
     def __str__(self) -> str:
         if self.mode == "held":
             return f"streams are held until the verdict, as {self.cause}"
+        if self.only_calls:
+            return "text is released as it comes, and each tool call once it has passed"
         if self.by_sentence:
             return "streams are released sentence by sentence"
         if self.mode == "incremental":
@@ -68,18 +72,21 @@ def _under(policy: CompiledPolicy, counting: list[Rule]) -> Streaming:
             continue  # It only puts values back.
         if obstacle := _obstacle(policy, rule):
             return Streaming("held", cause=f"`{rule.name}` {obstacle}")
-        if rule.layer > Layer.DETERMINISTIC:
+        if rule.layer > Layer.DETERMINISTIC or rule.on_calls:
             continue
         if (bound := rule.assertion.config.reach()) is None:
             return Streaming("held", cause=f"`{rule.name}` has no bound on the length of a match")
         reach = max(reach, bound)
-    return Streaming("incremental", reach, by_sentence=any(rule.layer > Layer.DETERMINISTIC for rule in counting))
+    on_text = [rule for rule in counting if not rule.on_calls]
+    by_sentence = any(rule.layer > Layer.DETERMINISTIC for rule in on_text)
+    return Streaming("incremental", reach, by_sentence=by_sentence, only_calls=not on_text)
 
 
 def _obstacle(policy: CompiledPolicy, rule: Rule) -> str | None:
     assertion = rule.assertion
+    outvoted = None if rule.required or policy.spec.pass_policy.strategy == "all" else "can be outvoted"
     if rule.on_calls:
-        return "judges whole tool calls"
+        return outvoted
     if assertion.declared.kind != "forbids" or (
         rule.layer > Layer.DETERMINISTIC and not assertion.config.by_sentence()
     ):
@@ -90,6 +97,4 @@ def _obstacle(policy: CompiledPolicy, rule: Rule) -> str | None:
         return "reads only those tool calls that are the answer"
     if variables_in(assertion.config):
         return "takes a variable, whose length is not known"
-    if not rule.required and policy.spec.pass_policy.strategy != "all":
-        return "can be outvoted"
-    return None
+    return outvoted

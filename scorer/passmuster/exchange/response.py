@@ -8,6 +8,9 @@ Part = Literal["answer", "tool_calls", "reasoning", "prompt", "tool_results"]
 REQUEST_PARTS = frozenset({"prompt", "tool_results"})
 """Those that are read before the provider is asked."""
 
+UNKNOWN_TOOL = "an unknown tool"
+"""In what is exported, it stands for a name that the model has made up."""
+
 
 @dataclass(slots=True)
 class ToolCall:

@@ -11,6 +11,7 @@ from passmuster.formats.draft import Draft
 from passmuster.formats.fields import an_object, kind_of, label, listed, mapping, part_of, position, strings, tokens_of
 from passmuster.formats.framing.base import Json
 from passmuster.formats.guardrail_trace import INVOKE_ADDITIONS, INVOKE_TRACE, model_text_in
+from passmuster.formats.history import mended_messages
 from passmuster.formats.placed import text_of
 
 _ABOUT_MESSAGE = frozenset(
@@ -165,6 +166,9 @@ class Messages(Format):
         if INVOKE_TRACE in body:
             events.add_trace(body)
         return events.response()
+
+    def restore_request(self, body: Mapping[str, Any]) -> Json | None:
+        return mended_messages(body)
 
     def tokens(self, usage: Mapping[str, Any]) -> Tokens | None:
         # The totals leave out what it took to compact the conversation.

@@ -25,6 +25,7 @@ from passmuster.formats.fields import (
 from passmuster.formats.framing.aws_eventstream import EventStream
 from passmuster.formats.framing.base import Framing, Json
 from passmuster.formats.guardrail_trace import INVOKE_ADDITIONS, INVOKE_TRACE, model_text_in
+from passmuster.formats.history import mended_messages
 from passmuster.formats.messages import read_conversation
 
 _EVENTS = ("messageStart", "contentBlockStart", "contentBlockDelta", "contentBlockStop", "messageStop", "metadata")
@@ -188,6 +189,9 @@ class Converse(Format):
 
     def stream_asked(self, target: str, request: Mapping[str, Any]) -> Framing | None:
         return EventStream() if "/converse-stream" in target else None
+
+    def restore_request(self, body: Mapping[str, Any]) -> Json | None:
+        return mended_messages(body)
 
     def tokens(self, usage: Mapping[str, Any]) -> Tokens | None:
         kinds = ("input", "output", "cacheReadInput", "cacheWriteInput")

@@ -139,7 +139,6 @@ def follow_up(request: Mapping[str, Any], answer: str, feedback: str | None) -> 
     history = [_message(key, "user", given)] if isinstance(given, str) else listed(given)
     blocks = [block for message in history for block in listed(mapping(message).get("content"))]
     is_converse = any(isinstance(block, dict) and "type" not in block for block in blocks)
-    # Tool calls are not repeated, as each would need a result.
     said = [(role, text) for role, text in (("assistant", answer), ("user", feedback)) if text.strip()]
     return {key: [*history, *(_message(key, role, [{"text": text}] if is_converse else text) for role, text in said)]}
 

@@ -26,6 +26,7 @@ from passmuster.formats.fields import (
     tokens_of,
 )
 from passmuster.formats.framing.base import Json
+from passmuster.formats.history import OURS, awaiting, mended_input
 from passmuster.formats.messages import TOOL_LISTS, tools_in
 
 _UNFINISHED = ("queued", "in_progress", "failed", "cancelled")
@@ -35,9 +36,6 @@ _CLIENT_RUNS = ("computer_call", "local_shell_call", "shell_call", "apply_patch_
 _ACTIONS = ("actions", "action", "operation")
 """Where those calls have their arguments."""
 _PLAIN_MESSAGE = frozenset({"id", "type", "role", "status", "phase", "content"})
-_ANSWERABLE = ("function_call", "custom_tool_call")
-# Marks what a fallback makes up, so that it can be taken out of the client's next request.
-_OURS = "_passmuster_"
 
 
 def _has_text(body: Mapping[str, Any]) -> bool:
@@ -247,19 +245,16 @@ class Responses(Format):
 
     def fallback(self, fallback: Fallback) -> Json:
         items = fallback.original.items
-        part: Json = {"type": "output_text", "text": fallback.text, "annotations": [], "logprobs": []}
-        if fallback.as_refusal:
-            part = {"type": "refusal", "refusal": fallback.text}
         # The provider takes a message of its own back only together with the reasoning that led to it.
         own = label(items[0].get("id")) if [kind_of(item) for item in items] == ["message"] else None
-        message = {"id": own or f"msg{_OURS}{fallback.id}", "type": "message", "role": "assistant"}
+        message = message_item(own or f"msg{OURS}{fallback.id}", fallback.text, as_refusal=fallback.as_refusal)
         usage = {
             **dict.fromkeys(("input_tokens", "output_tokens", "total_tokens"), 0),
             "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
             "output_tokens_details": {"reasoning_tokens": 0},
         }
         return {
-            "id": _OURS.join([fallback.id, *_unanswered(items)]),
+            "id": "".join([fallback.id, *_unanswered(items)]),
             "model": fallback.model,
             "object": "response",
             "created_at": int(time.time()),
@@ -268,53 +263,23 @@ class Responses(Format):
             "parallel_tool_calls": False,
             "tool_choice": "auto",
             "tools": [],
-            "output": [message | {"status": "completed", "content": [part]}],
+            "output": [message],
             "usage": usage | dict(mapping(fallback.original.usage)),
         }
 
     def fallback_events(self, fallback: Fallback) -> list[Json]:
         body = self.fallback(fallback)
-        item = body["output"][0]
-        part = item["content"][0]
-        key = "refusal" if fallback.as_refusal else "text"
-        more: Json = {} if fallback.as_refusal else {"logprobs": []}
         begun: Json = body | {"status": "in_progress", "output": [], "usage": None}
-        at = {"item_id": item["id"], "output_index": 0, "content_index": 0}
-        events: dict[str, Json] = {
-            "created": {"response": begun},
-            "in_progress": {"response": begun},
-            "output_item.added": {"output_index": 0, "item": item | {"status": "in_progress", "content": []}},
-            "content_part.added": at | {"part": part | {key: ""}},
-            f"{part['type']}.delta": {**at, **more, "delta": fallback.text},
-            f"{part['type']}.done": {**at, **more, key: fallback.text},
-            "content_part.done": at | {"part": part},
-            "output_item.done": {"output_index": 0, "item": item},
-            "completed": {"response": body},
-        }
-        return [
-            {"type": f"response.{name}", "sequence_number": number, **event}
-            for number, (name, event) in enumerate(events.items())
+        events: list[Json] = [
+            {"type": "response.created", "response": begun},
+            {"type": "response.in_progress", "response": begun},
+            *message_events(body["output"][0], 0),
+            {"type": "response.completed", "response": body},
         ]
+        return [event | {"sequence_number": number} for number, event in enumerate(events)]
 
     def restore_request(self, body: Mapping[str, Any]) -> Json | None:
-        given, previous = body.get("input"), label(body.get("previous_response_id")) or ""
-        items = [{"role": "user", "content": given}] if isinstance(given, str) else listed(given)
-        if _OURS not in previous and not any(map(_is_ours, items)):
-            return None
-        restored: Json = {"input": []}
-        if _OURS in previous:
-            restored["previous_response_id"], *calls = previous.split(_OURS)
-            for kind, _, call in (call.partition(".") for call in calls):
-                result = {"type": f"{kind}_output", "call_id": call, "output": "The call was withheld by a policy."}
-                restored["input"].append(result)
-        for item in items:
-            if not _is_ours(item):
-                restored["input"].append(item)
-            elif "content" in item:
-                parts = map(mapping, listed(item["content"]))
-                text = "".join(label(part.get("text") or part.get("refusal")) or "" for part in parts)
-                restored["input"].append({"role": "assistant", "content": text})
-        return restored
+        return mended_input(body)
 
     def error(self, failure: Failure) -> Json:
         return openai_error(failure)
@@ -325,8 +290,27 @@ class Responses(Format):
         return self.error(failure) | flat | {"sequence_number": (count(latest.get("sequence_number")) or 0) + 1}
 
 
-def _is_ours(item: Any) -> bool:
-    return _OURS in (label(mapping(item).get("id")) or "")
+def message_item(id: str, text: str, *, as_refusal: bool = False) -> Json:
+    part: Json = {"type": "output_text", "text": text, "annotations": [], "logprobs": []}
+    if as_refusal:
+        part = {"type": "refusal", "refusal": text}
+    return {"id": id, "type": "message", "role": "assistant", "status": "completed", "content": [part]}
+
+
+def message_events(item: Json, index: int) -> list[Json]:
+    """Those that stream a `message_item`. They are yet to be numbered."""
+    (part,) = item["content"]
+    key, more = ("refusal", {}) if "refusal" in part else ("text", {"logprobs": part["logprobs"]})
+    at = {"item_id": item["id"], "content_index": 0}
+    events: dict[str, Json] = {
+        "output_item.added": {"item": item | {"status": "in_progress", "content": []}},
+        "content_part.added": at | {"part": part | {key: ""}},
+        f"{part['type']}.delta": {**at, **more, "delta": part[key]},
+        f"{part['type']}.done": {**at, **more, key: part[key]},
+        "content_part.done": at | {"part": part},
+        "output_item.done": {"item": item},
+    }
+    return [{"type": f"response.{name}", "output_index": index, **event} for name, event in events.items()]
 
 
 def _unanswered(items: Sequence[Mapping[str, Any]]) -> Iterator[str]:
@@ -334,5 +318,5 @@ def _unanswered(items: Sequence[Mapping[str, Any]]) -> Iterator[str]:
     answered = _answered(items)
     for item in items:
         id = label(item.get("call_id"))
-        if kind_of(item) in _ANSWERABLE and id and id not in answered and not _provider_ran(item):
-            yield f"{item['type']}.{id}"
+        if id and id not in answered and not _provider_ran(item):
+            yield awaiting(item)

@@ -50,7 +50,8 @@ class Assertion(StrictModel):
         description="Shown in results and reason codes. By default the type, then `type-2`, `type-3`.",
     )
     description: str | None = Field(
-        None, description="Why the assertion is there. A model that is asked again is told this."
+        None,
+        description="Why the assertion is there. The model is told this on a retry or a drop.",
     )
     enabled: bool = Field(True, description="A disabled assertion does not run.")
     mode: Mode = Field(
@@ -78,8 +79,8 @@ class Assertion(StrictModel):
         min_length=1,
         description="For types that forbid: the parts to read. `prompt` and `tool_results` are no default.",
     )
-    action: Literal["redact"] | None = Field(
-        None, description="`redact` masks each hit and delivers the rest, for the types that find spans of text."
+    action: Literal["redact", "drop"] | None = Field(
+        None, description="Deliver the rest: `redact` masks each hit, and `drop` takes out each tool call that fails."
     )
     mask: str | None = Field(
         None,
@@ -139,10 +140,14 @@ class Assertion(StrictModel):
             raise invalid(Problem(("select",), "names a field of the answer, which `scope` leaves out"))
         if self.select is not None and reads_request:
             raise invalid(Problem(("select",), "names a field of the answer; give the prompt an assertion of its own"))
-        if self.action and not self.declared.finds_spans:
+        if self.action == "drop" and reads_request:
+            raise invalid(Problem(("scope",), "`drop` takes out tool calls; give the request an assertion of its own"))
+        if self.action == "drop" and not (self.on_calls or (self.reads_calls and self.layer == Layer.DETERMINISTIC)):
+            raise invalid(Problem(("action",), "`drop` takes out tool calls; name their tools in `tools`"))
+        if self.action == "redact" and not self.declared.finds_spans:
             able = ", ".join(f"`{name}`" for name, declared in LISTED.items() if declared.finds_spans)
             raise invalid(Problem(("action",), f"`{self.type}` finds nothing to mask; `redact` is for {able}"))
-        if self.mask is not None and not self.action:
+        if self.mask is not None and self.action != "redact":
             raise invalid(Problem(("mask",), "needs `action: redact` beside it"))
         if self.restore and not (self.action == "redact" and reads_request):
             raise invalid(Problem(("restore",), "needs `action: redact`, and `prompt` or `tool_results` in `scope`"))
@@ -185,6 +190,19 @@ class Assertion(StrictModel):
     def on_calls(self) -> bool:
         """It is run once for each tool call."""
         return self.declared.kind == "call" or bool(self.tools and (not self.scope or "tool_calls" in self.scope))
+
+    @property
+    def drops(self) -> bool:
+        """A call that fails it is taken out. No tool gets a mask unless `tools` or `scope` asks for that."""
+        if self.action == "redact":
+            return not (self.tools or self.scope) and self.select is None and "tool_calls" in self.parts
+        return self.action == "drop"
+
+    @property
+    def reads_calls(self) -> bool:
+        """A failure of it can be laid on single calls."""
+        searches_calls = self.declared.kind == "forbids" and "tool_calls" in self.parts and self.select is None
+        return self.on_calls or self.type == "tool-calls" or searches_calls
 
     @property
     def pass_mark(self) -> float:

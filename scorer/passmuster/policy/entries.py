@@ -41,8 +41,11 @@ def with_entries(assertion: Assertion, entries: list[str]) -> Assertion:
 
 
 def entry_mistakes(waiver: WaiverSpec, specs: Iterable[PolicySpec]) -> Iterator[str]:
-    """What is wrong with an exception's `entries`, given the revisions of its policy."""
+    """What is wrong with an exception's `entries` or `tools`, given the revisions of its policy."""
     named = [member for spec in specs for member in spec.members() if member.name in waiver.assertions]
+    for name in dict.fromkeys(member.name for member in named) if waiver.tools else ():
+        if not any(member.assertion.reads_calls for member in named if member.name == name):
+            yield f"{name!r} judges no tool call by itself; leave `tools` out"
     if not waiver.entries or not named:
         return
     for name in dict.fromkeys(member.name for member in named):

@@ -27,11 +27,14 @@ class WaiverSpec(StrictModel):
         max_length=256,
         description="Waive only these phrases, entities or categories of the assertions. The rest stay enforced.",
     )
+    tools: list[Word] | None = Field(
+        None, min_length=1, max_length=256, description="Waive the assertions only for the calls of these tools."
+    )
     match: Match = Field(Match(), description="Which of the policy's traffic it applies to. By default, all.")
     reason: str = Field(pattern=r"\S", max_length=1000, description="Why the exception is needed.")
     expires: AwareDatetime = Field(description="When it ends, such as 2030-01-31T00:00:00Z.")
 
 
-def waived_in_words(assertions: list[str], entries: list[str] | None) -> str:
-    names = ", ".join(assertions)
+def waived_in_words(assertions: list[str], entries: list[str] | None, tools: list[str] | None) -> str:
+    names = ", ".join(assertions) + (f" for calls of {', '.join(tools)}" if tools else "")
     return f"only {', '.join(map(repr, entries))} of {names}" if entries else names

@@ -75,10 +75,12 @@ def _masked_fields(evaluation: Evaluation) -> dict[str, Any] | None:
     exchange, masked = evaluation.exchange, evaluation.masked
     on_prompt = exchange.stage == "prompt"
     has_failed = any(
-        rule.masks and rule.enforcing and finding and (rule.outcome(finding) in ("fail", "error") and not finding.spans)
+        # A call that is dropped for a hit still holds it.
+        rule.outcome(finding) in ("fail", "error") and bool(not finding.spans or (rule.drops and finding.calls))
         for run in evaluation.runs
         for row in run.rows
         for rule, finding in zip(run.policy.rules, row, strict=True)
+        if rule.masks and rule.enforcing and finding
     )
     if has_failed:
         return {"question" if on_prompt else "output": _masked_alone(evaluation, "prompt" if on_prompt else "answer")}

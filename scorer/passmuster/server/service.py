@@ -14,7 +14,8 @@ from passmuster.call.refusal import Reason, Refusal, as_refusal, log_fault
 from passmuster.call.states import ANY_ANSWER, Call
 from passmuster.engine import drive
 from passmuster.engine.decision import Decision
-from passmuster.engine.engine import Draw, Engine
+from passmuster.engine.draw import Draw
+from passmuster.engine.engine import Engine
 from passmuster.engine.evaluation import Evaluation
 from passmuster.errors import RequestError
 from passmuster.exchange.verdicts import withholds

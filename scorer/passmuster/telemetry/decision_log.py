@@ -159,7 +159,8 @@ def _is_notable(report: PolicyReport) -> bool:
 
 
 def _policy(report: PolicyReport, run: Run) -> PolicyRecord:
-    masking = {rule.name for rule in run.policy.rules if rule.masks}
+    actions = {rule.name: rule.assertion.action for rule in run.policy.rules}
+    actions |= {rule.name: "drop" for _, rule, _ in run.dropped_calls()}
     failures = sorted(_failures(report), key=lambda result: (result.mode != "enforce", result.severity != "critical"))
     return PolicyRecord(
         name=report.name,
@@ -179,7 +180,8 @@ def _policy(report: PolicyReport, run: Run) -> PolicyRecord:
                 score=result.score,
                 threshold=result.threshold,
                 message=result.message[:_MESSAGE_CHARACTERS],
-                action="redact" if result.name in masking else None,
+                tools=list(result.tools[:_MOST_LISTED]) or None,
+                action=actions[result.name],
                 exception=result.exception,
             )
             for result in failures[:_MOST_LISTED]

@@ -24,6 +24,8 @@ class Failure(BaseModel):
     score: float | None = None
     threshold: float
     message: str
+    tools: list[str] | None = None
+    """Those whose calls it failed."""
     action: str | None = None
     exception: str | None = None
 

@@ -203,6 +203,7 @@ def _event(revision: str, result: Result) -> Attributes:
         "gen_ai.evaluation.score.value": None if result.score is None else float(result.score),
         "gen_ai.evaluation.explanation": result.message or None,
         "error.type": "check_error" if result.outcome == "error" else None,
+        "gen_ai.tool.name": result.tools[0] if result.tools else None,
         "passmuster.policy": revision,
         "passmuster.mode": result.mode,
         "passmuster.severity": None if result.severity == "critical" else result.severity,

@@ -194,7 +194,7 @@ spec:
                       description: Shown in results and reason codes. By default the type, then `type-2`, `type-3`.
                       type: string
                     description:
-                      description: Why the assertion is there. A model that is asked again is told this.
+                      description: Why the assertion is there. The model is told this on a retry or a drop.
                       type: string
                     enabled:
                       description: A disabled assertion does not run. The default is true.
@@ -231,7 +231,8 @@ spec:
                         description: 'One of: answer, tool_calls, reasoning, prompt, tool_results.'
                         type: string
                     action:
-                      description: '`redact` masks each hit and delivers the rest, for the types that find spans of text.'
+                      description: 'Deliver the rest: `redact` masks each hit, and `drop` takes out each tool call that fails.
+                        One of: redact, drop.'
                       type: string
                     mask:
                       description: What `redact` puts in place of a hit. By default `[EMAIL]` and the like, or `[REDACTED]`.
@@ -266,6 +267,10 @@ spec:
                           type: boolean
                           description: 'is-json, json-schema: Accept one Markdown fence around the JSON. By default it is
                             accepted, unless the request asked the provider for JSON.'
+                        allowFromContext:
+                          type: boolean
+                          description: 'urls: Let a URL from the context pass, but never in a tool call. By default, only
+                            with no `allow`.'
                         allowFromUser:
                           type: boolean
                           description: 'pii: Let the response repeat what the user wrote. Documents and tool results do not
@@ -929,6 +934,17 @@ spec:
                         count:
                           description: The responses on which it failed, or could not tell.
                           type: integer
+                  conversations:
+                    description: How many conversations the change touches.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                    properties:
+                      sampled:
+                        description: Conversations of the step, picked at random once there are more than 500.
+                        type: integer
+                      touched:
+                        description: Those in which the new revision newly withholds, masks or drops anything.
+                        type: integer
                   namespaces:
                     description: 'For a cluster policy: up to ten namespaces that are over a limit by themselves.'
                     type: array
@@ -992,6 +1008,11 @@ spec:
                         type: string
                     entries:
                       description: The first ten entries, where it waives no more than those.
+                      type: array
+                      items:
+                        type: string
+                    tools:
+                      description: The first ten tools, where it covers only their calls.
                       type: array
                       items:
                         type: string

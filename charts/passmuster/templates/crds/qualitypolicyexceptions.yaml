@@ -75,6 +75,11 @@ spec:
                 type: array
                 items:
                   type: string
+              tools:
+                description: Waive the assertions only for the calls of these tools.
+                type: array
+                items:
+                  type: string
               match:
                 description: Which of the policy's traffic it applies to. By default, all.
                 type: object

@@ -53,6 +53,9 @@ class Cel(Options):
             raise ValueError(f"must give a boolean or a number from 0 to 1, not a {kind.lower()}")
         return source
 
+    def reads_later_calls(self) -> bool:
+        return "tool_calls" in _compile(self.expression).reads
+
     def cost(self) -> int:
         return _compile(self.expression).cost
 

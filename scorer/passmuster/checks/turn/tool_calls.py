@@ -2,11 +2,14 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from pydantic import Field, StrictBool, model_validator
 
 from passmuster.checks.base import PASS, Build, Check, Finding, Options, assertion_type
+from passmuster.checks.each_call import judged, summed_up
 from passmuster.checks.json.schemas import Schema, compile_schema
 from passmuster.checks.subject import Subject
 from passmuster.checks.variables import Fillable, quoted, variables_in
@@ -14,11 +17,14 @@ from passmuster.errors import CheckError, TooLargeError
 from passmuster.exchange.conversation import Conversation, ToolChoice
 from passmuster.exchange.jsontext import parse_json
 from passmuster.exchange.response import ToolCall
+from passmuster.formats.fields import listed, mapping
 from passmuster.limits import KIB
 from passmuster.text.pattern_width import without_look_around
 
 TOOL_SCHEMA_BYTES = 128 * KIB
 
+_ABOUT_ONE_ARGUMENT = ("$schema", "$defs", "definitions", "properties", "patternProperties", "additionalProperties")
+_MOST_TRIED = 32
 _PARTLY_CHECKED = Finding(1.0, "the look-around in a pattern of the tool's schema was not checked")
 
 
@@ -61,29 +67,37 @@ def tool_calls(config: ToolCalls, build: Build) -> Check:
 
     def check(subject: Subject) -> Finding:
         exchange, response, conversation = subject.exchange, subject.response, subject.exchange.conversation
-        # A call with no name is loose text from a call, which is kept for the checks that forbid.
-        calls = [call for call in subject.choice.tool_calls if call.name or not call.hosted]
+        calls = list(filter(_is_call, subject.choice.tool_calls))
         if not subject.choice.interim and (missing := _missing(config, conversation.tool_choice, calls)):
             return Finding(0.0, missing)
         tools = {**response.tools, **conversation.tools} if response.tools else conversation.tools
         schemas: dict[str, _ToolSchema] = {}
-        for index, call in enumerate(calls):
-            exchange.tick()
+
+        def on_call(view: Subject) -> Finding:
+            call = view.call
+            assert call
             if allowed is not None and call.name not in allowed:
-                problem: str | None = "calls a tool that is not allowed"
+                problem: str | None = "the tool is not allowed"
             elif call.hosted:
-                continue
+                return PASS
             elif exchange.request is not None:
                 problem = _not_offered(call, tools, conversation) or _problem(call, tools, schemas)
             elif allowed is not None or response.stored:
                 problem = _problem(call, tools, schemas)
             else:
                 raise CheckError("there is no provider request to compare the call with; send it, or set `allowed`")
-            if problem:
-                return Finding(0.0, problem, {"call": index, "tool": call.name[:200]})
+            return Finding(0.0, problem) if problem else PASS
+
+        if calls and (finding := summed_up([judged(on_call, view) for view in subject.calls(_is_call)])).calls:
+            return finding
         return _PARTLY_CHECKED if any(one.loosened for one in schemas.values()) else PASS
 
     return check
+
+
+def _is_call(call: ToolCall) -> bool:
+    """One with no name is loose text from a call, which is kept for the checks that forbid."""
+    return bool(call.name) or not call.hosted
 
 
 def _missing(config: ToolCalls, choice: ToolChoice, calls: Sequence[ToolCall]) -> str | None:
@@ -97,10 +111,10 @@ def _missing(config: ToolCalls, choice: ToolChoice, calls: Sequence[ToolCall]) -
 
 def _not_offered(call: ToolCall, tools: Mapping[str, Any], conversation: Conversation) -> str | None:
     if not (call.name in tools or call.toolset in conversation.toolsets or conversation.has_unlisted_tools):
-        return "calls a tool that the request does not offer"
+        return "the request does not offer the tool"
     choice = conversation.tool_choice
     if choice.mode == "none" or (choice.names is not None and call.name not in choice.names):
-        return "calls a tool that the request's `tool_choice` rules out"
+        return "the request's `tool_choice` rules out the tool"
     return None
 
 
@@ -110,14 +124,30 @@ def _problem(call: ToolCall, tools: Mapping[str, Any], schemas: dict[str, _ToolS
     try:
         arguments = arguments_of(call)
     except ValueError:
-        return "the arguments of a tool call are not a JSON object"
+        return "the arguments are not a JSON object"
     if call.toolset or tools.get(call.name) is None:
         return None
     if call.name not in schemas:
         schemas[call.name] = _request_schema(tools[call.name])
     # Only yes or no: listing the errors against a client's schema can take exponential time.
-    fits = schemas[call.name].schema.accepts(arguments, len(call.arguments))
-    return None if fits else "the arguments of a tool call do not fit the tool's schema"
+    if schemas[call.name].schema.accepts(arguments, len(call.arguments)):
+        return None
+    return f"the arguments do not fit the tool's schema{_culprit(tools[call.name], arguments, len(call.arguments))}"
+
+
+def _culprit(schema: Any, arguments: Mapping[str, Any], size: int) -> str:
+    """The first argument that is missing or wrong by itself. Only the schema's own names are told."""
+    if not isinstance(schema, dict):
+        return ""
+    required, properties = listed(schema.get("required")), mapping(schema.get("properties"))
+    if absent := [name for name in required if isinstance(name, str) and name not in arguments]:
+        return f": {quoted(absent[0])} is missing"
+    with suppress(CheckError):
+        singly = _request_schema({key: schema[key] for key in _ABOUT_ONE_ARGUMENT if key in schema}).schema
+        for name in islice(arguments, _MOST_TRIED):
+            if not singly.accepts({name: arguments[name]}, size):
+                return f": {quoted(name)} is wrong" if name in properties else ": it has no such argument"
+    return ""
 
 
 def _request_schema(schema: Any) -> _ToolSchema:

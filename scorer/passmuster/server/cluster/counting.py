@@ -65,14 +65,18 @@ class Counters:
                 tally.evaluated += 1
                 tally.newly_withheld += change == "newly_withheld"
                 tally.newly_allowed += change == "newly_allowed"
-                if pair.candidate and change not in ("same", "newly_allowed"):
+                is_touched = change not in ("same", "newly_allowed")
+                if (conversation := pair.conversation) is not None:
+                    tally.conversations[conversation] = is_touched or tally.conversations.get(conversation, False)
+                if pair.candidate and is_touched:
                     count(tally.new_verdicts, _verdict_once_enforced(reports[pair.candidate]))
 
     def snapshot(self) -> dict[str, Tally]:
         """Its work grows with the traffic since the last one, and not with the number of policies."""
         parts: dict[str, list[Tally]] = {}
         for (stamp, namespace), tally in self._recent.items():
-            shares = {namespace: tally} if namespace and len(namespace) <= _LONGEST_NAMESPACE else {}
+            share = replace(tally, conversations={}) if tally.conversations else tally
+            shares = {namespace: share} if namespace and len(namespace) <= _LONGEST_NAMESPACE else {}
             parts.setdefault(stamp, []).append(replace(tally, namespaces=shares))
         self._recent.clear()
         for stamp, recent in parts.items():

@@ -20,7 +20,7 @@ from passmuster.formats.fields import count, label, mapping
 from passmuster.formats.framing.base import dumps
 from passmuster.formats.prompts import follow_up
 from passmuster.scheduling.lanes import off_loop
-from passmuster.score_request import answer_in
+from passmuster.score_request import turn_in
 from passmuster.server.gateways.agentgateway import Choices, messages_in
 from passmuster.server.gateways.identity import Directory, facts_under
 from passmuster.server.gateways.outages import OutageAdvice, Unenforced
@@ -106,7 +106,7 @@ class Webhooks:
         reply = {"instead": instead and _for_litellm(instead)}
         if decision and decision.retry and "attempt" in body:
             answer = await off_loop(
-                len(response), driver.call.asked.namespace, partial(answer_in, {"response": response})
+                len(response), driver.call.asked.namespace, partial(turn_in, {"response": response})
             )
             reply["again"] = follow_up(asked, answer, decision.feedback)
         return _reply(reply)

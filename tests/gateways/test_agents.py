@@ -1,0 +1,108 @@
+"""Agents' runs and the makers' SDKs under rules on calls, through a real Envoy and a real scorer."""
+
+import threading
+
+import httpx
+import pytest
+
+from testbed import calling
+from testbed.agents import CHAINED_RUNS, RUNS, Model
+from testbed.dialects import name_of
+from testbed.envoy import Envoy, ext_proc
+from testbed.policies import resource
+from testbed.scorer import write_yaml
+from testbed.upstream import EVENTS, Answer
+
+WHY = "Refunds over $100 need a supervisor."
+CAP = {"type": "cel", "tools": ["refund"], "action": "drop", "config": {"expression": "call.arguments.usd <= 100"}}
+RESTORE = {"type": "pii", "action": "redact", "scope": ["prompt", "tool_results"], "restore": True}
+LOOK, SMALL, LARGE = ("get_order", {"id": "A1"}), ("refund", {"usd": 5}), ("refund", {"usd": 500})
+
+streamed_or_not = pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"])
+
+
+@pytest.fixture(scope="module")
+def policy_file(tmp_path_factory):
+    policies = resource(CAP | {"description": WHY}, namespace="drop"), resource(RESTORE, CAP, namespace="restore")
+    return write_yaml(tmp_path_factory.mktemp("agents") / "policies.yaml", *policies)
+
+
+@pytest.fixture(scope="module")
+def envoy(tmp_path_factory, scorer, running_upstream):
+    folder, variants = tmp_path_factory.mktemp("envoy"), {"duplex": ext_proc()}
+    with Envoy(folder, scorer, running_upstream, variants, ["drop", "restore"]) as envoy:
+        yield envoy
+
+
+class Desk:
+    def __init__(self):
+        self.ran = []
+        self.tools = [self.get_order, self.refund, self.send]
+
+    def get_order(self, id: str) -> str:
+        """Look an order up."""
+        self.ran.append(("get_order", {"id": id}))
+        return "It was placed by olu@fernmail.net."
+
+    def refund(self, usd: int) -> str:
+        """Pay money back."""
+        self.ran.append(("refund", {"usd": usd}))
+        return "Paid."
+
+    def send(self, to: str) -> str:
+        """Send a receipt."""
+        self.ran.append(("send", {"to": to}))
+        return "Sent."
+
+
+@streamed_or_not
+@pytest.mark.parametrize("name", [*RUNS, *CHAINED_RUNS])
+async def test_a_run_goes_on_after_a_dropped_call(envoy, upstream, name, stream):
+    desk = Desk()
+    upstream.reply = model = Model(("", [LARGE, LOOK]), ("Less, then.", [SMALL, LARGE]), ("", [LARGE]))
+    final = await (RUNS | CHAINED_RUNS)[name](envoy.url("duplex", "drop"), "Refund A1.", desk.tools, stream)
+    assert desk.ran == [LOOK, SMALL]
+    assert [history.count(WHY) for history in model.histories] == [0, 1, 2]
+    assert final == f"A policy stopped the call of refund, so it did not run. {WHY}"
+
+
+@streamed_or_not
+@pytest.mark.parametrize("name", RUNS)
+async def test_a_run_works_with_restored_values(envoy, upstream, name, stream):
+    desk, sends = Desk(), [("send", {"to": f"[EMAIL_{number}]"}) for number in (1, 2)]
+    upstream.reply = model = Model(("", [LOOK]), ("", sends[:1]), ("", [LARGE, sends[1]]), ("Sent to [EMAIL_2].", []))
+    final = await RUNS[name](envoy.url("duplex", "restore"), "I am ida@fernmail.net.", desk.tools, stream)
+    assert desk.ran == [LOOK, ("send", {"to": "ida@fernmail.net"}), ("send", {"to": "olu@fernmail.net"})]
+    assert final == "Sent to olu@fernmail.net."
+    assert "fernmail" not in "".join(model.histories)
+
+
+@streamed_or_not
+@pytest.mark.parametrize("calls", [[LARGE], [LARGE, LOOK, LARGE, SMALL], [SMALL, LARGE]], ids=["only", "first", "last"])
+@pytest.mark.parametrize("format", calling.CALLING, ids=name_of)
+def test_each_sdk_gets_the_other_calls_and_the_note(envoy, upstream, format, calls, stream):
+    upstream.reply = lambda _: format.reply("One moment.", calls, stream=stream)
+    text, delivered = format.ask(envoy.url("duplex", "drop"), stream)
+    assert delivered == [call for call in calls if call != LARGE]
+    note = f"\n\nA policy stopped the call of refund, so it did not run. {WHY}"
+    assert text == "One moment." + note * calls.count(LARGE)
+
+
+def test_text_and_a_call_that_has_passed_arrive_while_the_provider_is_still_writing(envoy, upstream):
+    frames, heard = calling.Chat().frames("One moment.", [SMALL, LARGE]), threading.Event()
+    last_of_first = next(number for number, frame in enumerate(frames) if b"call_1" in frame) - 1
+
+    def written():
+        yield from frames[: last_of_first + 1]
+        assert heard.wait(20)
+        yield from frames[last_of_first + 1 :]
+
+    upstream.reply = lambda _: Answer(written(), headers=EVENTS)
+    url, received = envoy.url("duplex", "drop") + "/v1/chat/completions", b""
+    with httpx.stream("POST", url, json={"model": "m", "messages": calling.HELLO, "stream": True}, timeout=30) as reply:
+        for data in reply.iter_bytes():
+            received += data
+            if received == b"".join(frames[: last_of_first + 1]):
+                heard.set()
+    assert heard.is_set()
+    assert WHY.encode() in received
