@@ -66,6 +66,13 @@ def test_a_classifier_holds_each_label_to_its_limit(declared, tone):
         assert (only(scorer, GLUM).outcome, only(scorer, GLUM).message) == ("fail", message)
 
 
+def test_a_classifier_reads_each_result_of_a_tool(declared):
+    scorer = declared(classifier(min={"positive": 0.6}) | {"scope": ["tool_results"]}, own=TONE)
+    for results, verdict in ([], "allow"), ([GLAD], "allow"), ([GLAD, GLUM, f"{GLAD} Enjoy!"], "block"):
+        messages = [{"role": "user", "content": GLUM}, *({"role": "tool", "content": text} for text in results)]
+        assert scorer.score(stage="prompt", messages=messages).verdict == verdict
+
+
 def test_the_end_of_a_long_text_is_read(declared, tone):
     scorer = declared(classifier(max={"negative": 0.8}), own=tone)
     assert only(scorer, f"{GLAD} " * 60 + f"{GLUM} " * 50).outcome == "fail"

@@ -5,8 +5,9 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
-from passmuster import PolicyError
+from passmuster import PolicyError, RequestError
 from testbed.histories import FORMATS, steps
 from testbed.policies import scorer
 from testbed.turns import request_of, response_of
@@ -186,3 +187,20 @@ def test_guard_puts_back_a_mask_that_comes_in_pieces(admitted):
     assert masked == [{"role": "user", "content": "[EMAIL_1]"}]
     pieces = RESTORING.guard(["To [EM", "AIL_", "1]", " [EM"], messages=masked if admitted else messages)
     assert "".join(pieces) == f"To {IDA} [EM"
+
+
+def test_a_frameworks_own_messages_are_masked_again():
+    def history(address):
+        call = {"name": "send", "args": {"to": address}, "id": "c1"}
+        return [HumanMessage(address), AIMessage("", tool_calls=[call]), ToolMessage(address, tool_call_id="c1")]
+
+    assert RESTORING.admit(messages=history(IDA)) == history("[EMAIL_1]")
+
+
+def test_admitted_messages_can_grow_but_not_change():
+    messages = RESTORING.admit(question=IDA)
+    messages.append({"role": "user", "content": OLU})
+    assert RESTORING.score(messages=messages, output="[EMAIL_1] [EMAIL_2]").replacement == f"{IDA} {OLU}"
+    del messages[0]
+    with pytest.raises(RequestError, match="changed since"):
+        RESTORING.admit(messages=messages)

@@ -78,7 +78,7 @@ def test_the_first_program_of_a_page_prints_its_last_comment(page, monkeypatch):
     assert run(sys.executable, "-c", program) == program.rpartition("  # ")[2]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/policies.md", "docs/actions.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/policies.md", "docs/actions.md", "docs/prompts.md"])
 def test_the_policies_of_a_page_pass_their_own_tests(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     policies = [block for block in blocks(page, "yaml") if "  tests:" in block]

@@ -108,7 +108,7 @@ class PromptCheck:
     def _judged(
         self, subject: Subject, part: str, texts: Iterable[str], lead_in: str
     ) -> Iterator[tuple[str, Finding, Masks]]:
-        """Those that do not pass plainly."""
+        """The texts that do not pass plainly, each with its finding and its masks. Only new ones are checked."""
         recall, among, new = self._recall, (subject.exchange.namespace, part, hash(lead_in)), []
         exchange = cast(Exchange, _NoRequest(subject.exchange))
         if self.detector and (band := self._assertion.band):
