@@ -17,33 +17,36 @@ from passmuster.checks.privacy.sensitive import CONTEXT, Candidate, Detector, Sp
 from passmuster.text.offsets import CharacterCounter
 from passmuster.text.scanner import NEVER
 
-_CLOSE = r"""["'`*_\]]*+"""
+_CLOSE = r"""(?:\[\])?["'`*_\]]*+"""
 _QUOTE = r"""["'`「]"""
 _WHOSE = r" (?:for|of|de|du|del|do|da|di|für|von|для|от)(?: [\w@.'`*-]{1,24}){1,3}?| \([\w .-]{1,40}\)| [а-яё]{1,24}"
 _SIGN = (
     rf"[ \t]*(?:=>|:=|={{2,3}}|[-–—|])(?= |{_QUOTE})|[ \t]*="
-    rf"|(?: (?=:\s))?:(?:\*\*|[*_](?= )|-(?=\S{{1,80}}\}}))?(?: *\|(?= ))?"
+    rf"|(?: (?=:\s))?:(?:\*\*|[*_](?= )|-(?=\S{{1,80}}\}}))?(?: *\|(?= )| [|>]-?(?=\n))?"
     r"|\t|</t[dh]>\s*<td>"
     rf"""|(?:(?<=["']),|\(| (?:\|\||\?\?|or)) *(?={_QUOTE})|\|(?=[^\s|]{{1,80}}\|(?!\S))|>|(?<=\*\*)(?=\n)"""
 )
 _SAYS = rf"(?: (?:{COPULAS}|has|have|been|now|set|reset|changed|to)\b){{1,5}}:?| ?[是为為は는은]:?"
 _TYPE = r"(?::| As)? [\w&\[\]<>?]{1,24} =(?= )"
-_VALUE_FIELD = r""",?\s*["']?(?i:value|default)["']? ?[:=]"""
+_VALUE_FIELD = r"""(?:,| \{)?\s*["']?(?i:\w{0,12}value|default)["']? *[:=]"""
 _GIVES = re.compile(
     rf"(?P<rest>\w{{0,24}}+){_CLOSE}(?:{_WHOSE})??{_CLOSE}(?:{_VALUE_FIELD}|{_TYPE}|{_SIGN}|(?P<says>{_SAYS}))"
 )
 _OPENS = (
-    r"(?:(?:\s*```\w*\n|(?<=[:*])\s*\n)\s*)?[ \t]*(?:\*\*)?"
+    r"(?:(?:\s*```\w*\n|(?<=[:*|>-])\s*\n)\s*)?[ \t]*(?:\*\*)?"
     rf"""(?P<call>(?:new )?[\w.:]{{1,40}}[(\[][bru]?(?=["'])|[bru@](?=["']))?{_QUOTE}?"""
 )
 _OPENING = re.compile(_OPENS)
 _NEXT_WORD = re.compile(rf"(?:(?!{IN_A_WORD})[^\n。「])*+{_OPENS}(?P<word>{IN_A_WORD}{{1,{OPENING}}})")
+_ANOTHER_SETTING = re.compile(r"(?:[a-z_-]{3,}|[A-Z_]{3,})=")
 _ENDS_THE_CLAUSE = re.compile(r"=|[.!?;]\W*\Z")
 _OPTION_OR_VARIABLE = re.compile(r"(?:--[\w-]+|[A-Z]_[A-Z_]+|(?i:identified .*by|with password))\Z")
 _KEY = re.compile(r"(?a)(?:base64:)?((?:\d+[:|])?[\w+/=.~%-]{8,})")
+_HEX_KEY = re.compile("[0-9a-f]{32}|[0-9a-f]{48,}")
+"""A commit has 40 digits."""
 _UNUSUAL = re.compile(r"[0-9!#%&@^+~]|[a-z][A-Z][a-z]?[^a-z]|[A-Z]{2}[a-z]|[A-Za-z][$*?;|<][A-Za-z]")
 """Every value has one of these, and few words and names do."""
-_UP_TO_A_VALUE = rf"""[^\n]*(?:{_UNUSUAL.pattern}|[:*]\s*\n|\s```|\n\s*["']?(?i:value|default))"""
+_UP_TO_A_VALUE = rf"""[^\n]*(?:{_UNUSUAL.pattern}|[:*|>-]\s*\n|\s```|\n\s*["']?(?i:value|default))"""
 _LONGEST_LEAD = REACH - OPENING
 """From the start of a name to its value, with a run of white space as one character, as a stream counts."""
 _MOST_WORDS = 7
@@ -55,7 +58,7 @@ Judge = Callable[[str, int, bool], tuple[int, int] | None]
 def _places(text: str, start: int, end: int) -> Iterator[tuple[int, bool]]:
     """Where the value of the name from `start` to `end` may begin, and whether it is given there."""
     limit = start + _LONGEST_LEAD
-    if text[end - 1] in " :" or text.endswith(" -p", 0, end):
+    if text[end - 1] in " :=" or text.endswith(" -p", 0, end):
         yield from _opening(text, end, given=True)
     elif gives := _GIVES.match(text, end):
         if secret_names.turns_away(gives["rest"]):
@@ -64,11 +67,11 @@ def _places(text: str, start: int, end: int) -> Iterator[tuple[int, bool]]:
         if gives["says"]:
             yield from _nearby(text, gives.end(), limit)
     elif text.startswith(" ", end):
-        marked = text.startswith((" `", " **"), end)
+        marked = text.startswith((" `", " **", " '", ' "'), end)
         if marked or _OPTION_OR_VARIABLE.search(text, max(start - 24, 0), end):
             yield from _opening(text, end, given=True)
         yield from _nearby(text, end, limit)
-    elif not text[end : end + 1].isascii() or text.startswith(("s ", "' ", "` ", "** "), end):
+    elif not text[end : end + 1].isascii() or text.startswith(("s ", ", ", "' ", "` ", "** "), end):
         yield from _nearby(text, end, limit)
 
 
@@ -81,7 +84,9 @@ def _nearby(text: str, position: int, limit: int) -> Iterator[tuple[int, bool]]:
     for _ in range(_MOST_WORDS):
         if not (match := _NEXT_WORD.match(text, position, limit + OPENING)) or match.start("word") > limit:
             return
-        if len(word := match["word"]) >= 8 and not word.islower():
+        if _ANOTHER_SETTING.match(word := match["word"]):
+            return
+        if len(word) >= 8 and not (word.islower() and word.isalpha()):
             yield match.start("word"), False
         if _ENDS_THE_CLAUSE.search(word) or secret_names.turns_away(word):
             return
@@ -103,7 +108,12 @@ def _password(text: str, start: int, given: bool) -> tuple[int, int] | None:
 def _key(text: str, start: int, given: bool) -> tuple[int, int] | None:
     opening = _KEY.match(text, start, start + OPENING)
     value = opening[1].rstrip(".") if opening else ""
-    if opening and _UNUSUAL.search(value) and is_key(value) and (given or is_surely_generated(value)):
+    if (
+        opening
+        and _UNUSUAL.search(value)
+        and is_key(value)
+        and (given or _HEX_KEY.fullmatch(value) or is_surely_generated(value))
+    ):
         key = _KEY.match(text, start) or opening
         return key.start(1), end_of_key(text, key.start(1), key.start(1) + len(key[1].rstrip(".")))
     # Secrets for signing are generated as passwords are, with symbols.
@@ -148,7 +158,7 @@ def _in_a_cell(judge: Judge) -> Callable[[Candidate], Spans]:
 _CELL = r"[!-~£§À-ſ]{8,}"
 NAMED = (
     _named("generic", "a key or token", KEY, _key),
-    _named("bearer", "a bearer token", r"\b(?:Bearer|Authorization: Basic) ", _key),
+    _named("bearer", "a bearer token", r"\b(?:Bearer|Authorization: (?:Basic|Token|Api-?[Kk]ey)) ", _key),
     _named("password", "a password", f"{PASSWORD}|{COMMAND}", _password),
     Detector(
         "password",

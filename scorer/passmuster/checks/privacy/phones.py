@@ -116,7 +116,7 @@ def _phones(run: Candidate) -> Spans:
 
 
 def _gaps_between_numbers(run: Candidate) -> Spans:
-    """The next number begins with a trunk zero, or repeats the layout of the one before."""
+    """The next number begins with a trunk zero, repeats the layout of the one before, or is a card's."""
     if len(run.text) <= 2 * _FEWEST_DIGITS:
         return
     # In a row of a table, all groups are alike.
@@ -129,7 +129,7 @@ def _gaps_between_numbers(run: Candidate) -> Spans:
         own, following = layout[start:space], layout[space + 1 : space + 1 + _LONGEST_PHONE]
         if len(own) > _LONGEST_PHONE:
             return
-        repeats = f"{following} ".startswith(f"{own} ")
+        repeats = f"{following} ".startswith((f"{own} ", "0000 " * 4))
         if min(own.count("0"), following.count("0")) >= _FEWEST_DIGITS and (
             repeats or _OPENS_A_NUMBER.match(run.text, space + 1)
         ):
@@ -165,15 +165,16 @@ def _is_signed(number: Candidate) -> bool:
     """With no groups, `+2147483647` is a phone number only by its country code."""
     if not (number.text[0] == "+" and number.text[1:].lstrip().isdigit()) or _CUE.search(number.before):
         return False
-    return number.text[1] == " " or bool(_SIGNED.search(number.before)) or not phone_plans.is_international(number.text)
+    is_amount = number.text[1] == " " or number.text.endswith("0000") or _SIGNED.search(number.before)
+    return bool(is_amount) or not phone_plans.is_international(number.text)
 
 
 def _is_in_a_row(number: Candidate) -> bool:
     """Groups that only spaces part may be several numbers: sizes, or the bytes of a dump."""
     if three := _THREE_NUMBERS.fullmatch(number.text):
         first, second, third = map(int, three.groups())
-        is_round = not (first % 10 or second % 10 or third % 10)
-        is_listed = _IN_A_ROW.search(number.before) or re.match(r" ?\](?!\()", number.after)
+        is_round = not (first % 10 or second % 10 or third % 10) or not third % 100
+        is_listed = _IN_A_ROW.search(number.before) or re.match(r" ?\](?!\()| \d{3} ", number.after)
         return is_round or 1000 <= third <= 2 * max(first, second) or bool(is_listed)
     return " " in number.text and len(number.text.split()[0]) == 2 and bool(_BESIDE_A_BYTE.search(number.before))
 
@@ -227,7 +228,8 @@ def _is_other_number(number: Candidate) -> bool:
         return True
     if not named_otherwise(number):
         return False
-    return named_otherwise(number, telling=number.headed or number.text[0] in "+(" or bool(_CUE.search(number.before)))
+    is_cued = not number.text.isdigit() and _CUE.search(number.before)
+    return named_otherwise(number, telling=number.headed or number.text[0] in "+(" or bool(is_cued))
 
 
 _GAP = rf"(?:[ ./]| ?{DASH} ?|\)[ -]?| ?\()"

@@ -3,7 +3,8 @@
 import re
 
 PASSWORD = (
-    r"(?i:pass(?:word|wd|phrase|code|wort)|pwd|[_-](?:pass|pw)\b|\bpass:|identified (?:with \w+ )?by"
+    r"(?i:pass(?:word|wd|phrase|code|wort)|pwd|[_$-](?:pass|pw)\b|\bpass[:=]|requirepass|securestring"
+    r"|identified (?:with \w+ )?by"
     r"|kennwort|mot de passe|contraseña|senha|palavra-passe|wachtwoord"
     r"|hasło|heslo|lösenord|adgangskode|passord|salasana|jelszó|şifre(?:niz|si)?|parola|kata sandi|mật khẩu|пароль"
     r"|κωδικός(?: πρόσβασης)?|密码|密碼|口令|パスワード|비밀번호|암호|รหัสผ่าน|كلمة (?:المرور|السر)"
@@ -24,7 +25,8 @@ KEY = (
 )
 COLUMN = rf"{PASSWORD}|(?i:api[ _-]?key|secret|(?:access|api|auth)[ _]token)"
 COMMAND = (
-    r"""-u ?["']?\w+["']? -p ?|(?:-u|--user) ["']?[\w.@-]+:|redis-cli(?: -[hp] [\w.-]+)* -a |sshpass -p ?"""
+    r"""-u ?["']?[\w.@-]+["']? -p ?|mysql(?:dump)? -p"""
+    r"""|(?:-u|--user) ["']?[\w.@-]+:|redis-cli(?: -[hp] [\w.-]+)* -a |sshpass -p ?"""
     r"""|(?i:auth|login|credential)[ =]*\(["'][^"'\n]*["'], ?"""
 )
 """Arguments that a password follows at once."""
@@ -38,7 +40,7 @@ _ROW = re.compile(r"(?i)(?:primary|secondary|search).?key\W+(?:[0-9a-f]{8}-|[0-9
 """These name a row of a database too."""
 _ABOUT_IT = re.compile(
     r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:ids?|hash(?:e[sd])?|digest|salt|fingerprint|name|file|path|ur[il]|address|arn|version|commit"
-    r"|algorithm|mint|contract)(?![a-z])"
+    r"|algorithm|checksum|md5|sha\d*|mint|contract)(?![a-z])"
 )
 
 

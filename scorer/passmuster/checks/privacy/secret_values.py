@@ -30,7 +30,8 @@ _BLANKED = re.compile(r"(?i:x{8})|0{16}|EXAMPLE(?:KEY)?\b|\.\.\.")
 """AWS ends the sample keys in its documentation with `EXAMPLE`."""
 _DESCRIBES_ITSELF = re.compile(
     r"(?<![A-Za-z0-9])(?:[Yy]our(?![a-z0-9])|YOUR|(?i:your(?:\w*(?:pass|key|token|secret))))"
-    r"|(?i:placeholder|redacted|changeme|[-_](?:here|example)(?![a-z])|(?:pass(?:word|wd)?|secret)\d*\Z)"
+    r"|(?i:placeholder|redacted|changeme|[-_](?:here|example)(?![a-z])|(?<=[a-z])(?-i:Here)\Z"
+    r"|(?:pass(?:word|wd)?|secret)\d*\Z)"
 )
 _SOMETHING_ELSE = re.compile(
     r"\$[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)*\Z|\$[{(][\w.]+[-:}) ]|%\w+%\Z|<[\w-]+>\W*\Z|\{+\.?[a-z_.]+\d*\}+\Z"  # A variable.
