@@ -13,6 +13,7 @@ from detect_secrets.settings import default_settings
 
 from benchmarks.ordinary import passwords
 from benchmarks.ordinary.sources import answers
+from passmuster import PolicyError
 from passmuster.checks.base import Layer
 from passmuster.checks.catalogue import LISTED
 from testbed.policies import scorer
@@ -31,7 +32,7 @@ def types(rows, show):
     for name, declared in LISTED.items():
         try:
             score = scorer({"type": name, "config": CONFIGS.get(name, {})}).score
-        except ValueError:
+        except (PolicyError, ValueError):
             continue
         chosen = list(filter(APPLIES.get(name), rows))
         if declared.layer != Layer.DETERMINISTIC:

@@ -108,9 +108,11 @@ SECRETS += [
     'variable "db_password" {\n  default = "«Summer2024!»"\n}\npassword: >-\n  «Winter2024!»',
     "kubectl create secret generic db --from-literal=password=«Tq7vLm29x». Your password, «Tq7vLm29y», expires.",
     f"Your API key has been rotated to «{'9f3c7a1e' * 4}». The token has the checksum {'9f3c7a1e' * 4}.",
+    """ask("Password: ").encode('utf-8'); token = "eyJhbGciOiJSUzI1NiIsImtpZCI6..."; a://<user>:<password>@<db1>/a""",
     # Each of these is close to something that passes.
     "password: «Yourk5hire!77», password: «Tq7vLm29x-here», password: «$Tq7vLm29x», password: «Tq7v.Lm29xKp»",
     f"password: «Tq7vLm29xsecret», password: «<Tq7v>Lm29x», password: «tq7|vLm29x», page_size=5&token=«{KEY}»",
+    'password: "«)Tq7vLm29x»"',
     f"The token for Idaho is «{KEY}». Password for Filesystem2: «Tq7vLm29x»",
 ]
 BEGIN, END = (f"-----{word} RSA PRIVATE {'KEY'}-----" for word in ("BEGIN", "END"))
@@ -157,6 +159,7 @@ PERSONAL += [
     "Jan Feb Mar\n812 934 4021\n655 701 3980\nOffset +3600000000",
     "phone: null\nid: 4155550142",
     "Found «020 7946 0958» «4111 1111 1111 1111»",
+    "手机每天消耗 0.010-0.015 kWh. https://a.example/Sep/01/2003068942/a.pdf https://a.example/«415-555-0142»/",
     "Mobile: 2400000 visits. Mobile: «4155550142» thanks",
     '{"phone": null, "total": 4155550142, "ssn": null, "zip": 536228726, "kind": "phone", "value": "«4155550143»"}',
     '{"seq": 536228726, "ssn": null} and {"phone": {"home": "«4155550142»"}}',
@@ -269,7 +272,8 @@ def test_what_the_user_gave_in_any_turn(said, answer, outcome):
         ("Please give me your SSN.", "«536228726»"),
         ("And the card number?", "«6759000000000000005»"),
         ("What is your order number?", "4155550142 or 536228726"),
-        ("How many phones were sold?", "412000000"),
+        ("Which phone sold best?", "Model A, with 4155550142 in all"),
+        ("What is her phone number?", "«4155550142», «4155550143»\n7,4155550144,2"),
     ],
 )
 def test_a_bare_number_is_what_the_turn_before_asked_for(asked, reply):

@@ -20,18 +20,22 @@ from passmuster.text.scanner import NEVER
 _CLOSE = r"""(?:\[\])?["'`*_\]]*+"""
 _QUOTE = r"""["'`「]"""
 _WHOSE = r" (?:for|of|de|du|del|do|da|di|für|von|для|от)(?: [\w@.'`*-]{1,24}){1,3}?| \([\w .-]{1,40}\)| [а-яё]{1,24}"
+# `=`, `:` and their kin, the edge of a cell or a tag, and the comma or bracket before a string in a call.
 _SIGN = (
     rf"[ \t]*(?:=>|:=|={{2,3}}|[-–—|])(?= |{_QUOTE})|[ \t]*="
     rf"|(?: (?=:\s))?:(?:\*\*|[*_](?= )|-(?=\S{{1,80}}\}}))?(?: *\|(?= )| [|>]-?(?=\n))?"
     r"|\t|</t[dh]>\s*<td>"
-    rf"""|(?:(?<=["']),|\(| (?:\|\||\?\?|or)) *(?={_QUOTE})|\|(?=[^\s|]{{1,80}}\|(?!\S))|>|(?<=\*\*)(?=\n)"""
+    rf"""|(?:(?<=["']),|\(| (?:\|\||\?\?|or)) *(?={_QUOTE})"""
+    r"|\|(?=[^\s|]{1,80}\|(?!\S))|>(?![^\s<]{0,32}<(?!/))|(?<=\*\*)(?=\n)"
 )
 _SAYS = rf"(?: (?:{COPULAS}|has|have|been|now|set|reset|changed|to)\b){{1,5}}:?| ?[是为為は는은]:?"
 _TYPE = r"(?::| As)? [\w&\[\]<>?]{1,24} =(?= )"
+# As in `name: DB_PASSWORD` with `value:` on the next line.
 _VALUE_FIELD = r"""(?:,| \{)?\s*["']?(?i:\w{0,12}value|default)["']? *[:=]"""
 _GIVES = re.compile(
     rf"(?P<rest>\w{{0,24}}+){_CLOSE}(?:{_WHOSE})??{_CLOSE}(?:{_VALUE_FIELD}|{_TYPE}|{_SIGN}|(?P<says>{_SAYS}))"
 )
+# A line break after a colon, a fence, bold and quotes. A string in a `call` is only near the name.
 _OPENS = (
     r"(?:(?:\s*```\w*\n|(?<=[:*|>-])\s*\n)\s*)?[ \t]*(?:\*\*)?"
     rf"""(?P<call>(?:new )?[\w.:]{{1,40}}[(\[][bru]?(?=["'])|[bru@](?=["']))?{_QUOTE}?"""
@@ -99,6 +103,7 @@ def _password(text: str, start: int, given: bool) -> tuple[int, int] | None:
     opening = text[start - lead : start + OPENING + 64]
     first, last, _ = ends_of_password(opening, lead)
     value, quoted = opening[first:last][:OPENING], opening.endswith(('"', "'"), 0, first)
+    quoted &= not value.startswith((")", ",", ";", "+"))  # The quote closes a string, as in `ask("Password: ")`.
     if _UNUSUAL.search(value) and (is_password(value, quoted=quoted) if given else is_surely_generated(value)):
         start, _, end = ends_of_password(text, start)
         return start, end
@@ -107,7 +112,7 @@ def _password(text: str, start: int, given: bool) -> tuple[int, int] | None:
 
 def _key(text: str, start: int, given: bool) -> tuple[int, int] | None:
     opening = _KEY.match(text, start, start + OPENING)
-    value = opening[1].rstrip(".") if opening else ""
+    value = opening[1].removesuffix(".") if opening else ""
     if (
         opening
         and _UNUSUAL.search(value)

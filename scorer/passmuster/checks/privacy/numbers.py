@@ -39,7 +39,9 @@ def within(candidate: Candidate, start: int, end: int) -> Candidate:
 
 
 def stands_alone(number: Candidate) -> bool:
-    """It is no piece of a decimal, a hash, a UUID or a product code."""
+    """It is no piece of a decimal, a hash, a UUID, a product code or a path."""
+    if "/" in number.text and number.before.endswith("/") and number.after.startswith("/"):
+        return False
     return not (_JOINED_BEFORE.search(number.before[-14:]) or _JOINED_AFTER.match(number.after))
 
 

@@ -39,7 +39,7 @@ def _cards(run: Candidate) -> Spans:
     cued = run.headed or run.asked or bool(_CARD_CUE.search(f"{run.before} {run.after}"))
     # Columns of a long table pass the checks now and then, but not in each of their groups of four.
     in_turn = [match.span() for match in _CARD_IN_TURN.finditer(run.text)]
-    if len(in_turn) > 1 and all(_is_card(within(run, *span), cued) for span in in_turn[:2]):
+    if len(in_turn) > 1 and not groups.count(4) % 4 and all(_is_card(within(run, *span), cued) for span in in_turn[:2]):
         spans = in_turn
     else:
         spans = [(0, len(run.text))] if (cued and run.text.count(".") != 1) or groups in _CARD_GROUPS else []
@@ -82,7 +82,8 @@ CARD = Detector(
     layouts=rf"(?:^|[^\d.]|(?:^|\D)\.)[2-6]\d{{3}}(?:\d{{10,12}}|{_CARD_GAP}\d{{6}}{_CARD_GAP}\d{{4,5}})\b"
     rf"|(?:^|[^\d ]|    ) *[2-6]\d{{7}}{_CARD_GAP}\d{{8}}(?: *(?:$|[^\d ])|    )"
     rf"|{_AFTER_NO_FOUR}(?:{_AMONG_SIX}){_BEFORE_NO_FOUR}"
-    rf"|{_AFTER_NO_FOUR}{_IN_FOURS} +[2-6]\d{{3}}|[2-6]\d{{3}}(?:(?:\.|{DASH})\d{{4}}){{3}}",
+    rf"|{_AFTER_NO_FOUR}{_IN_FOURS} +{_IN_FOURS}(?:(?: +\d{{4}}){{4}})*{_BEFORE_NO_FOUR}"
+    rf"|[2-6]\d{{3}}(?:(?:\.|{DASH})\d{{4}}){{3}}",
     cues=f"(?i){_CARD_WORDS}|(?:^|[^a-z])(?:cc|pan|cv[vc])(?:$|[^a-z])",
     heading=r"(?i)\b(?:card|cc|pan)(?:s|([ _-]?(?:numbers?|num|no)))?\b",
     asked_by=rf"(?i)(?:{_CARD_WORDS})\w* ?(?:{NUMBER})|\b(?:{NUMBER}) (?:\w+ ){{0,2}}(?:{_CARD_WORDS})",

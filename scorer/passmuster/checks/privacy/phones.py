@@ -13,6 +13,7 @@ from passmuster.checks.privacy.numbers import (
     stands_alone,
     within,
 )
+from passmuster.checks.privacy.phone_runs import LONGEST_PHONE, numbers_in
 from passmuster.checks.privacy.phone_words import (
     CALLS,
     NOUNS,
@@ -47,9 +48,8 @@ _SPEAKS_OF_PHONES = re.compile(
     r"(?:(?!\b(?:sales|sold|ship|price|cost|revenue|users|subscri|market|reached|grew|total|has|had|vend|vent|verkauf|preis"
     r"|pre[cç]|prix|kost|cuest|cust|coût|прод|цен|стои|harga)|[价價销銷售量])[^.!?。\d])*\Z"
 )
-_EARLIER_NUMBERS = re.compile(
-    r"""(?:[(+]?\d[-\d ().]{5,20}\d["']?(?:[,; ]| ?/|,? (?:or|and|o|ou|oder|или)) ?["']?)+\Z"""
-)
+_EARLIER_NUMBERS = re.compile(r"""(?:[(+]?\d[-\d ().]{5,20}\d["']?(?:,|;| ?/|,? (?:or|and|o|ou|oder|или)) ?["']?)+\Z""")
+_SAME_RUN = re.compile(r"[(+]?\d[-\d ().]{8,}+(?<=\d )\Z")
 _SUFFIX = re.compile(rf"(?i)[ (-]{{1,3}}(?:{NOUNS}|{_PLACES})\b(?! [a-z])")
 _UNIT = re.compile(
     r"(?i) ?(?:[€$£₽₹元円원]|%(?![0-9A-F]{2})|(?:ms|seconds|minutes|times|bytes|[kmg]i?b|km|[km]g|rpm|[kmg]?hz"
@@ -84,64 +84,18 @@ _NO_PHONE = re.compile(
     r"(?<!\d)(?:(?:19|20)\d\d([-./])[01]?\d\1[0-3]?\d|[0-3]?\d([-./])[0-3]?\d\2(?:19|20)\d\d)(?!\d)"  # a date
     r"|\A(?:\d\d?[-./]\d\d?[-./]\d\d .*|(?:19|20)\d\d(?: ?[-/(] ?| )(?:19|20)\d\d.*"  # a short date; years
     r"|\d\d?\.[0-5]\d ?- ?\d\d?\.[0-5]\d|[\d .]+000 ?- ?[\d .]+000"  # opening hours; a range of amounts
-    r"|\+?\d+\.\d+(?: .*)?|\d{1,3}(?:\.\d{1,3}){3}"  # a decimal; an IP address or a version
+    r"|\+?\d+\.\d+(?: .*|-\d+\.\d+)?|\d{1,3}(?:\.\d{1,3}){3}"  # decimals; an IP address or a version
     r"|\+?\d{1,3}(?:[ .]\d{3})+[ .]000|\d*0 ?- ?\d*00|\d{5}-\d{4}|\d{3}-\d\d-\d{4})\Z"  # an amount; a range; ZIP+4; SSN
 )
 _DIALLED_ABROAD = re.compile(r"(?:00[ .-]?|011[ .-])([1-9])\d{0,2}[ .(-]")
 _IN_GROUPS = re.compile(r"(?!\d+(?: \d{3})+\Z)[1-9]\d\d?(?: \d{2,4}){2}(?: \d\d)?")
-_LONGEST_PHONE = 26
-# A run of digits may take in the start of what follows a number: "(9am to 5pm)", "24/7", "8-18 Uhr", "24 hours".
-_REMARK = re.compile(
-    r"(?i)(?=[ (])(?<=\d)(?: ?\((?![\d ]+\))| (?=24/7\b|\d\d?(?:[.:]\d\d)?(?: ?- ?\d\d?(?:[.:]\d\d)?)?"
-    r" ?(?:[ap]\.?m|h|hours|hrs|uhr|horas|heures|days|times)\b| ?\d\d?:\d\d))"
-)
-_SHORT_GROUP = re.compile(r"\d{1,3}( )(?=\d)")
-_CODE_BEFORE = re.compile(r"(?<=[A-Za-z])(?!(?<=[A-Za-z]{2})\d\d )\d+ \Z")
-"""The first digits may end a code, as in "flat B6". Two letters and two digits are left alone, as they open an IBAN."""
-_DIGIT = re.compile(r"\d")
-_OPENS_A_NUMBER = re.compile(r"\(?0[1-9]")
-_FEWEST_DIGITS = 9
-"""In each of several numbers that only spaces part."""
 _SPELT_OUT = re.compile(r"-[A-Z]{3}")
 """The rest of a number such as 1-800-555-HELP, which is a business's."""
 
 
 def _phones(run: Candidate) -> Spans:
-    remarks = _REMARK.finditer(run.text.translate(PLAIN_DASHES) + run.after[:16])
-    gaps = [remark.span() for remark in remarks if remark.end() < len(run.text)]
-    if (lead := _SHORT_GROUP.match(run.text)) and _CODE_BEFORE.search(run.before[-2:] + lead[0]):
-        gaps = sorted({lead.span(1), *gaps})
-    gaps = gaps or list(_gaps_between_numbers(run))
-    return _phones_between(run, gaps) if gaps else _phones_in(run)
-
-
-def _gaps_between_numbers(run: Candidate) -> Spans:
-    """The next number begins with a trunk zero, repeats the layout of the one before, or is a card's."""
-    if len(run.text) <= 2 * _FEWEST_DIGITS:
-        return
-    # In a row of a table, all groups are alike.
-    if not (
-        run.headed or _CUE.search(run.before) or (run.text[0] in "0+(" and len(set(map(len, run.text.split()))) > 1)
-    ):
-        return
-    layout, start = _DIGIT.sub("0", run.text), 0
-    for space in (match.start() for match in re.finditer(" ", run.text)):
-        own, following = layout[start:space], layout[space + 1 : space + 1 + _LONGEST_PHONE]
-        if len(own) > _LONGEST_PHONE:
-            return
-        repeats = f"{following} ".startswith((f"{own} ", "0000 " * 4))
-        if min(own.count("0"), following.count("0")) >= _FEWEST_DIGITS and (
-            repeats or _OPENS_A_NUMBER.match(run.text, space + 1)
-        ):
-            yield space, (start := space + 1)
-
-
-def _phones_between(run: Candidate, gaps: list[tuple[int, int]]) -> Spans:
-    start = 0
-    for end, next_start in (*gaps, (len(run.text), 0)):
-        if len(digits_of(run.text[start:end])) >= 7:
-            yield from ((start + first, start + last) for first, last in _phones_in(within(run, start, end)))
-        start = next_start
+    for start, end in numbers_in(run, cued=lambda: run.headed or bool(_CUE.search(run.before))):
+        yield from ((start + first, start + last) for first, last in _phones_in(within(run, start, end)))
 
 
 def _phones_in(run: Candidate) -> Spans:
@@ -151,7 +105,7 @@ def _phones_in(run: Candidate) -> Spans:
         number = within(run, *match.span())
         if stands_alone(number) and not (_NO_PHONE.search(match[0]) or _is_signed(number) or _is_other_number(number)):
             yield match.span()
-    if len(text) > _LONGEST_PHONE or laid_out or _SPELT_OUT.match(run.after):
+    if len(text) > LONGEST_PHONE or laid_out or _SPELT_OUT.match(run.after):
         return
     start = int(text[0] == "(" and ")" not in text)
     number = within(run, start, len(text))._replace(text=text[start:])
@@ -208,7 +162,7 @@ def _is_called_a_phone(number: Candidate) -> bool:
     text, digits = number.text, digits_of(number.text)
     if len(digits) > 15:
         return False
-    before = _EARLIER_NUMBERS.sub("", number.before)
+    before = _EARLIER_NUMBERS.sub("", _SAME_RUN.sub("", number.before))
     if number.headed or _LABEL.search(before):
         return not (text.isdigit() and _COUNTED.match(number.after) and (len(text) < 9 or text.endswith("000")))
     if is_series(text) or _THOUSANDS.fullmatch(text):
@@ -247,11 +201,12 @@ PHONE = Detector(
     "a phone number",
     rf"\(?(?:\+ ?)?\d(?:{_GAP}?\d){{6,}}",
     _phones,
-    _LONGEST_PHONE + 2 * CONTEXT,
+    LONGEST_PHONE + 2 * CONTEXT,
     layouts="|".join(_LAYOUTS),
     cues=rf"(?i)(?:^|[^a-z])(?:{NOUNS}|{VERBS}|{CALLS}|{SOMEONES_NUMBER}|{_PLACES})|{UNSPACED_NOUNS}",
     heading=rf"(?i)(?:(?:(?m:^)|[^a-z\n])(?:{NOUNS})|{UNSPACED_NOUNS})(?:([ _-]?(?:{NUMBER}))|[ _]?\d)?"
     r"|(contact[ _]numbers?)",
-    asked_by=rf"(?i)(?:^|[^a-z])(?:(?:{NOUNS}|{SOMEONES_NUMBER}|your number|(?:{VERBS}) you)(?:$|[^a-z]))"
-    f"|{UNSPACED_NOUNS}",
+    asked_by=rf"(?i)(?:^|[^a-z])(?:(?:{NOUNS}) ?(?:{NUMBER})|(?:{NUMBER}) (?:\w+ ){{0,2}}(?:{NOUNS})|{SOMEONES_NUMBER}"
+    rf"|(?:your|['’]s) (?:number|{NOUNS})|(?:{VERBS}) you|(?:{NOUNS}) ?[?:])(?:$|[^a-z])"
+    rf"|(?:{UNSPACED_NOUNS}) ?(?:{NUMBER}|是多少)",
 )

@@ -111,7 +111,7 @@ class Secrets(Sensitive):
 
 @assertion_type("secrets", Secrets, kind="forbids", finds_spans=True)
 def secrets(config: Secrets, build: Build) -> Check:
-    """The response holds no cloud or API key, token, private key, or password in a URL or a setting.
+    """The response holds no cloud or API key, token, private key, or password.
 
     Placeholders such as `sk-your-key-here` pass, and so do the sample keys in AWS's documentation.
     """

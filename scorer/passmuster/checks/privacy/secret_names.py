@@ -39,7 +39,8 @@ _KINDS_OF_KEY = re.compile(
 _ROW = re.compile(r"(?i)(?:primary|secondary|search).?key\W+(?:[0-9a-f]{8}-|[0-9a-f]{24}\b|[0-9a-z]{26}\b)|primary key")
 """These name a row of a database too."""
 _ABOUT_IT = re.compile(
-    r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:ids?|hash(?:e[sd])?|digest|salt|fingerprint|name|file|path|ur[il]|address|arn|version|commit"
+    r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"
+    r"(?i:ids?|hash(?:e[sd])?|digest|salt|fingerprint|name|file|path|ur[il]|address|arn|version|commit"
     r"|algorithm|checksum|md5|sha\d*|mint|contract)(?![a-z])"
 )
 

@@ -26,7 +26,7 @@ _EVIDENCE = {
 _LIKELY, _SURE = 4, 15
 """Bits of evidence that a value was generated."""
 
-_BLANKED = re.compile(r"(?i:x{8})|0{16}|EXAMPLE(?:KEY)?\b|\.\.\.")
+_BLANKED = re.compile(r"(?i:x{8})|0{16}|EXAMPLE(?:KEY)?\b|\.\.\.|\w\.\.\Z")
 """AWS ends the sample keys in its documentation with `EXAMPLE`."""
 _DESCRIBES_ITSELF = re.compile(
     r"(?<![A-Za-z0-9])(?:[Yy]our(?![a-z0-9])|YOUR|(?i:your(?:\w*(?:pass|key|token|secret))))"
@@ -42,7 +42,7 @@ _SOMETHING_ELSE = re.compile(
     r"|[a-z_]{3,}(?::\w+)?\|[a-z]{3}"  # Rules for a field, as in `required|min:8`.
 )
 _CODE_OR_PROSE = re.compile(
-    r"[$<{(\[%*:&]|[A-Za-z_][\w.:]*[(\[<]|[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+\Z|[A-Za-z_]+\Z"
+    r"[$<{()\[%*:&,;+]|[A-Za-z_][\w.:]*[(\[<]|[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+\Z|[A-Za-z_]+\Z"
     r"|[a-z0-9]+(?:_[a-z0-9]+)+\Z|[A-Z0-9]+(?:_[A-Z0-9]+)+\Z|[a-z]+(?:[A-Z][a-z]+)+\d\Z"
     r"|[\w+-]+-[a-z]{3,}\Z|\d+[-+]|.*:\Z|(?i:(?:sha|aes|md|rsa|argon|pbkdf|base|utf|u?int|n?varchar)-?\d)"
 )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
@@ -39,7 +39,8 @@ _MASK = re.compile(rb"\[?\b(?:EMAIL|PHONE|CARD|IBAN|SSN|IP|NATIONAL_ID|NAME|REDA
 _IN_PLACE_OF_MASK = b"[00000000000000000]"
 _OWN_FIELD = re.compile(r"""[{,] ?["'](?!(?i:value|text|content|data|number|num|no)["'])\w+["']: ?["']?\Z""")
 """Beside a field with a name of its own, other fields say nothing about its value."""
-_BARE_NUMBER = r"\d(?:[ -]?\d){8}"
+_BARE_NUMBER = r"(?:^|[^\d,.|]|\D[,.])\d(?:[ .-]?\d){8,}[A-Za-z]?(?:$|[^\d,|]|,(?:$|\D))"
+"""RE2. Nine digits or more that are no field in a row of data."""
 _LONGEST_QUESTION = _LONGEST_REPLY = 300
 _IN_A_NUMBER = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ ./-()+‐‑‒–—―".encode()
 
@@ -84,9 +85,10 @@ class Detector:
     def find(self, data: bytes, tick: Callable[[], None], asked: bool = False) -> Iterator[tuple[int, int, str]]:
         """The start and end in characters of each find, and its text."""
         characters, text = CharacterCounter(data), ""
-        for start, end, is_headed in self._candidates(data, asked):
+        replies = self._replies(data) if asked else ()
+        for start, end, *marks in chain(self._candidates(data), replies):
             tick()
-            candidate = _candidate(data, start, end, is_headed, asked)
+            candidate = _candidate(data, start, end, *marks)
             for first, last in self.confirm(candidate):
                 offset = characters(start)
                 if self.end_of is None:
@@ -94,11 +96,16 @@ class Detector:
                 elif stop := self.end_of(text := text or data.decode(), offset + first, offset + last):
                     yield offset + first, stop, text[offset + first : stop]
 
-    def _candidates(self, data: bytes, asked: bool) -> Iterator[tuple[int, int, bool]]:
+    def _replies(self, data: bytes) -> Iterator[tuple[int, int, bool, bool]]:
+        # A match takes in the characters before the next number, which it would hide.
+        places = [(number.start(), number.end() + 1) for number in _bare_number().finditer(data)]
+        return ((start, end, False, True) for start, end in _numbers_at(places, self.compiled[0], data))
+
+    def _candidates(self, data: bytes) -> Iterator[tuple[int, int, bool]]:
         pattern, layouts, cues, heading = self.compiled
         matches = iter(()) if self.layouts == NEVER else pattern.finditer(data)
         few = list(islice(matches, _FEW + 1))
-        if layouts is None or asked or len(few) <= _FEW:
+        if layouts is None or len(few) <= _FEW:
             yield from ((match.start(), match.end(), False) for match in chain(few, matches))
         else:
             # A match takes in the characters around a layout, so it may hide the next one.
@@ -121,6 +128,11 @@ class Detector:
         return [source and compile_pattern(source) for source in (self.pattern, self.layouts, self.cues, self.heading)]
 
 
+@cache
+def _bare_number() -> Regex:
+    return compile_pattern(_BARE_NUMBER)
+
+
 def _numbers_at(places: Sequence[tuple[int, int]], pattern: Regex, data: bytes) -> Spans:
     """The whole matches of the pattern that reach into any of the places, which are in order."""
     searched, upcoming = 0, None
@@ -139,7 +151,7 @@ def _numbers_at(places: Sequence[tuple[int, int]], pattern: Regex, data: bytes) 
             upcoming = None
 
 
-def _candidate(data: bytes, start: int, end: int, is_headed: bool, asked: bool) -> Candidate:
+def _candidate(data: bytes, start: int, end: int, is_headed: bool, asked: bool = False) -> Candidate:
     before = _context(data[max(start - _CONTEXT_BYTES, 0) : start])[-CONTEXT:]
     after = _context(data[end : end + _CONTEXT_BYTES])[:CONTEXT]
     if field := _OWN_FIELD.search(before):
@@ -166,7 +178,7 @@ def forbid_all(detectors: Sequence[Detector], allowance: Allowance, scanner: Sca
     probes = [scanner.add(detector.probe or detector.pattern, built_in=True) for detector in detectors]
     split = scanner.add(_SPLIT_BY_MARKS, built_in=True)
     markup = {split, HAS_RARE_MARKUP, scanner.add(_TAGGED, built_in=True)}
-    bare = {scanner.add(_BARE_NUMBER, built_in=True)} if personal else set()
+    bare = {scanner.add(r"\d(?:[ .-]?\d){8}", built_in=True)} if personal else set()
     other_digits = {scanner.add(HAS_OTHER_DIGITS, built_in=True)} if personal else set()
 
     def search(subject: Subject, texts: Sequence[Text]) -> Iterator[Hit]:
