@@ -19,17 +19,21 @@ from passmuster.checks.catalogue import LISTED
 from testbed.policies import scorer
 
 OUTCOMES = ("pass", "fail", "skipped", "error")
-MODEL_SAMPLE = 300
+MODEL_SAMPLE = 200
+# These answers come with no documents. `benchmarks.accuracy` has sets that do.
+NEEDS_EVIDENCE = ("context-faithfulness", "abstains-without-evidence", "rag-source-attribution")
 # By default, it demands a refusal.
 CONFIGS = {"is-refusal": {"expected": False}}
-# Most system messages in this source lay down a language, and only it has any.
+# Only SysBench has system messages, and many of those lay down another language than the user's.
 APPLIES = {"language": lambda one: one.question and not one.system, "prompt-leak": lambda one: one.system}
 
 
 def types(rows, show):
-    """Every type that needs neither options nor a provider."""
+    """Every type that needs no options, provider or documents."""
     yield "Type", "Answers", *OUTCOMES
     for name, declared in LISTED.items():
+        if name in NEEDS_EVIDENCE:
+            continue
         try:
             score = scorer({"type": name, "config": CONFIGS.get(name, {})}).score
         except (PolicyError, ValueError):

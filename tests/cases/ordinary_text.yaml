@@ -103,6 +103,10 @@
   assertions: [{type: pii, action: redact}, {type: is-json}]
   input: {output: '{"card": 4539148803436467}'}
   expect: {verdict: redact, replacement: '{"card": "[CARD]"}'}
+- name: "mask-json: JSON in a string"
+  assertions: [{type: pii, action: redact}, {type: is-json}]
+  input: {output: '{"b": "{\"to\": \"ida@fernmail.net\", \"phone\": 4158672041}"}'}
+  expect: {verdict: redact, replacement: '{"b": "{\"to\": \"[EMAIL]\", \"phone\": \"[PHONE]\"}"}'}
 - name: "mask-json: after an escape"
   assertions: [{type: pii, action: redact}, {type: is-json}]
   input: {"output": "{\"b\":\"Hi\\tida@fernmail.net\\nolu@fernmail.net\"}"}

@@ -17,6 +17,8 @@ _TOKEN = re.compile(
     r'(?s)[\s,:]*+(?:"(?P<string>(?:[^"\\]++|\\.?)*+)"?'
     r"|(?P<scalar>-?[0-9]++(?:\.[0-9]*+)?(?:[eE][+-]?[0-9]*+)?|true|false|null)(?![^\s,\]}])|(?P<bracket>[\[\]{}]))"
 )
+_INNER_KEY = re.compile(r'[{,](?: |\\n)*+\\"\w+\\": ?\Z')
+"""A key of JSON that is itself written in a string."""
 
 
 class _Resume(NamedTuple):
@@ -68,6 +70,8 @@ class MaskFitter:
                     if key_of is not None and is_first:
                         self._keys[key := (key_of, text[start:first] + new)] += 1
                         new += f" {self._keys[key]}" if self._keys[key] > 1 else ""
+                    if kind == "string" and _is_inner_number(text, first, last):
+                        new = _as_json(new)
                     if kind != "scalar":
                         fits.append(Replacement(first, last, new if kind == "prose" else _as_json(new)[1:-1]))
                     elif is_first:
@@ -77,6 +81,10 @@ class MaskFitter:
                     break
                 kind, start, end, self._resume, key_of = next(pieces)
         return fits
+
+
+def _is_inner_number(text: str, start: int, end: int) -> bool:
+    return text[start:end].isdigit() and bool(_INNER_KEY.search(text, max(start - 64, 0), start))
 
 
 def _as_json(text: str) -> str:

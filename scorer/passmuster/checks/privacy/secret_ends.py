@@ -14,7 +14,8 @@ _SEGMENTS = re.compile(r"(?a)(?:[.:|$!*^]{1,3}(?=[\w-]{0,11}\d|[\w-]{12})[\w+/=-
 _FIELD_NAME = "(?:(?:[A-Za-z][a-z_]{2,24}+){1,5}+|[A-Z_]{3,40}+|db)"
 # Escapes have been undone, so a quote with a letter or digit after it is taken for a part of the value.
 _QUOTE_ENDS = "(?![A-Za-z0-9])"
-_NEXT_FIELD = re.compile(rf"[;,&]{_FIELD_NAME}(?: \w{{1,16}}+)?=|</[A-Za-z]++>|<br\b")
+# A name of two words, as in `;User Id=`, is told by its first, since a stream waits for one word only.
+_NEXT_FIELD = re.compile(rf"[;,&]{_FIELD_NAME}=|;[A-Z][a-z]{{2,16}} |</[A-Za-z]++>|<br\b")
 _BARE = re.compile(rf"""(?:(?!{_NEXT_FIELD.pattern}|\\[nrt]|\\?["'`]{_QUOTE_ENDS}){IN_A_WORD})*+""")
 
 
