@@ -31,6 +31,9 @@ _END = 2000
 
 # The detector does not reliably tell these from one another.
 _CLOSE = ({"id", "ms"}, {"no", "nn", "da"}, {"hr", "bs", "sr"}, {"es", "gl"}, {"pt", "gl"}, {"cs", "sk"}, {"en", "sco"})
+_CLOSE_WHEN_SHORT = {"ru", "bg", "sr", "mk", "mn"}
+_SHORT = 80
+"""Bytes of letters. Cyrillic ones take two each."""
 _NOT_PROSE = re.compile(
     r"(?ms)```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*+`|<[^<>\n]*+>|://\S++|\\[a-z]++"
     r"|^(?: {4}|\t)(?!\s*+(?:[-*+]|\d+\.) )[^\n]*+|^[^\n]*[;{}]$"
@@ -109,7 +112,8 @@ def _prose(text: Text) -> str:
 
 
 def _is_mostly_in(found: dict[str, int], wanted: set[str]) -> bool:
-    alike = wanted.union(*(group for group in _CLOSE if group & wanted))
+    groups = (*_CLOSE, _CLOSE_WHEN_SHORT) if sum(found.values()) < _SHORT else _CLOSE
+    alike = wanted.union(*(group for group in groups if group & wanted))
     return sum(size for code, size in found.items() if code in alike) >= _LEAST_SHARE * sum(found.values())
 
 
@@ -127,6 +131,8 @@ def _users_languages(subject: Subject, expected: str, answer: str) -> set[str]:
             prose, frames, longest = question, [], _LEAST_BYTES
         found = languages_in(prose, guess=True)
         possible.update(code for code, size in found.items() if size >= _LEAST_OWN)
+        if sum(found.values()) < _SHORT and not _CLOSE_WHEN_SHORT.isdisjoint(found):
+            possible |= _CLOSE_WHEN_SHORT
         if _HAN.search(prose) and not _KANA.search(prose):
             possible.add("zh")  # The detector takes some short Chinese for Japanese.
         if expected not in possible and any(_may_be_in(expected, piece) for piece in (prose, *frames)):
