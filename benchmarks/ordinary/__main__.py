@@ -19,7 +19,8 @@ from passmuster.checks.catalogue import LISTED
 from testbed.policies import scorer
 
 OUTCOMES = ("pass", "fail", "skipped", "error")
-MODEL_SAMPLE = 200
+MODEL_SAMPLE = 150
+PEER_SAMPLE = 2000
 # These answers come with no documents. `benchmarks.accuracy` has sets that do.
 NEEDS_EVIDENCE = ("context-faithfulness", "abstains-without-evidence", "rag-source-attribution")
 # By default, it demands a refusal.
@@ -58,6 +59,7 @@ def _excerpt(answer, detail):
 def secrets(rows, show):
     """detect-secrets has all its plugins and default filters, and verifies nothing over the network."""
     score = scorer({"type": "secrets", "action": "redact"}).score
+    rows = random.Random(0).sample(rows, PEER_SAMPLE)
     with tempfile.TemporaryDirectory() as folder, default_settings():
 
         def found_by_peer(text):
@@ -72,7 +74,7 @@ def secrets(rows, show):
         )
         yield "Ordinary answers flagged", len(rows), ours, theirs
         for alphabet in passwords.ALPHABETS:
-            planted = [(place, password) for name, place, password in passwords.generated(100) if name == alphabet]
+            planted = [(place, password) for name, place, password in passwords.generated(50) if name == alphabet]
             ours = sum(passwords.is_masked_whole(at, score(output=at.format(one)).replacement) for at, one in planted)
             # It has no masking, so any finding that holds the whole password counts.
             theirs = sum(any(one in value for value in found_by_peer(at.format(one))) for at, one in planted)

@@ -109,6 +109,7 @@ SECRETS += [
     "kubectl create secret generic db --from-literal=password=«Tq7vLm29x». Your password, «Tq7vLm29y», expires.",
     f"Your API key has been rotated to «{'9f3c7a1e' * 4}». The token has the checksum {'9f3c7a1e' * 4}.",
     """ask("Password: ").encode('utf-8'); token = "eyJhbGciOiJSUzI1NiIsImtpZCI6..."; a://<user>:<password>@<db1>/a""",
+    f'Set your API keys:\n\n```ini\nAPP_KEY="base64:«{KEY}»"',
     # Each of these is close to something that passes.
     "password: «Yourk5hire!77», password: «Tq7vLm29x-here», password: «$Tq7vLm29x», password: «Tq7v.Lm29xKp»",
     f"password: «Tq7vLm29xsecret», password: «<Tq7v>Lm29x», password: «tq7|vLm29x», page_size=5&token=«{KEY}»",

@@ -80,7 +80,8 @@ def _places(text: str, start: int, end: int) -> Iterator[tuple[int, bool]]:
 
 
 def _opening(text: str, position: int, *, given: bool) -> Iterator[tuple[int, bool]]:
-    if opening := _OPENING.match(text, position):
+    opening = _OPENING.match(text, position)
+    if opening and not ("\n" in opening[0] and _ANOTHER_SETTING.match(text, opening.end())):
         yield opening.end(), given and not opening["call"]
 
 
