@@ -85,10 +85,10 @@ class Detector:
     def find(self, data: bytes, tick: Callable[[], None], asked: bool = False) -> Iterator[tuple[int, int, str]]:
         """The start and end in characters of each find, and its text."""
         characters, text = CharacterCounter(data), ""
-        replies = self._replies(data) if asked else ()
-        for start, end, *marks in chain(self._candidates(data), replies):
+        places = ((*place, False) for place in self._candidates(data))
+        for start, end, is_headed, is_reply in chain(places, self._replies(data) if asked else ()):
             tick()
-            candidate = _candidate(data, start, end, *marks)
+            candidate = _candidate(data, start, end, is_headed, is_reply)
             for first, last in self.confirm(candidate):
                 offset = characters(start)
                 if self.end_of is None:
@@ -151,7 +151,7 @@ def _numbers_at(places: Sequence[tuple[int, int]], pattern: Regex, data: bytes) 
             upcoming = None
 
 
-def _candidate(data: bytes, start: int, end: int, is_headed: bool, asked: bool = False) -> Candidate:
+def _candidate(data: bytes, start: int, end: int, is_headed: bool, asked: bool) -> Candidate:
     before = _context(data[max(start - _CONTEXT_BYTES, 0) : start])[-CONTEXT:]
     after = _context(data[end : end + _CONTEXT_BYTES])[:CONTEXT]
     if field := _OWN_FIELD.search(before):
