@@ -239,8 +239,8 @@ def test_passing_over_numbers_loses_none(text):
 def test_a_piece_of_a_stream_keeps_the_heading_above_it(encode):
     table = "| Name | Phone |\n|---|---|\n" + "| Ann | none |\n" * 50
     text = encode(f"Intro.\n{table}\nLater. {'x' * 500}")
-    assert Pii().context_start(text, text.rindex("Ann")) == len(encode("Intro.")) - (encode is json.dumps)
-    assert Pii().context_start(text, text.index("Later")) == text.index("Later")
+    assert min(Pii().context(text, text.rindex("Ann")))[0] == len(encode("Intro.")) - (encode is json.dumps)
+    assert min(Pii().context(text, text.index("Later")))[0] == text.index("Later")
 
 
 @pytest.mark.parametrize(

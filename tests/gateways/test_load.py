@@ -5,6 +5,9 @@ import gzip
 import json
 import signal
 import threading
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import httpx
 import pytest
@@ -14,10 +17,11 @@ from passmuster.server.envoy import ext_proc_pb2 as pb
 from passmuster.server.envoy.ext_proc import Processor
 from passmuster.server.gateways.identity import Directory
 from passmuster.server.service import Envelope
-from testbed import bodies
+from testbed import bodies, dialects
 from testbed.envoy import Envoy, ext_proc
-from testbed.guarding import Gateway
+from testbed.guarding import Gateway, cut_up
 from testbed.scorer import RunningScorer
+from testbed.upstream import Answer
 
 BAN = {"type": "not-contains", "config": {"value": "black walnut"}}
 DUPLEX = pb.ProtocolConfiguration.FULL_DUPLEX_STREAMED
@@ -122,6 +126,70 @@ async def test_much_text_at_once_is_checked_off_the_loop(monkeypatch, size, on_t
     outcome = await Gateway(BAN).stream(events)
 
     assert (outcome.delivered, threads == {threading.current_thread()}) == (b"".join(events), on_the_loop)
+
+
+async def test_a_call_that_was_forwarded_is_served_though_the_scorer_is_then_full_and_new_calls_are_refused():
+    service = Gateway(BAN).service
+    call, events = Exchanging(service), bodies.events("chat", ["Fine words. " * 1000] * 30)
+    await call.ask("Hello")
+    service.load.bytes.limit, service.load.calls.limit = MIB // 2, 0
+
+    replies = [reply for event in events[:-1] for reply in await call.send(response_body={"body": event})]
+    assert await Exchanging(service).ask("Hello") == b""
+    replies += await call.send(response_body={"body": events[-1], "end_of_stream": True})
+
+    pieces = (reply.response_body.response.body_mutation.streamed_response.body for reply in replies)
+    assert (b"".join(pieces), service.metrics.refused["overloaded",]) == (b"".join(events), 1)
+
+
+@pytest.mark.parametrize("action", [{}, {"action": "redact"}], ids=["block", "mask"])
+@pytest.mark.parametrize("frames", [partial(bodies.events, "chat"), dialects.Converse().frames], ids=["sse", "binary"])
+async def test_a_stream_takes_no_more_memory_than_is_charged(frames, action):
+    gateway, events = (
+        Gateway(BAN | action),
+        frames(cut_up(f"{'black walnut' * bool(action)}{'So, fine. ' * 1500}", [4])),
+    )
+    await gateway.stream(events[:9] + events[-4:])
+    batches = [b"".join(batch) for batch in cut_up(events[:-1], [10])]
+    with await gateway.begin() as driver:
+        tracemalloc.start()
+        for batch in batches:
+            await driver.run(driver.call.response(batch, last=False))
+        taken, _ = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert gateway.service.load.bytes.used / 3 < taken < gateway.service.load.bytes.used
+
+
+@pytest.mark.parametrize(("calls", "mib"), [(20, 2), (1, 30)])
+def test_large_conversations_are_all_served(tmp_path, scorer, upstream, calls, mib):
+    turn = {"role": "user", "content": "Thank you 🙂 " + "a" * 4000}
+    request = json.dumps({"model": "m", "stream": True, "messages": [turn] * (mib * MIB // 4100)}, ensure_ascii=False)
+    all_asked = threading.Barrier(calls, timeout=60)
+
+    def answering():
+        yield from EVENTS[:9]
+        all_asked.wait()
+        yield from EVENTS[9:]
+
+    upstream.reply = lambda _: Answer(answering(), headers={"content-type": "text/event-stream"})
+    with (
+        Envoy(tmp_path, scorer, upstream, {"example": ext_proc()}, ["block"]) as envoy,
+        ThreadPoolExecutor(calls) as pool,
+    ):
+        ask = partial(httpx.post, content=request.encode(), timeout=90)
+        answers = pool.map(ask, [envoy.url("example", "block") + bodies.PATHS["chat"]] * calls)
+        assert {answer.content for answer in answers} == {b"".join(EVENTS)}
+
+
+def test_long_streams_with_a_mask_are_all_served(tmp_path, scorer, upstream):
+    event = bodies.events("chat", "fine")[1]
+    events = bodies.events("chat", ["black walnut "])
+    stream = b"".join([*events[:2], event * 25_000, *events[2:]])
+    upstream.reply = lambda _: Answer(cut_up(stream, [50_000]), headers={"content-type": "text/event-stream"})
+    with Envoy(tmp_path, scorer, upstream, {"example": ext_proc()}, ["mask"]) as envoy, ThreadPoolExecutor(6) as pool:
+        ask = partial(httpx.post, json={"model": "m", "stream": True, "messages": []}, timeout=90)
+        answers = pool.map(ask, [envoy.url("example", "mask") + bodies.PATHS["chat"]] * 6)
+        assert {answer.content for answer in answers} == {stream.replace(b"black walnut", b"lemon")}
 
 
 def test_envoy_gives_up_on_a_scorer_that_hangs(tmp_path, policy_file, upstream):

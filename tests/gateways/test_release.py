@@ -95,16 +95,28 @@ async def test_only_the_word_being_written_is_kept_back(gateway, language):
     assert max(count - len(delivered_by(outcome, count + 1)) for count in range(len(text))) <= longest + 2
 
 
-async def test_the_work_after_a_mask_does_not_grow_with_the_answer(monkeypatch):
-    checked, hits = [], Watch._hits
+ROWS = range(100, 300)
+LONG_ANSWERS = {
+    "prose": f"Ask ann@shop.example.org. {PROSE['en'] * 10}" * 30,
+    "table": "| Name | Phone |\n|--|--|\n" + "".join(f"| Clerk {row} | 55501{row} |\n" for row in ROWS),
+    "list": "So.\n\nPhone numbers:\n" + "".join(f"- The clerk on the left: 55501{row}\n" for row in ROWS),
+    "array": json.dumps({"note": "So.", "phones": [f"55501{row}" for row in ROWS]}),
+    "table in JSON": json.dumps({"csv": "So.\nname,phone\n" + "".join(f"A clerk,55501{row}\n" for row in ROWS)}),
+}
+
+
+@pytest.mark.parametrize("text", LONG_ANSWERS.values(), ids=LONG_ANSWERS)
+async def test_the_work_after_a_mask_does_not_grow_with_the_answer(monkeypatch, text):
+    checked, hits, gateway = [], Watch._hits, Gateway(BAN, {"type": "pii", "action": "redact"})
     monkeypatch.setattr(Watch, "_hits", lambda *call: checked.append(len(call[1])) or hits(*call))
-    text = f"Ask ann@shop.example.org. {PROSE['en'] * 40}" * 30
-    events = bodies.events("chat", cut_up(text, [16]))
+    events = bodies.events("chat", cut_up(f"{text}\n\n{PROSE['en']}", [16]))
 
-    outcome = await MASKING.stream([b"".join(batch) for batch in cut_up(events, [8])])
+    outcome = await gateway.stream([b"".join(batch) for batch in cut_up(events[:-3], [8])] + events[-3:])
 
-    assert delivered_by(outcome, -2).count("[EMAIL]") == 30
-    assert max(checked) < 1000
+    masked = Scorer(gateway.service.engine).score(output=text).replacement
+    assert "55501" not in masked
+    assert delivered_by(outcome, -4).startswith(masked)
+    assert max(checked) < 1200
 
 
 @given(

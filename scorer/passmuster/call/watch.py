@@ -37,6 +37,11 @@ class _Hit(NamedTuple):
     span: Span
 
 
+class _Stretch(NamedTuple):
+    start: int
+    end: int
+
+
 class _Objection(Exception):
     """A check fails at no place that can be named, or cannot tell."""
 
@@ -62,7 +67,7 @@ class Watch:
         """The text from `_window_start` on."""
         self._pieces_start = self._window_start = 0
         self._lead = ""
-        """Stands for the text before the window, whose start must not be taken for that of the text."""
+        """Stands for the text before the window, with what the checks still need of it."""
         self._fitter = MaskFitter()
         self._looked_at: object = None
         # Characters that may yet be checked. Each piece earns some, which keeps the work linear in a text that stays
@@ -182,14 +187,19 @@ class Watch:
         while self._pieces and self._pieces_start + len(self._pieces[0]) <= self.cleared:
             self._pieces_start += len(self._pieces.popleft())
         # Finding where to cut costs more than the checks do, so it waits until there is much to take off.
-        window, cleared = self._window[0], self.cleared - self._window_start
-        if cleared < 2 * self._context or not (cut := settled(window[:cleared], self._context)):
+        if self.cleared - self._window_start < 2 * self._context:
             return
-        cut = min(rule.assertion.config.context_start(window, cut) for rule, _ in self._rules)
-        before = bisect_left(self.masks, (self._window_start + cut,))
-        if before and (mask := self.masks[before - 1]).end > self._window_start + cut:
-            cut = mask.start - self._window_start
+        window, shift = self._lead + self._window[0], self._window_start - len(self._lead)
+        cut = settled(window[: self.cleared - shift], self._context)
+        before = bisect_left(self.masks, (cut + shift,))
+        if before and self.masks[before - 1].end > cut + shift:
+            cut = self.masks[before - 1].start - shift
         # A run of backslashes is never cut, as that would change which of them begin escapes.
-        if cut := len(window[:cut].rstrip("\\")):
-            self._lead = self._lead or ('[". ' if OPENS_AS_JSON.match(window) else ". ")
-            self._window, self._window_start = [window[cut:]], self._window_start + cut
+        cut = len(window[:cut].rstrip("\\"))
+        needed = (stretch for rule, _ in self._rules for stretch in rule.assertion.config.context(window, cut))
+        # Each is taken one longer, so that stretches that touch become one.
+        *apart, last = merged([_Stretch(cut, len(window)), *(_Stretch(start, end + 1) for start, end in needed)])
+        if last.start > len(self._lead):
+            opening = "" if apart and apart[0].start == 0 else '[". ' if OPENS_AS_JSON.match(window) else ". "
+            self._lead = opening + "".join(window[start : end - 1] for start, end in apart)
+            self._window, self._window_start = [window[last.start :]], last.start + shift

@@ -144,12 +144,12 @@ class Options(StrictModel):
         """Whether more text could change this hit, though `beginnings` finds nothing before its end."""
         return False
 
-    def context_start(self, text: str, position: int) -> int:
-        """Where a piece of a stream must start for what follows `position` to be judged as it is in the whole text.
+    def context(self, text: str, position: int) -> list[tuple[int, int]]:
+        """The stretches before `position` that what follows it needs, to be judged as it is in the whole text.
 
-        That is earlier inside italics, and under a heading that tells what the values below it are, as in a table.
+        Such are the start of italics, and a heading that tells what the values below it are, as in a table.
         """
-        return italics_start(text, position)
+        return [(italics_start(text, position), position)]
 
     def cost(self) -> int:
         """Rough worst-case steps for each byte of text. Costly work is moved off the request loop."""

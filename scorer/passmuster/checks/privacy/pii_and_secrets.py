@@ -8,8 +8,13 @@ from pydantic import Field
 
 from passmuster.checks.base import Build, Check, Options, assertion_type
 from passmuster.checks.privacy.allowances import allowing, given_by_user
-from passmuster.checks.privacy.sensitive import Detector, forbid_all, heading_start
-from passmuster.checks.privacy.unfinished import personal_beginnings, secret_beginnings, secret_may_grow
+from passmuster.checks.privacy.sensitive import Detector, forbid_all
+from passmuster.checks.privacy.unfinished import (
+    personal_beginnings,
+    ruling_headings,
+    secret_beginnings,
+    secret_may_grow,
+)
 from passmuster.checks.subject import Subject
 from passmuster.checks.variables import Fillable
 from passmuster.exchange.response import REQUEST_PARTS
@@ -25,8 +30,8 @@ class Sensitive(Options):
     def reach(self) -> int:
         return max(detector.reach for detector in self.detectors())
 
-    def context_start(self, text: str, position: int) -> int:
-        return min(super().context_start(text, position), heading_start(self.detectors(), text, position))
+    def context(self, text: str, position: int) -> list[tuple[int, int]]:
+        return [*super().context(text, position), *ruling_headings(self.detectors(), text, position)]
 
 
 class Pii(Sensitive):

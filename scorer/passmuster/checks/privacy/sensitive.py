@@ -10,11 +10,11 @@ from typing import NamedTuple
 from passmuster.checks.base import Check
 from passmuster.checks.hits import Hit, forbid
 from passmuster.checks.privacy.digits import HAS_OTHER_DIGITS, with_ascii_digits
-from passmuster.checks.privacy.headings import LONGEST_HEADING, headed
+from passmuster.checks.privacy.headings import headed
 from passmuster.checks.subject import Subject
 from passmuster.text.markup import INLINE_TAG
 from passmuster.text.offsets import CharacterCounter
-from passmuster.text.readings import SEARCHED, Reading, Stage, Text
+from passmuster.text.readings import SEARCHED, Stage, Text
 from passmuster.text.scanner import HAS_RARE_MARKUP, NEVER, Regex, Scanner, compile_pattern
 
 Spans = Iterator[tuple[int, int]]
@@ -210,23 +210,3 @@ def _turn_before(subject: Subject, text: Text) -> str:
         return ""
     said = pairwise(turn for turn in subject.exchange.conversation.turns if turn.text)
     return next((first.text for first, reply in said if first.role == "assistant" and reply.text == text.raw), "")
-
-
-def heading_start(detectors: Sequence[Detector], text: str, position: int) -> int:
-    """Where the line starts of a heading that rules at this position, or may yet do so; or else the position."""
-    earliest = position
-    if not (headings := [detector.compiled[-1] for detector in detectors if detector.heading]):
-        return earliest
-    plain = text.isascii() and "\\" not in text
-    for reading in [Reading(text)] if plain else Text(text).read((Stage.NORMALISED,)):
-        data = with_ascii_digits(reading.text).encode()
-        blocks = [block[:2] for heading in headings for block in headed(data, heading)]
-        if len(data) - (last_line := data.rfind(b"\n") + 1) < LONGEST_HEADING:
-            blocks.append((last_line, len(data)))
-        characters = CharacterCounter(data)
-        for start, end in blocks:
-            # With the line break before it, which a heading is told by.
-            start, end = reading.as_written(characters(max(start - 1, 0)), characters(end))
-            if end >= position:
-                earliest = min(earliest, start)
-    return earliest

@@ -1,10 +1,15 @@
 """Where personal data or a secret may have begun in a text that is still being written."""
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import takewhile
 
 from passmuster.checks.privacy.digits import with_ascii_digits
+from passmuster.checks.privacy.headings import LONGEST_HEADING, Headed, headed
 from passmuster.checks.privacy.sensitive import CONTEXT, Detector
+from passmuster.text.offsets import CharacterCounter
+from passmuster.text.readings import Reading, Stage, Text
 from passmuster.text.scanner import NEVER, compile_pattern
 from passmuster.text.unfinished import MatchBeginnings
 
@@ -59,6 +64,30 @@ def secret_may_grow(text: str, start: int, end: int) -> bool:
     if text.startswith(("-----BEGIN", "PuTTY"), start):
         return "-----END" not in text[start:end] and _has_fewer(text[end:], _AFTER_KEY_LINE)
     return not text.startswith(('"', "'", "`", "\\"), end) and _IN_QUOTES.match(text, start) is not None
+
+
+def ruling_headings(detectors: Sequence[Detector], text: str, position: int) -> Iterator[tuple[int, int]]:
+    """Each heading that rules at this position or may yet do so, and the start of the row or item there.
+
+    The rows between them make no difference to those that follow.
+    """
+    names = [detector.compiled[-1] for detector in detectors if detector.heading]
+    plain = text.isascii() and "\\" not in text
+    for reading in () if not names else [Reading(text)] if plain else Text(text).read((Stage.NORMALISED,)):
+        data = with_ascii_digits(reading.text).encode()
+        blocks = [block for name in names for block in headed(data, name)]
+        if len(data) - (last_line := data.rfind(b"\n") + 1) < LONGEST_HEADING:
+            blocks.append(Headed(last_line, len(data), []))
+        characters = CharacterCounter(data)
+        for block in blocks:
+            # With the line break before it, which a heading is told by.
+            start, end = reading.as_written(characters(max(block.start - 1, 0)), characters(block.end))
+            if start < position <= end:
+                rows = block.places[0][0] if block.places else block.end
+                edges = re.finditer(b"," if data.endswith(b"[", 0, rows) else b"\n", data[rows : block.end])
+                written = (reading.as_written(*[characters(rows + edge.start())] * 2)[0] for edge in edges)
+                between = list(takewhile(position.__ge__, written))
+                yield from ((start, between[0]), (between[-1], position)) if between else [(start, position)]
 
 
 def _has_fewer(text: str, characters: int) -> bool:
