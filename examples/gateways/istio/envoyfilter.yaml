@@ -328,7 +328,7 @@ spec:
               -- Gives passmuster.gather a timer, which Lua lacks, so that it can send what it holds while the model pauses.
               -- The stream's bytes go round the rate limit passmuster.tick, and filler goes through it. While any filler is left,
               -- the limit lets some out every 50 ms, and that wakes passmuster.gather.
-              local FILLER_BYTES = 52  -- One more than a tick lets out.
+              local FILLER_BYTES = 90  -- Nearly two ticks' worth, so it runs out only when no chunk has come between two of them.
               local MOST_SAVED = 1024  -- What the limit saves up while it is idle, at about a byte a millisecond.
 
               function envoy_on_response(handle)

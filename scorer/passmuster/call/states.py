@@ -342,8 +342,12 @@ class Call:
         response: Response | UnreadableError = yield Work(guard.response, guard.unread)
         if isinstance(response, NoAnswerError):
             return response
-        # A stream so long that its body was not kept counts as the largest that there is.
-        size = (len(response.body or b"") or limits.RESPONSE_BYTES) if isinstance(response, Response) else 0
+        size = 0
+        if isinstance(response, Response):
+            # A stream so long that its body was not kept counts as the largest that there is.
+            size = len(response.body or b"") or limits.RESPONSE_BYTES
+            # Most of a stream is framing, which no check reads. A mask does, so a large body still counts whole.
+            size = response.text_size if size <= LOOP_BYTES or response.is_partial else size
         exchange = self.asked.answered(response, size)
         if (stream := self._restoring) and stream.is_stream:
             problem = stream.problem and f"the values cannot be put back: {stream.problem}"

@@ -186,8 +186,8 @@ class Watch:
     def _move_window(self) -> None:
         while self._pieces and self._pieces_start + len(self._pieces[0]) <= self.cleared:
             self._pieces_start += len(self._pieces.popleft())
-        # Finding where to cut costs more than the checks do, so it waits until there is much to take off.
-        if self.cleared - self._window_start < 2 * self._context:
+        # Where hits are few, finding a cut costs more than the checks do, so it waits until there is more to take off.
+        if self.cleared - self._window_start < (2 if self.masks else 5) * self._context:
             return
         window, shift = self._lead + self._window[0], self._window_start - len(self._lead)
         cut = settled(window[: self.cleared - shift], self._context)

@@ -78,3 +78,12 @@ class Response:
     """What read that body, if it can also change it without reading it again."""
     is_partial: bool = False
     """It is only the text of a stream so far, which is certain to be withheld."""
+
+    @property
+    def text_size(self) -> int:
+        """In bytes."""
+        return sum(
+            len(text.encode())
+            for one in self.choices
+            for text in (one.answer, *one.reasoning, *one.asides, *(call.arguments for call in one.tool_calls))
+        )

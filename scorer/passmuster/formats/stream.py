@@ -87,7 +87,7 @@ class StreamReader:
             raise UnreadableError("the stream broke off before its last event")
         response = self._assembler.response()
         if self._size > limits.RESPONSE_BYTES:
-            check_size(_text_size(response))
+            check_size(response.text_size)
         return response
 
     def _in_runs(self, data: bytes) -> Iterator[tuple[list[bytes], list[str]]]:
@@ -163,11 +163,3 @@ class StreamReader:
         elif any(strings(event)):
             raise UnreadableError(UNKNOWN_FORMAT)
         return self._assembler
-
-
-def _text_size(response: Response) -> int:
-    return sum(
-        len(text.encode())
-        for choice in response.choices
-        for text in (choice.answer, *choice.reasoning, *choice.asides, *(call.arguments for call in choice.tool_calls))
-    )

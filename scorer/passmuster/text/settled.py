@@ -6,10 +6,13 @@ from passmuster.text.markup import finished_length
 from passmuster.text.normalise import UNUSUAL
 from passmuster.text.readings import Stage, Text
 
-_SPECIAL = b"*_`~\\[]<>%&"
-"""What markup and escapes begin with."""
-# Without these too, no reading of a text is shorter than it is, anywhere.
-_MAY_SHRINK = re.compile(f"{UNUSUAL.pattern.removesuffix(']')}‘’“”„«»…，！？：；\xa0\u202f]")
+_NOT_PLAIN = re.compile(rf"[*_`~\\\[\]<>%&]|{UNUSUAL.pattern}")
+"""What markup and escapes begin with, and what normalising may change."""
+
+
+def is_plain(text: str) -> bool:
+    """It reads the same in every reading, and cannot end in the first part of any markup."""
+    return _NOT_PLAIN.search(text) is None
 
 
 def settled(text: str, distance: int) -> int:
@@ -18,8 +21,7 @@ def settled(text: str, distance: int) -> int:
     Markup and invisible characters do not count, nor does an ending that may yet become either. An escape is one
     character, and so is a run of white space.
     """
-    data = text.encode()
-    if len(data.translate(None, _SPECIAL)) == len(data) and (text.isascii() or not _MAY_SHRINK.search(text)):
+    if is_plain(text):
         return _before(text, len(text), distance)
     offsets = []
     for reading in Text(text).read((Stage.RENDERED,)):

@@ -6,7 +6,7 @@ Each answer is an offset before which none can begin, whatever follows. It errs 
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from passmuster.text.markup import MARK, finished_length
@@ -14,17 +14,23 @@ from passmuster.text.normalise import normalise
 from passmuster.text.pattern_reach import tokens_of
 from passmuster.text.readings import Stage, Text
 from passmuster.text.scanner import compile_pattern
+from passmuster.text.settled import is_plain
 
 OpenFrom = Callable[[str], int]
 """Given one reading of a text: the offset in it, or its length if no hit has begun."""
 
 _MARK = re.compile(MARK)
+_SPACES = re.compile("  +")
+_HEAD = 4
+"""So many characters rule out nearly every place at which a phrase could begin."""
 _LAST_CLUSTER = re.compile(r"[^\W\d_][\u0300-\u036f]*\Z|[<=>]\Z")
 """An accent that is yet to come may turn it into another character."""
 
 
-def open_from(text: str, finders: Iterable[OpenFrom]) -> int:
+def open_from(text: str, finders: Sequence[OpenFrom]) -> int:
     """For all the ways in which checks read the text. Its ending may also turn out to be markup or an escape."""
+    if is_plain(text):
+        return min([len(text), *(find(text) for find in finders)])
     earliest = len(text)
     for reading in Text(text).read(tuple(Stage)):
         read = reading.text
@@ -39,28 +45,41 @@ class PhraseBeginnings:
     """Phrases are compared without case, accents and Markdown's marks, so that no spelling of one is missed."""
 
     def __init__(self, phrases: Iterable[str]) -> None:
-        self._phrases = sorted({re.sub(" +", " ", "".join(map(_compared, normalise(one)))) for one in phrases})
+        self._phrases = sorted({_compared(normalise(phrase)) for phrase in phrases})
         self._longest = max(map(len, self._phrases), default=0)
+        self._heads = {phrase[:length] for phrase in self._phrases for length in range(1, _HEAD + 1)}
 
     def __call__(self, text: str) -> int:
-        phrases, earliest, ending = self._phrases, len(text), ""
-        for offset in reversed(range(len(text))):
-            if not ((char := _compared(text[offset])) == " " == ending[:1]):
-                ending = char + ending
-            if len(ending) > self._longest:
-                break
-            after = bisect_left(phrases, ending)
-            if after < len(phrases) and phrases[after].startswith(ending):
-                earliest = offset
-        return earliest
+        ending = _compared(text)[-self._longest :] if self._longest else ""
+        starts = [at for at in range(len(ending)) if ending[at : at + _HEAD] in self._heads]
+        begun = next((ending[at:] for at in starts if self._begins_a_phrase(ending[at:])), "")
+        # The longest end of the text that is compared as no more than that.
+        return (
+            bisect_left(range(len(text)), -len(begun), key=lambda at: -len(_compared(text[at:])))
+            if begun
+            else len(text)
+        )
+
+    def _begins_a_phrase(self, text: str) -> bool:
+        after = bisect_left(self._phrases, text)
+        return after < len(self._phrases) and self._phrases[after].startswith(text)
 
 
-@lru_cache(maxsize=16_384)
-def _compared(char: str) -> str:
-    if char.isspace():
-        return " "
-    parts = "" if _MARK.match(char) else unicodedata.normalize("NFD", char.casefold())
-    return "".join(part for part in parts if not unicodedata.combining(part))
+class _Spellings(dict[int, str]):
+    """For `str.translate`."""
+
+    def __missing__(self, code: int) -> str:
+        char = chr(code)
+        parts = " " if char.isspace() else "" if _MARK.match(char) else unicodedata.normalize("NFD", char.casefold())
+        spelt = "".join(part for part in parts if not unicodedata.combining(part))
+        return self.setdefault(code, spelt) if code <= 0xFFFF else spelt
+
+
+_SPELLINGS = _Spellings()
+
+
+def _compared(text: str) -> str:
+    return _SPACES.sub(" ", text.translate(_SPELLINGS))
 
 
 class MatchBeginnings:
