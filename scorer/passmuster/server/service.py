@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -48,6 +48,10 @@ class Envelope(NamedTuple):
     claim: Claim = Claim.NEW
     prompt_sent: bool = False
     """The provider has the prompt already, so a mask would come too late."""
+
+    def within(self, timeout: float) -> "Envelope":
+        """For one verdict on a stream. A deadline further off than the scorer's `timeout` is the whole stream's."""
+        return self._replace(deadline=None) if self.deadline and self.deadline > time.monotonic() + timeout else self
 
 
 class Service:
@@ -132,17 +136,20 @@ class Service:
         call = Call(self.engine, asked, endpoint, headers, enforce=enforce)
         return Driver(call, self.load, partial(self._judge, call, envelope), self.refusal_for)
 
-    async def _judge(self, call: Call, envelope: Envelope, need: Judge) -> Decision:
-        deadline = envelope.deadline
-        if deadline and deadline > time.monotonic() + self.settings.timeout:
-            deadline = None  # It is the whole stream's.
-        envelope = envelope._replace(deadline=deadline, claim=need.claim, prompt_sent=need.prompt_sent)
-        answer = self.start(need.exchange, envelope, 0, call.engine, call.draw)
-        return answer if isinstance(answer, Decision) else await answer
+    def _judge(self, call: Call, envelope: Envelope, need: Judge) -> Awaitable[Decision]:
+        envelope = envelope.within(self.settings.timeout)._replace(claim=need.claim, prompt_sent=need.prompt_sent)
+        return self.score(need.exchange, envelope, 0, call.engine, call.draw)
 
-    async def score(self, fields: Mapping[str, Any], envelope: Envelope, *, size: int = 0) -> Decision:
+    async def score(
+        self,
+        fields: Exchange | Mapping[str, Any],
+        envelope: Envelope,
+        size: int = 0,
+        engine: Engine | None = None,
+        draw: Draw | None = None,
+    ) -> Decision:
         """Raises only Refusal. `size` is that of bodies already parsed."""
-        answer = self.start(fields, envelope, size)
+        answer = self.start(fields, envelope, size, engine, draw)
         return answer if isinstance(answer, Decision) else await answer
 
     def start(
@@ -153,7 +160,7 @@ class Service:
         engine: Engine | None = None,
         draw: Draw | None = None,
     ) -> Decision | Coroutine[None, None, Decision]:
-        """As `score`, but a quick call is decided on the spot, so that a stream needs no task for it."""
+        """As `score`, but a quick call is decided on the spot, which saves it the cost of a task."""
         started = time.monotonic()
         try:
             engine = engine or self.engine

@@ -142,8 +142,7 @@ class _Pipeline:
 
     def _take(self, message: bytes, envelope: Envelope, index: int) -> None:
         request = None
-        if envelope.deadline and envelope.deadline > time.monotonic() + self._service.settings.timeout:
-            envelope = envelope._replace(deadline=None)  # It is the whole stream's.
+        envelope = envelope.within(self._service.settings.timeout)
         try:
             request = _parse(message)
             answer = self._service.start(*_read(request, envelope), len(message))
