@@ -16,7 +16,7 @@ _SATURATED_AT = 0.8
 _BACKLOG_BEGINS_AT, _BACKLOG_ENDS_AT = 0.85, 0.55
 _LEAST_CALLS = 50
 """In a sample. With fewer, the loop is busy with other work, and gRPC's threads must not be held back for that."""
-_GRPC_LINGERS_SECONDS = 0.25
+_GRPC_LINGERS_SECONDS = 0.05
 _SCHEDULER_FIGURES = Path("/proc/thread-self/schedstat")
 
 
