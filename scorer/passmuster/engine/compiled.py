@@ -1,8 +1,9 @@
 """A policy, compiled."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from passmuster.checks.base import PASS, Finding
 from passmuster.checks.subject import Inputs
@@ -49,6 +50,7 @@ class CompiledPolicy:
         self.defers = not all(rule.before_reply for rule in self.rules)
         self.clean_row: list[Finding | None] = [PASS if rule.immediate else None for rule in self.rules]
         self.clean_report: PolicyReport | None = None
+        self.known_reports: dict[Hashable, dict[str, Any]] = {}
         self._variants: dict[object, CompiledPolicy] = {}
 
     @cached_property

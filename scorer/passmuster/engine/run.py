@@ -1,7 +1,8 @@
 """One policy at work on one response."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from passmuster.checks.base import BADNESS, PASS, CallFinding, Finding, skipped
 from passmuster.checks.subject import Subject
@@ -16,6 +17,7 @@ from passmuster.exchange.verdicts import Action, verdict_of
 
 Cell = tuple[int, int]
 """A choice and a rule, by position."""
+_MOST_WAYS = 32
 
 
 class Run:
@@ -189,29 +191,51 @@ class Run:
         return policy.clean_report
 
     def _report(self, *, clean: bool) -> PolicyReport:
+        """Responses fail in few ways, so all but the results is worked out once for each way."""
+        results, known, way = tuple(self._results()), self.policy.known_reports, self._way_of_failing()
+        if way is None or (fields := known.get(way)) is None:
+            fields = self._report_fields(results)
+            if way is not None:
+                if len(known) >= _MOST_WAYS:
+                    known.clear()
+                known[way] = fields
+        return PolicyReport(results=results, clean=clean, **fields)
+
+    def _way_of_failing(self) -> Hashable | None:
+        """All that `_report_fields` reads of the findings. None if there is more to it than their scores and words."""
+        if len(self.subjects) != 1 or self.unreadable:
+            return None
+        way: list[object] = []
+        for rule, finding in zip(self.policy.rules, self.rows[0], strict=True):
+            if finding is PASS or finding is None:
+                way.append(finding)
+            elif rule.masks or finding.calls:
+                return None
+            else:
+                way.append((finding.score, finding.outcome, finding.message))
+        return tuple(way)
+
+    def _report_fields(self, results: Sequence[Result]) -> dict[str, Any]:
         policy = self.policy
         enforced = audited = self.enforced_ruling()
         if not all(rule.enforcing for rule in policy.rules):
             audited = self.ruling(lambda rule: rule.mode != "shadow" and rule.assertion.severity == "critical")
-        results = tuple(self._results())
-        return PolicyReport(
-            name=policy.key.name,
-            namespace=policy.key.namespace,
-            revision=policy.revision,
-            version=policy.spec.version,
-            failure_action=policy.spec.failure_action,
-            capture=policy.spec.capture,
-            cohort=policy.cohort,
-            verdict=verdict_of(action := self.action(enforced)),
-            action=action,
-            audit_action=self.action(audited),
-            aggregate=enforced.aggregate,
-            reason_codes=enforced.reason_codes or enforced.masked_codes,
-            degraded=enforced.degraded,
-            results=results,
-            faults=self._faults(results, enforced) if enforced.reason_codes else (),
-            clean=clean,
-        )
+        return {
+            "name": policy.key.name,
+            "namespace": policy.key.namespace,
+            "revision": policy.revision,
+            "version": policy.spec.version,
+            "failure_action": policy.spec.failure_action,
+            "capture": policy.spec.capture,
+            "cohort": policy.cohort,
+            "verdict": verdict_of(action := self.action(enforced)),
+            "action": action,
+            "audit_action": self.action(audited),
+            "aggregate": enforced.aggregate,
+            "reason_codes": enforced.reason_codes or enforced.masked_codes,
+            "degraded": enforced.degraded,
+            "faults": self._faults(results, enforced) if enforced.reason_codes else (),
+        }
 
     def _faults(self, results: Sequence[Result], ruling: Ruling) -> tuple[str, ...]:
         if not self.subjects or self.subjects[0].exchange.stage == "prompt":
