@@ -5,9 +5,12 @@ commonAnnotations:
   kustomize.toolkit.fluxcd.io/substitute: disabled
 resources:
   - banned-phrases.yaml
+  - coding-agent.yaml
   - grounded-answer.yaml
   - json-answer.yaml
   - no-harm.yaml
   - no-personal-data.yaml
   - no-secrets.yaml
+  - reading-agent.yaml
   - sound-turn.yaml
+  - support-agent.yaml

@@ -200,10 +200,16 @@ SHIPPED = {
 }
 
 
-@pytest.mark.parametrize("file", sorted(set((ROOT / "templates").iterdir()) - {ROOT / "templates/kustomization.yaml"}))
+TEMPLATES = set((ROOT / "templates").iterdir()) - {ROOT / "templates/kustomization.yaml"}
+
+
+def test_kustomize_installs_every_template():
+    assert [file for file in TEMPLATES if file.name not in (ROOT / "templates/kustomization.yaml").read_text()] == []
+
+
+@pytest.mark.parametrize("file", sorted(file for file in TEMPLATES if not file.stem.endswith("-agent")))
 def test_each_shipped_template_allows_a_good_answer_and_blocks_a_bad_one(file, tmp_path):
     params, good, bad = SHIPPED[file.stem]
-    assert file.name in (ROOT / "templates/kustomization.yaml").read_text()
     (policy := tmp_path / "p.json").write_text(
         json.dumps(resource(include=[{"template": file.stem, "params": params}]))
     )
