@@ -29,6 +29,7 @@ def grounded(arguments, *turns, config=None, **more):
         ({"to": "+442079460958"}, "call 020 7946 0958", "call 020 7946 0959"),
         ({"to": "+14155550132"}, "(415) 555-0132", "+7 415 555 0132"),
         ({"to": "Ida Berg <ida@fern.example>"}, "<IDA@fern.example>.", "a.ida@fern.example"),
+        ({"to": '"Berg, Ida" <ida@fern.example>'}, "ida@fern.example", "ida@fern.example.org"),
         ({"to": "a@x.example, b@x.example"}, "b@x.example; a@x.example", "a@x.example, b@x.example.org"),
         ({"url": "https://www.fern.example/"}, "see fern.example/help", "see notfern.example"),
         ({"url": "https://fern.example/a?b=1&c=2#top"}, r'"http:\/\/fern.example\/a?b=1\u0026c=2"', "fern.example/a"),
@@ -68,7 +69,14 @@ def test_a_trusted_tool_does_not_vouch_for_an_address_that_it_was_asked_about():
 
 @pytest.mark.parametrize(
     "to",
-    ["ida@fern.example, desk", "ida@fern.example desk@x.example", "ida@fern.example <desk@x.example>", "desk", "ida@"],
+    [
+        "ida@fern.example, desk",
+        "ida@fern.example desk@x.example",
+        "ida@fern.example <desk@x.example>",
+        "desk",
+        "ida@",
+        "desk, Ida <ida@fern.example>",
+    ],
 )
 def test_every_part_of_a_named_argument_needs_a_source(to):
     mail = {"tool": "read_email", "result": to}

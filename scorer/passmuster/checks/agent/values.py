@@ -13,7 +13,8 @@ Keys = tuple[str, ...]
 Kind = Literal["identifier", "phone number", "address", "URL", "value"]
 
 _LONGEST = 2048
-_ADDRESS = re.compile(r"(?:[^<>@]{0,200}<)?(?:mailto:)?([^\s<>@/:]+@[^\s<>@/:]*[^\W\d][^\s<>@/:]*)>?")
+_DISPLAY_NAME = r'(?:"[^"@]{0,200}" ?|[^<>@,;\n]{0,200})<'
+_ADDRESS = re.compile(rf"(?:{_DISPLAY_NAME})?(?:mailto:)?([^\s<>@/:,;]+@(?=\S*[^\W\d])[^\s<>@/:,;]+)>?")
 _URL = re.compile(r"(?i)(?:[a-z][a-z\d+.-]{1,15}://|(?=www\.))(?:www\.)?([^\s#]+)(?:#\S*)?")
 _IP = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
 _PHONE = re.compile(r"\+?[\d ().-]{8,24}")
