@@ -4,16 +4,19 @@ The tests follow each other on one node with 2 CPUs, and the chart has its defau
 """
 
 import json
+import re
 import time
 from pathlib import Path
 
+import httpx
 import pytest
 
 from testbed import bodies, node_images
 from testbed.cluster import CHART, NAMESPACE
 from testbed.node import HOST, NodeCluster
 from testbed.policies import resource
-from testbed.processes import eventually
+from testbed.processes import Process, eventually
+from testbed.tools import tool
 from testbed.traffic import Traffic
 from testbed.upstream import EVENTS, Answer, Upstream
 
@@ -33,8 +36,8 @@ POLICY = resource(
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    with NodeCluster(tmp_path_factory.mktemp("node")) as cluster:
-        cluster.load(node_images.ENVOY, node_images.APPLICATION, node_images.SLIM)
+    images = node_images.ENVOY, node_images.APPLICATION, node_images.SLIM
+    with NodeCluster(tmp_path_factory.mktemp("node"), *images) as cluster:
         yield cluster
 
 
@@ -122,6 +125,26 @@ def test_no_stream_fails_while_gateways_and_scorers_are_replaced(cluster):
     streams = heard(cluster, "shop")[before:]
     print(f"\nStreams meanwhile: {len(streams)}")
     assert set(streams) == {MASKED}
+
+
+def test_the_review_page_shows_a_case_that_a_scorer_has_sent(cluster, values):
+    # The node has no storage driver.
+    folder = cluster.on_node("folder=$(mktemp -d) && chmod 777 $folder && echo $folder").strip()
+    volume = {"capacity": {"storage": "10Gi"}, "accessModes": ["ReadWriteOnce"], "hostPath": {"path": folder}}
+    cluster.create("persistentvolumes", {"metadata": {"name": "review"}, "spec": volume})
+    release(cluster, CHART, values | {"review": {"enabled": True}})
+    cluster.patch("clusterqualitypolicies", "p", spec={"capture": {"sink": "review", "rate": 1}})
+    cluster.wait_for(POLICY, timeout=300)
+
+    page, kubectl = "deployment/passmuster-review", (tool("kubectl"), "--kubeconfig", cluster.kubeconfig)
+    link = re.search(r"http://\S+/enter\S+", cluster.kubectl("-n", NAMESPACE, "logs", page))[0]
+    with (
+        Process(*kubectl, "-n", NAMESPACE, "port-forward", page, "8090") as forward,
+        httpx.Client(follow_redirects=True, timeout=120) as browser,
+    ):
+        forward.wait_until(lambda: "Forwarding from" in forward.log)
+        home = browser.get(link).url
+        eventually(lambda: "pii" in browser.get(home).text, **PATIENCE)
 
 
 def test_after_an_uninstall_policies_say_that_nothing_serves_them(cluster):

@@ -94,10 +94,11 @@ def disk() -> Path:
 
 
 class NodeCluster(Cluster):
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *images: str) -> None:
+        """The images are loaded before the kubelet starts to take its share of the processor."""
         assert [name for _, name in socket.if_nameindex()] == ["lo"], "run this with `make test-node`"
         super().__init__(folder)
-        self._disk = disk()
+        self._disk, self._images = disk(), images
         self.host = HOST
         self.api_flags = [
             f"--service-cluster-ip-range={_SERVICES}",
@@ -117,7 +118,7 @@ class NodeCluster(Cluster):
         run("ip", "-batch", "-", stdin="\n".join(network + routes))
         with ExitStack() as stack:
             self._boot(stack)
-            self.load(PAUSE)
+            self.load(PAUSE, *self._images)
             super().__enter__()
             stack.push(self._exits)
             flags = f"--kubeconfig={self.kubeconfig}", "--secure-port=0", "--leader-elect=false"
