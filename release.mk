@@ -33,7 +33,7 @@ release-push: install ## Pushes them, each with a signed SBOM
 release-index: install ## Joins the architectures under one signed tag
 	mkdir -p dist
 	set -e; for tag in $(TAGS); do \
-	  $(BUILDAH) manifest create index-$$tag $(foreach arch,$(ARCHES),docker://$(IMAGE):$$tag-$(arch)); \
+	  $(BUILDAH) manifest create $(INDEX_FLAGS) index-$$tag $(foreach arch,$(ARCHES),docker://$(IMAGE):$$tag-$(arch)); \
 	  $(BUILDAH) manifest push $(PUSH_FLAGS) --all --rm --digestfile dist/$$tag.digest index-$$tag docker://$(IMAGE):$$tag; \
 	  $(call cosign,sign) --recursive $(IMAGE)@$$(cat dist/$$tag.digest); \
 	done

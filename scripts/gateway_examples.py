@@ -11,6 +11,13 @@ _OPENAI = [Upstream("api.openai.com")]
 _IDENTITY = {"passmuster-namespace": "support", "passmuster-label-app": "helpdesk"}
 _SCORER, _MUTUAL_TLS_PORT = "passmuster-scorer.passmuster.svc", 50052
 _SECRET = "/etc/passmuster"
+_ONLY_ON_SUCCESS = """
+-- Envoy Gateway tries a script on a made-up response, whose metadata is not a table, and fails every call if it errs.
+local gather = envoy_on_response
+function envoy_on_response(handle)
+  if handle:headers():get(":status") == "200" then gather(handle) end
+end
+"""
 
 
 def generated() -> dict[str, str]:
@@ -59,7 +66,7 @@ def _envoy_gateway() -> str:
     ]
     metadata = "/spec/extProc/0/metadata"
     policy = [
-        ("/spec/lua", [{"type": "Inline", "inline": filters.script("gather")}]),
+        ("/spec/lua", [{"type": "Inline", "inline": filters.script("gather") + _ONLY_ON_SUCCESS}]),
         (f"{metadata}/writableNamespaces", filters.WRITTEN),
         *((f"{metadata}/accessibleNamespaces/-", name) for name in filters.READ),
     ]

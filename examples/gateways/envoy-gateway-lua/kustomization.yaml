@@ -106,6 +106,12 @@ patches:
               latest:setBytes(table.concat(gathered))
             end
           end
+
+          -- Envoy Gateway tries a script on a made-up response, whose metadata is not a table, and fails every call if it errs.
+          local gather = envoy_on_response
+          function envoy_on_response(handle)
+            if handle:headers():get(":status") == "200" then gather(handle) end
+          end
     - op: add
       path: /spec/extProc/0/metadata/writableNamespaces
       value: [passmuster, passmuster.stream]
