@@ -4,6 +4,7 @@ import json
 import resource
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import UTC, datetime
 
 import httpx
 import psutil
@@ -14,10 +15,12 @@ from passmuster.cli.main import main
 from passmuster.review.store.database import Database
 from passmuster.review.store.reading import CaseReader
 from passmuster.review.store.selection import DAY, Selection
+from passmuster_operator.trust.certificates import Subject, renewed_authority, renewed_leaf
 from testbed.policies import resource as policy
 from testbed.processes import eventually
 from testbed.review import RunningReview, case
 from testbed.scorer import RunningScorer, write_yaml
+from testbed.secured import mount
 
 
 def stored(location):
@@ -60,9 +63,14 @@ def test_a_scorer_sends_each_kind_of_case_and_tries_again_while_the_disk_is_full
     )
     policies = write_yaml(tmp_path / "policy.yaml", policy(*assertions, capture={"sink": "review", "passRate": 1}))
     kinds = {"A secret": "withheld", "Ask a@shop.example.org": "masked", "Long " * 9: "audit", "sorry": "flagged"}
-    with RunningReview(f"--database={database}") as review:
-        providers = write_yaml(tmp_path / "providers.yaml", {"sinks": {"review": {"endpoint": review.sink}}})
-        with RunningScorer("--policy", policies, "--providers", providers) as scorer:
+    subject, now = Subject.service("passmuster-review", "passmuster", loopback=True), datetime.now(UTC)
+    own = mount(tmp_path / "own", renewed_leaf({}, subject, renewed_authority({}, now), now) | {"token": b"t0ken"})
+    files = {"cert": "tls.crt", "key": "tls.key", "token-file": "token"}
+    secured = ["--sink-listen=0", *(f"--sink-{flag}={own / name}" for flag, name in files.items())]
+    with RunningReview(f"--database={database}", *secured) as review:
+        sink = {"endpoint": review.sink, "caFile": "own/ca.crt", "secretKeyRef": {"env": "TOKEN"}}
+        providers = write_yaml(tmp_path / "providers.yaml", {"sinks": {"review": sink}})
+        with RunningScorer("--policy", policies, "--providers", providers, env={"TOKEN": "t0ken"}) as scorer:
             for number, output in enumerate([*kinds, "Fine"]):
                 scorer.post(json={"output": output, "id": str(number)}).raise_for_status()
             eventually(lambda: scorer.metric("sink_cases_total", result="delivered") == 5)

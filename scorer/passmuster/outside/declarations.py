@@ -159,6 +159,9 @@ class Declarations(StrictModel):
             if model.folder:  # Relative to the file, wherever the command is run.
                 folder = Path(path).parent / Path(model.folder).expanduser()
                 declared.models[name] = model.model_copy(update={"folder": str(folder.absolute())})
+        for name, sink in declared.sinks.items():
+            if sink.ca_file:
+                declared.sinks[name] = sink.model_copy(update={"ca_file": str(Path(path).parent / sink.ca_file)})
         return declared
 
     def provider(self, name: str, namespace: str | None = None) -> Provider:
