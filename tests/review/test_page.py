@@ -9,9 +9,14 @@ import yaml
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
+from passmuster.application.scorer import Scorer
 from passmuster.cli.main import main
+from passmuster.engine import drive
+from passmuster.score_request import Exchange
+from passmuster.server.review_cases import case_row
 from playground.gestures import press
 from testbed.browser import open_page
+from testbed.policies import resource
 from testbed.processes import eventually, free_port
 from testbed.review import RunningReview, case, sign_in_provider
 from testbed.scorer import RunningScorer, write_yaml
@@ -128,6 +133,36 @@ def test_a_case_stays_text_even_on_a_phone_and_can_be_deleted(browser, review):
         press(page, "Delete")
         press(page, "Delete for good")
         expect(page.locator(".empty h2")).to_have_text("No case matches")
+
+
+def test_a_dropped_call_is_laid_out_and_becomes_a_test(browser, tmp_path):
+    rule = {"expression": "call.arguments.amount <= 100"}
+    small = {"type": "cel", "name": "small-refunds", "tools": ["refund"], "action": "drop", "config": rule}
+    write_yaml(policy := tmp_path / "policy-config.yaml", resource(small | {"description": "Over `100`, ask."}))
+    arguments = {"amount": 450, "email": "priya@shop.example.org"}
+    refund = CALL | {"id": "2", "function": {"name": "refund", "arguments": json.dumps(arguments)}}
+    body = {
+        "choices": [{"message": {"role": "assistant", "tool_calls": [CALL, refund]}, "finish_reason": "tool_calls"}]
+    }
+    evaluation = Scorer.from_path(policy).engine.evaluate(Exchange({"request": REQUEST, "response": body}))
+    decision = drive.finish(evaluation, 60)
+    with RunningReview(cwd=tmp_path) as review:
+        review.send(json.loads(case_row("capture", evaluation, decision, decision.policies[0]))).raise_for_status()
+        with open_page(browser, review.link) as page:
+            page.locator(".tile.dropped").click()
+            page.locator(".summary a").click()
+            expect(page.locator(".answers .call .name")).to_have_text(["get_order", "refund"])
+            expect(page.locator(".at-fault")).to_contain_text("refund taken out amount450")
+            expect(page.locator(".failure")).to_contain_text("The rule: Over 100, ask.")
+            press(page, "Right catch R")
+            page.locator(".summary a").click()
+            press(page, "Make a test")
+            test = download(page, "Download")
+    [call] = yaml.safe_load(test)["input"]["response"]["choices"][0]["message"]["tool_calls"]
+    assert call["function"] == {"name": "refund", "arguments": '{"amount": 450}'}
+    (tmp_path / "tests").mkdir()
+    (tmp_path / "tests" / "refund.yaml").write_bytes(test)
+    assert run("test", policy).output.splitlines()[-1] == "1 passed, 0 failed"
 
 
 def test_a_policy_is_mended_from_a_file_that_the_reviewer_opens(browser, review, tmp_path):

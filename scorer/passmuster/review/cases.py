@@ -16,7 +16,7 @@ from passmuster.exchange.verdicts import Verdict, withholds
 from passmuster.policy.resources import PolicyKey
 from passmuster.score_request import FIELDS, Exchange
 from passmuster.workbench.data.literals import parse_exact
-from passmuster.workbench.reports.cards import judged_from
+from passmuster.workbench.reports.cards import drops, judged_from
 from passmuster.workbench.runs.results import Judged, Record, Result
 from passmuster.workbench.shown import answers_of
 
@@ -37,7 +37,7 @@ WHOLE_CASE = ""
 """Stands in an assertion's place for the case itself."""
 
 _NAME = r"^[^\x00]{1,300}$"
-_SUMMARY_CHARACTERS = 200
+_SUMMARY_CHARACTERS = 160
 
 
 class _Result(BaseModel):
@@ -130,7 +130,7 @@ class ReviewCase:
 
     def _kind_of(self, name: str, result: Result) -> CaseKind:
         if name in self.judged.decided_by:
-            dropped = self.judged.verdict == "redact" and name in self.review.get("dropping", ())
+            dropped = self.judged.verdict == "redact" and drops(result)
             return "dropped" if dropped else _KIND_OF_VERDICT[self.judged.verdict]
         # Earlier releases did not send the audit verdict.
         would = withholds(self.review.get("audit_verdict", "block"))
@@ -178,7 +178,7 @@ def arrival_of(line: bytes) -> Arrival:
         max(min(int(known.review.time.timestamp()), int(time.time())), 0),
         storable(known.namespace or case.policy.namespace or ""),
         storable(str(case.policy)),
-        storable(" ".join(summary[: 2 * _SUMMARY_CHARACTERS].split())[:_SUMMARY_CHARACTERS]),
+        storable(" ".join(summary[:_SUMMARY_CHARACTERS].split()) + "…" * (len(summary) > _SUMMARY_CHARACTERS)),
         case.kinds,
         line,
     )

@@ -16,8 +16,9 @@ from passmuster.review.cases import KINDS, WHOLE_CASE, CaseKind, Mark, storable
 from passmuster.review.overview import chart, tallies
 from passmuster.review.store.reading import PAGE, CaseReader
 from passmuster.review.store.selection import DAY, HOUR, Namespaces, Selection
-from passmuster.workbench.reports.cards import WHOLE, card_of
+from passmuster.workbench.reports.cards import WHOLE, Badge, card_of
 from passmuster.workbench.reports.page import templates
+from passmuster.workbench.runs.results import Result
 
 PERIODS = {"day": ("24 hours", HOUR, 24), "week": ("7 days", DAY, 7), "month": ("30 days", DAY, 30)}
 """The title of each, the span of a bar, and the number of bars."""
@@ -112,6 +113,8 @@ class Pages:
             raise web.HTTPNotFound(text="There is no such case. It may have been deleted.")
         case = stored.case()
         card = card_of([case.record], WHOLE, was_masked=case.was_masked)
+        worst = card.answers[0]._replace(verdict=Badge(KINDS[stored.whole.kind], stored.whole.kind))
+        card = card._replace(answers=[worst._replace(label=worst.label or "the answer"), *card.answers[1:]])
         remarks = {remark.assertion: remark for answer in card.answers for remark in answer.remarks}
         # The case before this one has just been marked, so the way back must not go by marks.
         newer = self._reader.next_newer(replace(query.selection(viewer.visible), marks=()), stored.position)
@@ -127,7 +130,7 @@ class Pages:
             case=case,
             card=card,
             newer=newer,
-            failures=[(name, results[name], remarks.get(name), _promise(results[name]["type"])) for name in failing],
+            failures=[(name, results[name], remarks.get(name), _promise(results[name])) for name in failing],
         )
 
     def policy(self, viewer: Viewer, query: Query) -> str:
@@ -136,7 +139,7 @@ class Pages:
         return render("policy.html", viewer=viewer, query=query)
 
 
-def _promise(assertion_type: str) -> str:
-    """What an assertion of this type asks for, in one sentence."""
-    known = TYPES.get(assertion_type)
-    return " ".join(known.doc.partition("\n\n")[0].replace("`", "").split()) if known else ""
+def _promise(result: Result) -> str:
+    """What the assertion asks for: in its author's words, or else in those of its type."""
+    known = TYPES.get(result["type"])
+    return str(result.get("description") or (known.doc.partition("\n\n")[0] if known else ""))

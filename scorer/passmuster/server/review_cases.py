@@ -12,6 +12,7 @@ from passmuster.engine.decision import Decision, PolicyReport
 from passmuster.engine.evaluation import Evaluation
 from passmuster.engine.masking import Masker
 from passmuster.engine.restoring import Restoration, restoration_of
+from passmuster.engine.rule import Rule
 from passmuster.errors import CheckError, TooLargeError, UnreadableError
 from passmuster.exchange.edit import replaced
 from passmuster.exchange.jsontext import parse_json
@@ -35,7 +36,9 @@ def case_row(trigger: Trigger, evaluation: Evaluation, decision: Decision, repor
         row["stage"] = "prompt"
     if exchange.context:
         row["context"] = [asdict(document) for document in exchange.context]
-    results = [result.to_dict() for result in report.results]
+    rules = (rule for run in evaluation.runs if run.policy.revision == report.revision for rule in run.policy.rules)
+    about = {rule.name: _about(rule) for rule in rules}
+    results = [result.to_dict() | about.get(result.name, {}) for result in report.results]
     if masked := _masked_fields(evaluation):
         for name in ("question", "request") if exchange.stage == "prompt" else ("output", "response"):
             row.pop(name, None)
@@ -58,6 +61,12 @@ def case_row(trigger: Trigger, evaluation: Evaluation, decision: Decision, repor
     } | ({"masked": True} if masked else {})
     line = json.dumps(row, separators=(",", ":"), default=str)
     return (restoration.values.hidden(line) if restoration else line).encode() + b"\n"
+
+
+def _about(rule: Rule) -> dict[str, Any]:
+    """What a reviewer needs to know of an assertion, and its result does not say."""
+    about = {"description": rule.assertion.description, "drops": rule.drops}
+    return {key: value for key, value in about.items() if value}
 
 
 def _as_sent(restoration: Restoration, exchange: Exchange) -> dict[str, Any]:

@@ -49,6 +49,7 @@ class ShownCall(NamedTuple):
     arguments: Sequence[tuple[str, Marked]]
     """By name. What is no JSON object is one argument with no name."""
     at_fault: bool = False
+    dropped: bool = False
 
     def __str__(self) -> str:
         return f"{self.name}({', '.join(f'{name}: {value}'.removeprefix(': ') for name, value in self.arguments)})"
@@ -235,18 +236,24 @@ class _Drawing:
             )
             index = min(index, len(texts) - 1)  # A case whose body could not be masked has only one of them.
             change = (texts[index], judged.masked[index]) if judged.masked else None
-            yield self._filled(bare, self._choices[index], [result["detail"] for _, result in own], change)
+            answer = self._filled(bare, self._choices[index], change)
+            taken_out = [
+                one for name, one in own if judged.verdict == "redact" and name in judged.decided_by and drops(one)
+            ]
+            faulty, gone = _calls_named(result for _, result in own), _calls_named(taken_out)
+            calls = [
+                call._replace(at_fault=call.at_fault or at in faulty, dropped=at in gone)
+                for at, call in enumerate(answer.calls)
+            ]
+            yield answer._replace(calls=calls)
 
-    def _filled(
-        self, answer: ShownAnswer, choice: Choice, details: Sequence[Mapping[str, Any]], change: tuple[str, str] | None
-    ) -> ShownAnswer:
+    def _filled(self, answer: ShownAnswer, choice: Choice, change: tuple[str, str] | None) -> ShownAnswer:
         most = self._room.answer
         hits = self._stretches(choice.answer, *(self._request_parts if self.record.is_prompt else ["answer"]))
         if change:
             gone, put = differences(*change)
             hits += ((start, min(end, len(choice.answer))) for start, end in gone if start < len(choice.answer))
             answer = answer._replace(replacement=marked(change[1], put, most))
-        at_fault = [index for detail in details for index in detail.get("calls", [detail.get("call")])]
         calls = [
             _call(call, self._stretches(call.name, "tool_calls"), self._stretches(call.arguments, "tool_calls"), most)
             for call in choice.tool_calls
@@ -255,12 +262,16 @@ class _Drawing:
         asides += (("assistant", "answer", text) for text in choice.asides)
         return answer._replace(
             text=marked(choice.answer, hits, most),
-            calls=[call._replace(at_fault=call.at_fault or at in at_fault) for at, call in enumerate(calls)],
+            calls=calls,
             asides=[
                 ShownTurn(role, marked(text, self._stretches(text, part), self._room.turn))
                 for role, part, text in asides
             ],
         )
+
+
+def _calls_named(results: Iterable[Result]) -> list[int]:
+    return [at for result in results for at in result["detail"].get("calls", [result["detail"].get("call")])]
 
 
 def _choices_of(record: Record) -> Sequence[Choice]:
@@ -311,7 +322,7 @@ def _standing(name: str, result: Result, judged: Judged) -> Badge | None:
 
 def drops(result: Result) -> bool:
     """Whether a result that edited the response took out a call, as against masking a text."""
-    return "call" in result["detail"] or "calls" in result["detail"]
+    return bool(result.get("drops")) and "call" in result["detail"]
 
 
 def _about_the_verdict(judged: Judged) -> Iterator[CardRemark]:
@@ -324,7 +335,7 @@ def _about_the_verdict(judged: Judged) -> Iterator[CardRemark]:
 
 def _explain(name: str, result: Result) -> Iterator[str]:
     detail = result["detail"]
-    part = detail.get("part", "answer")
+    part = "answer" if "tool" in detail else detail.get("part", "answer")  # Then the message names the call.
     place = " (error)" if result["outcome"] == "error" else _PLACES.get(part, f" (in the {part})")
     yield f"{name}{place}: {result['message']}"
     if exception := result.get("exception"):

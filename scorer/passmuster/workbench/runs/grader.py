@@ -115,6 +115,8 @@ class Grader:
         for address, result in zip(results, values["results"], strict=True):
             if not self.rules[address].reads_response:
                 result["prompt_only"] = True
+            if self.rules[address].drops:
+                result["drops"] = True
         return values | {
             "checks": [self.names[address] for address in results],
             "decided_by": [self.names[address] for address in deciding],

@@ -39,7 +39,8 @@ Result = Mapping[str, Any]
 """One of a decision's `results`, with `ms` where the check was timed and `bill` where it has a provider.
 
 `doubt` has those two for the judge of an answer in doubt.
-`prompt_only` marks that of an assertion which reads no part of the response.
+`prompt_only` marks that of an assertion which reads no part of the response, and `drops` that of one
+which takes out the calls that fail it.
 """
 
 
