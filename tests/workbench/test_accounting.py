@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -202,6 +203,10 @@ def test_checks_that_could_not_tell_are_in_the_headline(bench, provider):
     assert headline == "0 of 1 answer withheld; a check could not tell on 1"
 
 
+def words_of(report):
+    return " ".join(re.sub("<[^>]*>", " ", Path(report).read_text()).split())
+
+
 def chat(*texts):
     return {"messages": [{"role": ("user", "assistant")[n % 2], "content": text} for n, text in enumerate(texts)]}
 
@@ -216,7 +221,7 @@ def test_conversations_that_end_alike_pair_by_their_earlier_turns_and_show_them(
     bench.batch(new, "new.jsonl")
     assert not any(kind["count"] for kind in bench.json("compare old.jsonl new.jsonl")["flips"].values())
     transcript = "user: Book it\nassistant: Shall I?\nuser: Yes"
-    assert transcript in Path("old.html").read_text()
+    assert "user Book it assistant Shall I? user Yes" in words_of("old.html")
     Path("limits.yaml").write_text("minimum_evaluated: 1")
     bench.run("gate old.jsonl --limits limits.yaml --export-sample sample.jsonl", exits=1)
     assert transcript in [row["question"] for row in bench.read("sample.jsonl")]
@@ -233,7 +238,7 @@ def test_a_card_shows_each_choice_that_is_masked_and_the_phrase_that_was_found(b
     bench.policy({"type": "not-contains-any", "action": "redact", "config": {"values": ["globex", "initech"]}})
     choices = [{"index": n, "message": {"content": text}} for n, text in enumerate(("A Globex", "B", "C Initech"))]
     bench.batch([{"response": {"choices": choices}}], flags="-o results.html")
-    page = Path("results.html").read_text()
+    page = words_of("results.html")
     assert all(shown in page for shown in ("A [REDACTED]", "C [REDACTED]", "“Globex”"))
     assert "choice 2 of 3" not in page
 
