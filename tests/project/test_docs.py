@@ -6,9 +6,11 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 
-from testbed import envoy
+from testbed import bodies, envoy
 from testbed.manual import blocks
+from testbed.policies import scorer
 from testbed.processes import PASSMUSTER, Process, eventually, free_port, run
 from testbed.provider import MockProvider
 from testbed.tools import ROOT
@@ -107,7 +109,7 @@ def test_the_readme_leads_to_a_masked_stream_and_then_to_a_block(tmp_path):
     for name in ("start.sh", "model.py"):
         (tour / name).write_text(on_free_ports((tour / name).read_text()))
     policy = tour / "policy.yaml"
-    assert blocks("README.md", "yaml") == [policy.read_text()]
+    assert blocks("README.md", "yaml")[0] == policy.read_text()
 
     session = on_free_ports(blocks("README.md", "console")[0])
     path = f"{PASSMUSTER.parent}:{os.environ['PATH']}:{envoy.program().parent}"
@@ -116,6 +118,12 @@ def test_the_readme_leads_to_a_masked_stream_and_then_to_a_block(tmp_path):
         assert_prints(session)
         policy.write_text(policy.read_text().replace("I guarantee", "refund"))
         eventually(lambda: "passmuster_blocked" in shell(session.splitlines()[0].removeprefix("$ ")).stdout)
+
+
+@pytest.mark.parametrize(("usd", "verdict"), [(100, "allow"), (101, "redact")])
+def test_the_readmes_rule_drops_a_large_refund(usd, verdict):
+    response = bodies.body("chat", "", tool=("refund", f'{{"usd": {usd}}}'))
+    assert scorer(*yaml.safe_load(blocks("README.md", "yaml")[1])).score(response=response).verdict == verdict
 
 
 def test_the_assertion_type_of_the_contributing_page_works():
