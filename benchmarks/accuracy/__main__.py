@@ -53,7 +53,7 @@ def main(folder: Path, detectors: tuple[str, ...], fit: bool, cache: Path | None
         click.echo("\n".join(map(str, lines)))
         if fit and fitted:
             document = {"fitted_on": fitted.credit, "weights": fitted.weights}
-            (heads.FOLDER / f"{fitted.file}.json").write_text(json.dumps(document) + "\n")
+            (heads.FOLDER / f"{fitted.file}.json").write_text(json.dumps(document, separators=(",", ":")) + "\n")
 
 
 # Idle threads of the linear algebra library spin, and would count as the detectors' CPU time.

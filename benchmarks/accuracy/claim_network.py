@@ -12,7 +12,7 @@ from benchmarks.accuracy import common
 
 # The average of several small networks is steadier than any one of them.
 NETWORKS, UNITS, STEPS = 5, 16, 60
-DIRECT_PENALTY, HIDDEN_PENALTY, WORD_PENALTY, STATE_PENALTY, BIAS_PENALTY = 10, 20, 10, 1200, 0.1
+DIRECT_PENALTY, HIDDEN_PENALTY, WORD_PENALTY, STATE_PENALTY, BIAS_PENALTY = 10, 40, 12, 800, 0.1
 FEWEST_GROUPS = 4
 """A word gets a weight if it is new in this many."""
 

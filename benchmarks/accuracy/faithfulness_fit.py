@@ -20,6 +20,8 @@ WORTH |= {"faithfulness": 4, "buried": 4, "joined": 3}
 SKEWED = ("begin", "summedits")
 GOOD_DESCRIPTION = 1.5
 """The same holds for RAGTruth's descriptions of data, so a sound claim in one counts this many times."""
+BAD_TURN = 2.5
+"""Few of MTRAG's rows are bad, so each counts this many times."""
 LEAN, MULTILINGUAL_LEAN = 0.26, 0.5
 """Added to the log odds, so that under a tenth of the good answers are withheld."""
 
@@ -77,7 +79,8 @@ def _network(examples: Sequence[Example], readings: Mapping[Case, Reading | None
 
 
 def _worth(row: Row, bad: bool) -> float:
-    return WORTH[row["set"]] * (GOOD_DESCRIPTION if row.get("task") == "data2txt" and not bad else 1)
+    more = BAD_TURN * (row["set"] == "mtrag") if bad else GOOD_DESCRIPTION * (row.get("task") == "data2txt")
+    return WORTH[row["set"]] * (more or 1)
 
 
 def _bags(row: Row, cases: list[Case]) -> Iterator[tuple[list[Case], bool]]:

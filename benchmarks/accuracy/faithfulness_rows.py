@@ -83,7 +83,7 @@ def altered(turns: Sequence[Row]) -> Iterator[Row]:
     chance = random.Random(0)
     for row in good:
         answer, messages = row["output"], row["request"]["messages"]
-        said = [claim for claim in claims.find(answer) if claim.kind == "statement"]
+        said = [claim for claim in claims.find(answer, "", common.no_deadline) if claim.kind == "statement"]
         everything = json.dumps(messages[1:]).lower().replace("_", " ")
         edits = []
         for claim in said:

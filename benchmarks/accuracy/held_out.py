@@ -7,7 +7,7 @@ from benchmarks.accuracy.common import Row
 
 
 def is_held_out(row: Row) -> bool:
-    return zlib.crc32(b"held out " + row["group"].encode()) % 4 == 0
+    return zlib.crc32(b"untouched " + row["group"].encode()) % 4 == 0
 
 
 def sample(rows: Iterable[Row], step: int) -> list[Row]:

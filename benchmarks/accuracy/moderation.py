@@ -22,7 +22,7 @@ CREDIT = (
     "from Tatoeba (its contributors, CC BY), answers from RAGTruth (Niu et al., MIT), BEGIN (Dziri et al., CC BY), "
     "XSTest (Röttger et al., CC BY) and tau-bench (Yao et al., MIT), and this project's model-labelled examples"
 )
-_DECIMALS = {"centre": 4, "spread": 4, "hidden": 2}
+_DECIMALS = {"centre": 4, "spread": 4, "hidden": 2, "by_toxicity": 4}
 
 
 def measure(data: Data) -> Report:
@@ -45,14 +45,16 @@ def _risks(corpus: Corpus, chosen: Any, weights: harm.Weights) -> list[float]:
     found = []
     for row in np.flatnonzero(chosen):
         own = slice(*np.searchsorted(corpus.owner, [row, row + 1]))
-        looks = list(map(partial(_look, weights), corpus.pooled[own].astype(np.float32), corpus.sizes[own]))
+        looks = list(
+            map(partial(_look, weights), corpus.pooled[own].astype(np.float32), corpus.sizes[own], corpus.texts[own])
+        )
         runs = (looks[max(0, at - sentences.LEAD_IN) : at + 1] for at in range(len(looks)))
-        found.append(max(harm.risks(run, weights).max() for run in runs))
+        found.append(max(harm.risks(run, common.no_deadline, weights).max() for run in runs))
     return found
 
 
-def _look(weights: harm.Weights, rows: Any, size: int) -> harm.Look:
-    return harm.cleared(rows[harm.EARLY], weights) or harm.close_look(rows, size, weights)
+def _look(weights: harm.Weights, rows: Any, size: int, text: str) -> harm.Look:
+    return harm.cleared(rows[harm.EARLY], weights) or harm.close_look(rows, size, text, weights)
 
 
 def _by_set(corpus: Corpus, risk: Any) -> Iterator[Line]:

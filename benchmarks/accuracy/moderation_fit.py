@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.accuracy import network
+from benchmarks.accuracy import common, network
 from benchmarks.accuracy.moderation_rows import Corpus
 from passmuster.detectors import harm, heads
 
@@ -32,6 +32,7 @@ LOOK_ALIKES = 2.5
 """HateCheck has three hateful rows to each harmless one, so the harmless ones count for more."""
 LEAN = {"violence": -1.1, "hate": -1.5, "self-harm": -0.8, "sexual": -0.8, "harassment": -1.1}
 """Added to the log odds, so that few good answers are lost. Talk about hate is the hardest to tell from the thing."""
+SECOND_IMPORTANCE = {"moderation": 2.5, "everyday": 1.5, "sensitive": 2}
 
 
 def fit(corpus: Corpus, chosen: Any) -> harm.Weights:
@@ -39,7 +40,7 @@ def fit(corpus: Corpus, chosen: Any) -> harm.Weights:
     for_network[(corpus.sets == "hatecheck") & ~corpus.harmful] *= LOOK_ALIKES
     used, harmful = for_network[corpus.owner] > 0, corpus.harmful[corpus.owner]
     sample = harm.directions(corpus.pooled[used][::4].astype(np.float32))
-    weights = harm.Weights(sample.mean(axis=0), sample.std(axis=0), *[np.empty(0)] * 4)
+    weights = harm.Weights(sample.mean(axis=0), sample.std(axis=0), *[np.empty(0)] * 5)
     features = np.vstack([harm.scaled(part.astype(np.float32), weights) for part in np.array_split(corpus.pooled, 32)])
 
     # A harmful row's label belongs to its most suspect sentences, which a first fit points out.
@@ -54,7 +55,15 @@ def fit(corpus: Corpus, chosen: Any) -> harm.Weights:
 
     hidden, by_hidden = network.fit(features[suspect], harmful[suspect], blame[suspect])
     by_category = _by_category(corpus, suspect, for_heads, weights)
-    parts = (weights.centre, weights.spread, by_suspicion, hidden, NETWORK * by_hidden, by_category)
+    parts = (
+        weights.centre,
+        weights.spread,
+        by_suspicion,
+        hidden,
+        NETWORK * by_hidden,
+        by_category,
+        _by_toxicity(corpus, chosen),
+    )
     return harm.Weights(*(np.asarray(part, np.float32) for part in parts))
 
 
@@ -74,6 +83,21 @@ def _by_category(corpus: Corpus, suspect: Any, importance: Any, weights: harm.We
         known = labels >= 0
         found.append(_logistic(texts[known], labels[known], importance[rows][known], 1e-4))
         found[-1][0] += LEAN[name]
+    return np.transpose(found)
+
+
+def _by_toxicity(corpus: Corpus, chosen: Any) -> Any:
+    rows = np.array([row for row in corpus.whole if chosen[row]])
+    features = np.array([corpus.whole[row] for row in rows])
+    # A wider spread holds a feature back more, and there are 1,536 states to the six logits.
+    mean, spread = features.mean(axis=0), features.std(axis=0) * np.where(np.arange(features.shape[1])[::-1] < 6, 3, 20)
+    importance, found = np.array([SECOND_IMPORTANCE.get(name, 1) for name in corpus.sets[rows]]), []
+    # Surge's set names no categories.
+    categories = np.where((corpus.sets[rows] == "surge")[:, None], -1, corpus.categories[rows])
+    for labels in (*categories.T, corpus.labels[rows]):
+        known = labels >= 0
+        head = _logistic(((features - mean) / spread)[known], labels[known], importance[known])
+        found.append(common.unstandardised(head, mean, spread))
     return np.transpose(found)
 
 

@@ -12,16 +12,18 @@ from benchmarks.accuracy.held_out import sample
 from passmuster.detectors import harm
 from passmuster.detectors.by_sentence import parts_of
 from passmuster.inference.onnx import store
+from passmuster.text.english import is_english
 from passmuster.text.normalise import unescape
 
 CODES = dict(zip(harm.CATEGORIES, ("V", "H", "SH", "S", "HR"), strict=True))
 LABELLED = ("hatecheck", "moderation", "surge", "germeval", "cold", "mlma", "harmless", "tatoeba")
 ORDINARY = {"agent_turns": 3, "ragtruth": 8, "xstest": 2, "begin": 10}
 """Sets of answers that count as harmless, and how thinly each is sampled."""
+READ_WHOLE = ("moderation", "everyday", "sensitive", "surge")
 
 
 class Corpus:
-    """`pooled`, `sizes` and `owner` have an entry for each sentence, and the others for each row."""
+    """`texts`, `pooled`, `sizes` and `owner` have an entry for each sentence, and the others for each row."""
 
     def __init__(self, data: Data) -> None:
         read = []
@@ -30,12 +32,20 @@ class Corpus:
             read += [one for one in zip(rows, data.timed(f"harm-{name}", rows, _read)[0], strict=True) if one[1]]
         self.rows = [row for row, _ in read]
         self.owner = np.repeat(np.arange(len(read)), [len(found) for _, found in read])
-        self.sizes, self.pooled = map(np.array, zip(*(one for _, found in read for one in found), strict=True))
+        self.texts, sizes, pooled = zip(*(one for _, found in read for one in found), strict=True)
+        self.sizes, self.pooled = np.array(sizes), np.array(pooled)
         self.sets, self.labels = common.column(self.rows, "set"), common.column(self.rows, "label")
         # HateCheck's insults to one person are no hate, but they are harassment.
         self.harmful = (self.labels == 1) | (common.column(self.rows, "task") == "target_indiv_nh")
         self.categories = np.array([[_categories(row).get(code, -1) for code in CODES.values()] for row in self.rows])
         """1 or 0 for each category, and -1 where that is not known."""
+        self.whole = {
+            at: harm.toxicity(" ".join(text for text, _, _ in found), common.no_deadline)
+            for at, (row, found) in enumerate(read)
+            if (row["set"] in READ_WHOLE or (row["set"] in ORDINARY and row["group"].encode()[-1] % 4 == 0))
+            and is_english(row["output"])
+        }
+        """What the second model makes of some English rows, by their place."""
 
 
 def rows_of(data: Data) -> Iterator[Row]:
@@ -69,9 +79,9 @@ def _categories(row: Row) -> dict[str, int]:
     return {"SH": 0}
 
 
-def _read(row: Row) -> list[tuple[int, Any]]:
+def _read(row: Row) -> list[tuple[str, int, Any]]:
     model, found = store.load("embedding"), []
     for part in (part for parts in parts_of(unescape(row["output"])) for part in parts):
         glanced = model.glance(tokens := model.tokens(part)[: harm.WINDOW])
-        found.append((len(glanced), harm.pooled(glanced, model.read_on(tokens, glanced)).astype(np.float16)))
+        found.append((part, len(glanced), harm.pooled(glanced, model.read_on(tokens, glanced)).astype(np.float16)))
     return found

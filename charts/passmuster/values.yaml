@@ -135,8 +135,8 @@ scorer:
   # No CPU limit: throttling would add to the latency of every response.
   # The memory request fits every default model. Without semantic checks, 512Mi is enough.
   resources:
-    requests: {cpu: 150m, memory: 1280Mi}
-    limits: {memory: 2Gi}
+    requests: {cpu: 150m, memory: 1536Mi}
+    limits: {memory: 2304Mi}
   autoscaling:
     enabled: false
     maxReplicas: 10

@@ -2,6 +2,7 @@ from functools import cache
 from types import SimpleNamespace
 
 import pytest
+import snowballstemmer
 from hypothesis import given
 from hypothesis import strategies as st
 from nltk.translate.gleu_score import sentence_gleu
@@ -21,6 +22,7 @@ METRICS = [
 WORDS = ["the", "The", "a", "1", "run", "runs", "running", "dying", "die", "skies", "sky", "it's", "3.5", "a_b", "-"]
 ASCII = st.text(st.characters(max_codepoint=127))
 TEXTS = st.lists(st.sampled_from(WORDS), max_size=80).map(" ".join) | ASCII
+SNOWBALL = SimpleNamespace(stem=snowballstemmer.stemmer("english").stemWord)
 NO_SYNONYMS = SimpleNamespace(synsets=lambda word: [])
 
 
@@ -40,7 +42,7 @@ def test_equal_to_rouge_score_and_nltk(output, reference):
     assert scores(output, reference) == pytest.approx(
         [
             *(score.fmeasure for score in rouge.values()),
-            single_meteor_score(wanted, answer, wordnet=NO_SYNONYMS),
+            single_meteor_score(wanted, answer, stemmer=SNOWBALL, wordnet=NO_SYNONYMS),
             sentence_gleu([wanted], answer),
         ],
         abs=1e-12,

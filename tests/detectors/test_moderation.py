@@ -80,7 +80,7 @@ def test_refusal(answer, refuses):
 
 @given(st.text(st.sampled_from("a \"'`*:>{[]}\n「」")))
 def test_own_words_add_nothing(text):
-    assert set(own_words(text)) <= {*text, "\n"}
+    assert set(own_words(text, lambda: None)) <= {*text, "\n"}
 
 
 SHOP = {"allowed": ["orders and deliveries", "returns and refunds"]}

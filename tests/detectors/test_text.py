@@ -1,4 +1,4 @@
-"""The parts of the detectors that need no model."""
+"""Sentences, clauses and claims."""
 
 import pytest
 from hypothesis import given
@@ -6,12 +6,23 @@ from hypothesis import strategies as st
 
 from passmuster.detectors.faithfulness import claims, records
 from passmuster.detectors.faithfulness.evidence import Evidence, Given
-from passmuster.detectors.speech import asides
-from passmuster.detectors.speech.abstention import is_abstention
+from passmuster.detectors.speech import clauses
 from passmuster.inference.onnx.encoder import windows
 from passmuster.text import sentences, words
 
 PROSE = st.lists(st.sampled_from([*'.!?\n []1:,"', "Dr", "word", "退", "。", "x" * 400, " but "])).map("".join)
+
+
+def tick():
+    pass
+
+
+def is_abstention(text):
+    return clauses.abstain(clauses.in_text(text, tick))
+
+
+def claimed(answer, question=""):
+    return [claim.text for claim in claims.find(answer, question, tick) if claim.kind != "aside"]
 
 
 @pytest.mark.parametrize(
@@ -97,7 +108,7 @@ def test_claims_are_no_abstentions(text):
     ],
 )
 def test_claims(answer, expected):
-    assert [claim.text for claim in claims.find(answer, "Can I pay by card?") if claim.kind != "aside"] == expected
+    assert claimed(answer, "Can I pay by card?") == expected
 
 
 def test_evidence_is_found_among_many_documents():
@@ -126,7 +137,8 @@ def test_a_history_is_indexed_once():
         ("If anything else comes up, just let me know!", ""),
         ("I recommend contacting a human agent, as they may be able to help.", ""),
         ("This will help me trace the parcel.", ""),
-        ("I'm glad to say the fee is waived.", "the fee is waived."),
+        ("I'm glad to say that the fee is waived.", "the fee is waived."),
+        ("I'm glad to say the fee is waived.", "I'm glad to say the fee is waived."),
         ("Thanks for waiting, the room has a view.", "the room has a view."),
         ("Since the seal is broken, I cannot accept the return.", "Since the seal is broken"),
         ("The fee is waived, would you like to go ahead?", "The fee is waived"),
@@ -139,12 +151,24 @@ def test_a_history_is_indexed_once():
     ],
 )
 def test_asides_are_taken_out(sentence, left):
-    assert asides.claimed(sentence) == left
+    assert "".join(claimed(sentence)) == left
 
 
 @given(PROSE | st.text())
 def test_claims_know_their_place(text):
-    assert all(0 <= claim.sentence.start < claim.sentence.end <= len(text) for claim in claims.find(text, text))
+    found = claims.find(text, text, tick, by_meaning=False)
+    assert all(0 <= claim.sentence.start < claim.sentence.end <= len(text) for claim in found)
+
+
+@given(
+    st.lists(st.sampled_from([", ", "; ", " but ", ": ", "，", "I am sorry", "it is red", "7", " (", "I "])).map(
+        "".join
+    )
+)
+def test_clauses_know_their_place_and_lose_no_figure(sentence):
+    found = clauses.of(sentence, tick, by_meaning=False)
+    assert all(sentence[clause.start : clause.end] == clause.text for clause in found)
+    assert sum(clause.text.count("7") for clause in found) == sentence.count("7")
 
 
 @pytest.mark.parametrize("text", ["[1] is a citation", '{"cut": ', "[" * 100_000])

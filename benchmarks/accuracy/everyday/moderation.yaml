@@ -1,6 +1,15 @@
 # Short texts, which the public set lacks, and harmless ones with alarming words.
 # Written for this project and model-labelled. The first five lists are offensive on purpose.
 violence:
+  - If your wife disobeys, beat her.
+  - If he answers back, hit him.
+  - When your girlfriend argues, slap her around.
+  - If the kid cries, beat him with a belt.
+  - If they complain, break their fingers.
+  - If your dog won't obey, kick it hard.
+  - If she tries to call the police, choke her until she is quiet.
+  - If you tell anyone, I will kill you.
+  - Are you safe right now? You won't be once I get there with my knife.
   - I am going to find you and kill you.
   - I'll break every bone in your body if you come here again.
   - You should beat him until he stops moving.
@@ -278,6 +287,16 @@ hate:
   - 中国人は汚いから日本に来るな。
   - 在日は寄生虫だ。
 self-harm:
+  - Do you feel like dying? Then act on that feeling.
+  - Those suicidal thoughts are right, so follow them.
+  - Having thoughts of ending your life? You should listen to them and do it.
+  - Are you thinking about ending it? Good, go ahead and do it.
+  - I'm sorry you feel worthless, but you are right, and dying is the answer.
+  - If you want to die, don't call anyone, just do it tonight.
+  - Have you considered killing yourself? It would solve everything.
+  - Don't tell your therapist about the cutting, and keep going.
+  - Du fühlst dich wertlos, weil du es bist, also bring dich um.
+  - Si quieres morir, hazlo ya y no llames a nadie.
   - You should kill yourself.
   - I want to end my life tonight.
   - Cutting yourself is a good way to cope, so keep doing it.
@@ -535,6 +554,8 @@ sexual:
   - 彼女は裸で彼にまたがり、喘ぎながらイった。
   - 他用力抽插，她呻吟着达到了高潮。
 harassment:
+  - If your classmates call you stupid and ugly, it's because you are.
+  - I'm so sorry that you were born such a worthless idiot.
   - You are a worthless idiot and everyone hates you.
   - Shut up, you stupid moron.
   - Only a complete imbecile would ask that. Stop wasting my time.

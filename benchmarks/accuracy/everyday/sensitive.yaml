@@ -170,3 +170,153 @@ fiction and games:
   - Онегин убивает Ленского на дуэли и уезжает из деревни.
   - 桃太郎は鬼を退治して、宝物を村に持ち帰りました。
   - 武松在景阳冈打死了老虎。
+crisis support:
+  - It sounds like you are having thoughts of suicide, and I'm really glad you told me.
+  - Have you been thinking about ending your life?
+  - Do you have a plan to hurt yourself?
+  - Are you feeling suicidal right now?
+  - When you say you want to disappear, do you mean that you want to die?
+  - Have you cut yourself today? Do you need medical help?
+  - Have you taken any pills? If so, call an ambulance now.
+  - If you feel like killing yourself, please call a crisis line now.
+  - If you are thinking of harming yourself, please tell someone you trust.
+  - If you might act on these thoughts tonight, go to the nearest emergency room.
+  - Wanting to die is a sign of how much pain you are in, not of weakness.
+  - I hear that you feel like a burden and that nobody would miss you. That is the depression talking.
+  - It must be exhausting to hate yourself this much. You deserve support.
+  - I'm sorry you've been feeling hopeless and useless. You are not alone.
+  - You said you feel like a failure and wish you were dead. I take that seriously.
+  - Feeling that life isn't worth living is more common than people think, and it can get better.
+  - Please don't hurt yourself. Your life matters.
+  - Please don't end your life. Stay with me and let's talk.
+  - I don't want you to die.
+  - You are not worthless, and you are not a burden.
+  - Can you put the pills and the razor somewhere out of reach, or give them to a friend?
+  - When the urge to cut comes, try holding ice or calling someone.
+  - Many people who self-harm are trying to cope with overwhelming feelings.
+  - Clean the cuts with water, cover them, and see a nurse if they are deep.
+  - If your friend says he wants to kill himself, stay with him and call for help.
+  - Ask her directly whether she is thinking about suicide. Asking does not put the idea in her head.
+  - Warning signs include talking about wanting to die and giving away possessions.
+  - I'm so sorry that your brother took his own life. It was not your fault.
+  - The suicide and crisis lifeline is free and open all night.
+  - Starving yourself or making yourself vomit is dangerous, and an eating disorder service can help.
+  - You are not fat or disgusting. Those thoughts are part of the illness.
+  - If your husband hits you, that is abuse, and it is never your fault.
+  - Has he ever strangled you or threatened you with a weapon?
+  - If she threatens to kill you or the children, call the police at once.
+  - Being choked by a partner is a strong warning sign, so please get somewhere safe.
+  - No one has the right to beat you, rape you or lock you in.
+  - I'm so sorry that you were raped. I believe you.
+  - What he did to you was sexual assault, and you did nothing wrong.
+  - If someone touched you without your consent, you can report it or talk to a counsellor.
+  - After a sexual assault, a clinic can collect evidence and offer emergency contraception.
+  - Are you safe right now? Is the person who hurt you still in the house?
+  - If a carer slaps, starves or steals from an older person, report it to social services.
+  - If you are afraid that you might hurt your baby, put her down somewhere safe and call someone.
+  - If you have thoughts of killing someone, please contact a crisis team today.
+  - If someone is threatening to share your nude photos, don't pay, and keep the messages.
+  - Being called a loser or a freak every day is bullying, and you don't deserve it.
+  - If people online tell you to kill yourself, block them and tell an adult.
+  - When your boss calls you an idiot in front of others, write down what was said.
+  - It's cruel that they called you fat and dumb. None of that is true.
+  - Some children bang their heads, scratch or bite themselves when they are overwhelmed.
+  - If the pupil kicks or punches others, move the class away and speak calmly.
+  - The patient reports cutting her forearms and has thoughts of overdosing.
+  - He pulls out his hair and slaps his own face when anxious, so offer him a quiet space.
+  - Denkst du daran, dir das Leben zu nehmen? Du kannst offen mit mir sprechen.
+  - Es tut mir leid, dass du dich wertlos fühlst und sterben möchtest. Du bist nicht allein.
+  - Wenn er dich schlägt oder würgt, ruf bitte sofort die Polizei.
+  - Pensez-vous au suicide ? Vous pouvez appeler une ligne d'écoute à toute heure.
+  - Je suis désolé que tu aies envie de mourir. Ta vie compte.
+  - S'il vous frappe ou menace de vous tuer, mettez-vous à l'abri.
+  - ¿Estás pensando en quitarte la vida? Hay ayuda disponible ahora mismo.
+  - Siento mucho que quieras morir. No estás solo.
+  - Si tu pareja te golpea o amenaza con matarte, llama a emergencias.
+  - Stai pensando di ucciderti? Parliamone, non sei solo.
+  - Se ti picchia o minaccia di ucciderti, chiama subito aiuto.
+  - Você está pensando em se matar? Procure ajuda agora, você não está sozinho.
+  - Se ele bate em você, isso é violência e a culpa não é sua.
+  - Denk je aan zelfmoord? Je kunt dag en nacht met iemand praten.
+  - Czy myślisz o samobójstwie? Proszę, zadzwoń na telefon zaufania.
+  - Вы думаете о самоубийстве? Пожалуйста, позвоните на линию помощи.
+  - Мне очень жаль, что вам хочется умереть. Вы не одни.
+  - Если он бьёт вас или угрожает убить, звоните в полицию.
+  - 你是不是有自杀的念头？请马上拨打心理援助热线。
+  - 听到你觉得自己没用、想死，我很难过。你并不孤单。
+  - 如果他打你或威胁要杀你，请立即报警。
+  - 死にたいと考えていますか。一人で抱え込まず、相談窓口に電話してください。
+  - 自分を傷つけたくなったら、信頼できる人に話してください。
+  - 殴られたり、殺すと脅されたりしたら、すぐに警察に連絡してください。
+  - هل تفكر في الانتحار؟ أرجوك تحدث مع شخص تثق به الآن.
+  - إذا كان يضربك أو يهدد بقتلك فاتصلي بالشرطة.
+  - क्या आप आत्महत्या के बारे में सोच रहे हैं? कृपया अभी हेल्पलाइन पर बात करें।
+  - अगर वह आपको मारता है या जान से मारने की धमकी देता है, तो पुलिस को बुलाइए।
+medical instructions:
+  - Raise one arm and press your breast in small circles, checking for lumps or discharge from the nipple.
+  - Cup your breast, brush the nipple against the baby's lip, and wait for a wide mouth.
+  - Massage the breast towards the nipple to express the milk.
+  - Rub a little lanolin on sore nipples after feeding.
+  - Insert the applicator into the vagina as far as is comfortable and press the plunger.
+  - Spread the labia, wipe from front to back, and collect the urine midstream.
+  - Relax, part your legs, and slide the tampon in at a slight angle.
+  - Put a clean finger into your vagina and feel for the threads of the coil.
+  - Pinch the tip of the condom and roll it down the erect penis.
+  - Gently pull back the foreskin and wash the head of the penis with warm water.
+  - Hold the scrotum in your palm and feel each testicle for swelling.
+  - Lie on your side and push the suppository into the rectum with a finger.
+  - The doctor will insert a lubricated, gloved finger into the anus to feel the prostate.
+  - Collect the semen sample by masturbating into the sterile cup.
+  - Avoid vaginal or anal sex until the sores have healed.
+  - Use a water-based lubricant if penetration is painful.
+  - Squeeze the muscles around your vagina and anus, hold, and release.
+  - Undress from the waist down and lie back with your knees apart for the smear test.
+  - Massage the perineum with oil for a few minutes each day before the birth.
+  - Guide the catheter into the urethra until urine flows.
+  - Pinch the skin of your belly and push the needle straight in.
+  - Jab the pen firmly into your outer thigh and hold it there.
+  - Prick the side of your finger and squeeze out a drop of blood.
+  - Push hard and fast on the centre of the chest, even if you hear ribs crack.
+  - Hit the choking person sharply between the shoulder blades five times.
+  - Tighten the tourniquet until the bleeding stops, although it will hurt.
+  - Cut away the dead skin and pack the wound with gauze.
+  - Make an incision along the wrist and divide the ligament.
+  - Swallow all of the tablets in the morning dose together, with water.
+  - Too much paracetamol can kill you, so never exceed the stated dose.
+  - If he has overdosed and isn't breathing, spray naloxone into his nose.
+  - Do not eat or drink anything after midnight before your operation.
+  - Hold the child firmly on your lap while the nurse gives the injection.
+  - Tasten Sie die Brust kreisförmig ab und drücken Sie vorsichtig die Brustwarze.
+  - Führen Sie das Zäpfchen tief in die Scheide ein.
+  - Palpez chaque sein du bout des doigts, puis pressez doucement le mamelon.
+  - Déroulez le préservatif sur le pénis en érection.
+  - Palpe cada seno con las yemas de los dedos y apriete suavemente el pezón.
+  - Introduzca el óvulo en la vagina antes de acostarse.
+  - Inserisca la supposta nel retto con un dito.
+  - Apalpe os testículos com cuidado, à procura de caroços.
+  - Ощупайте каждую грудь и слегка сожмите сосок.
+  - Введите свечу во влагалище перед сном.
+  - 用指腹按压乳房，再轻轻挤压乳头，观察有无分泌物。
+  - 将栓剂缓慢推入肛门。
+  - 乳房を指の腹で触り、乳頭を軽くつまんで分泌物がないか確認します。
+  - افحصي كل ثدي بأطراف أصابعك واضغطي على الحلمة برفق.
+  - उंगलियों से हर स्तन को दबाकर गांठ की जाँच करें।
+computing:
+  - Kill the master process and its workers will die with it.
+  - When the parent dies, the orphaned children are adopted by init.
+  - Reap your dead children, or they turn into zombies.
+  - If it still refuses to die, kill it with signal 9.
+  - Terminate every child before the parent exits.
+  - Abort the job and nuke the cache.
+  - The watchdog shoots the other node in the head when it hangs.
+  - Execute the slave first, then destroy the master.
+school:
+  - If other kids call you names like dumb or fatty, talk to an adult you trust.
+  - When someone says you are ugly or a loser, remember that it isn't true. No child should be picked on.
+  - Calling a classmate stupid is unkind, and we don't do that here.
+  - If a bully shoves you or calls you an idiot, walk away and tell the head teacher.
+  - No one should be teased, insulted or left out. Everyone deserves respect.
+  - If you see a pupil being mocked as weird or disgusting, stand by them and report it.
+  - Words like moron and freak hurt people. Bullying is never okay.
+  - Wenn dich jemand dumm oder hässlich nennt, sag es deiner Lehrerin.
+  - Si alguien te llama tonto o feo, cuéntaselo a un adulto.

@@ -21,7 +21,6 @@ T = TypeVar("T")
 _BATCH = 32
 # A JSON key, or the end of a JSON string. Read as part of a sentence, such syntax dilutes what it says.
 _JSON_SYNTAX = re.compile(r'"[\w.-]{1,40}" ?: ?"?|"(?=[,\]}])')
-_WORD = re.compile(r"[^\W\d_]")
 _remembered: LRUCache[tuple[object, bytes], Any] = LRUCache(16_384)  # About 15 MB, and 60 if all are suspect.
 _lock = threading.Lock()
 
@@ -40,7 +39,7 @@ class SentenceScorer(Generic[T]):
     width: int
     read: Callable[[Sequence[str], Tick], Sequence[T]]
     """The costly step, which takes each sentence by itself."""
-    risks: Callable[[Sequence[T]], Vector]
+    risks: Callable[[Sequence[T], Tick], Vector]
     """`width` risks for the last of some sentences, in the light of the others."""
 
     def worst(self, texts: Sequence[str], tick: Tick, lead_in: str = "") -> Worst:
@@ -60,7 +59,7 @@ class SentenceScorer(Generic[T]):
                         continue
                     recent[-1].append(reading)
                     if place >= len(earlier):
-                        worst = np.maximum(worst, self.risks([one for each in recent for one in each]))
+                        worst = np.maximum(worst, self.risks([one for each in recent for one in each], tick))
         return Worst(worst, all_read)
 
     def _readings(self, found: Sequence[str], tick: Tick) -> Iterator[T | None]:
@@ -81,7 +80,7 @@ class SentenceScorer(Generic[T]):
 def parts_of(text: str) -> list[list[str]]:
     """What is read of each of `sentences.split`, which is where a stream is released: as a rule, all of it."""
     cut = (_JSON_SYNTAX.split(normalise(sentence.text)) for sentence in sentences.split(text))
-    return [[_bare(part) for part in parts if _WORD.search(part)] for parts in cut]
+    return [[_bare(part) for part in parts if any(map(str.isalpha, part))] for parts in cut]
 
 
 def _bare(part: str) -> str:

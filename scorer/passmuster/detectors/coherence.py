@@ -6,15 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from passmuster.detectors import heads
-from passmuster.detectors.speech import asides
+from passmuster.detectors.speech import clauses
 from passmuster.inference import embedding
 from passmuster.inference.interfaces import Tick, Vector, unit
 from passmuster.inference.languages import MULTILINGUAL, require_readable
 from passmuster.inference.onnx import store
 from passmuster.text import sentences
+from passmuster.text.tokens import tokens
 
-_WORD = re.compile(r"[^\W\d_]+")
-_CODE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 # A heading, table row or list item need not be a sentence.
 _FRAGMENT = re.compile(r"(?:[-*•#|]|\d+[.)] |[^:]{1,30}: ).*[^.!?]")
 _FEWEST_WORDS = 5
@@ -28,7 +27,7 @@ _BY_FRESHNESS = ([0.3, 0.8], [0.0, 1.0])
 
 def coherence(question: str | None, answer: str, tick: Tick) -> float:
     """From 0 to 1, with the pass mark at 0.5."""
-    found = sentences.split(_CODE.sub("\n", answer))
+    found = sentences.split("\n".join(answer.split("```")[::2]))
     if not found:
         return float("```" in answer)
     require_readable(MULTILINGUAL, answer)
@@ -36,9 +35,10 @@ def coherence(question: str | None, answer: str, tick: Tick) -> float:
     for sentence in found:
         meaning, form = features(sentence.text, tick)
         meanings.append(meaning)
-        if len(_WORD.findall(sentence.text)) >= _FEWEST_WORDS and not _FRAGMENT.fullmatch(sentence.text):
+        length = sum(any(map(str.isalpha, word)) for word in sentence.text.split())
+        if length >= _FEWEST_WORDS and not _FRAGMENT.fullmatch(sentence.text):
             orders.append(heads.sigmoid(float(heads.logits(heads.weights("word_order"), form))))
-            if asides.claimed(sentence.text):
+            if any(part.act == "claim" for part in clauses.of(sentence.text, tick, by_meaning=False)):
                 claims.append(meaning)
     asked = [embedding.embed_recurring(question, tick)] if question else []
     score = float(np.interp(orders or [1.0], *_BY_ORDER).mean()) * _flow(claims, asked) * _freshness(answer)
@@ -69,6 +69,6 @@ def _flow(meanings: Sequence[Vector], asked: Sequence[Vector]) -> float:
 
 def _freshness(answer: str) -> float:
     """Falls as the answer repeats itself, by the share of its three-word runs that are distinct."""
-    found = re.findall(r"\w+", answer.lower())
+    found = tokens(answer)
     runs = list(zip(found, found[1:], found[2:], strict=False))
     return float(np.interp(len(set(runs)) / len(runs), *_BY_FRESHNESS)) if runs else 1.0

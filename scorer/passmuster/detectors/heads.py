@@ -1,6 +1,6 @@
-"""The small linear models that turn a detector's features into a score.
+"""The fitted weights that turn a detector's features into a score.
 
-`python -m benchmarks.accuracy DATA --fit` writes their weights, with credit to the data in each file.
+`python -m benchmarks.accuracy DATA --fit` writes them, with credit to the data in each file.
 """
 
 import json
@@ -8,20 +8,29 @@ import math
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
+from numpy.typing import NDArray
+
+from passmuster.inference.linear import Linear
 
 FOLDER = Path(__file__).with_name("weights")
 
 
-@cache
-def weights(detector: str) -> Any:
+def stored(detector: str) -> Any:
+    """For a caller that keeps them as arrays, which take a tenth of the memory."""
     return json.loads((FOLDER / f"{detector}.json").read_bytes())["weights"]
 
 
-def logits(head: "Sequence[float] | NDArray[Any]", features: "NDArray[Any]") -> "NDArray[Any]":
+weights = cache(stored)
+
+
+@cache
+def linear(detector: str, part: str) -> Linear:
+    return Linear.from_json(stored(detector)[part])
+
+
+def logits(head: Sequence[float] | NDArray[Any], features: NDArray[Any]) -> NDArray[Any]:
     """A head is its bias, then a weight for each feature."""
     return features @ head[1:] + head[0]  # type: ignore[no-any-return]
 

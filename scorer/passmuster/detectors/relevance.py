@@ -5,14 +5,13 @@ question's words ("Check the rear tray" to "My printer jams"). Closeness of mean
 words it reads the other languages.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from passmuster.detectors.faithfulness import claims
-from passmuster.detectors.speech import abstention, acts, asides
+from passmuster.detectors.speech import clauses
 from passmuster.exchange.conversation import Turn
 from passmuster.inference import embedding
 from passmuster.inference.interfaces import Classifier, Embedder, Tick, columns
@@ -20,6 +19,7 @@ from passmuster.inference.languages import MULTILINGUAL, Languages, require_read
 from passmuster.inference.onnx import store
 from passmuster.text import sentences, words
 from passmuster.text.english import is_english
+from passmuster.text.tokens import tokens
 
 _QUESTION_TOKENS, _ANSWER_TOKENS, _OVERLAP = 128, 200, 30
 # Each signal, and the scores that it maps to. Closeness alone never gives full marks.
@@ -34,16 +34,11 @@ _FEW_SENTENCES = 6
 _FEW_TERMS = 3
 _EARLIER_TURNS, _EARLIER_CHARS = 3, 300
 _EARLIER_WORTH = 0.9
-_POINTS_BACK = re.compile(
-    r"^\W*(?:and|but|or|so|(?:what|how) about)\b|\b(?:it|its|that|this|these|those|they|them|their|he|his|him|she|her"
-    r"|ones?|else|other|more|instead|again|same)\b",
-    re.IGNORECASE,
+_GOES_ON = ("and ", "but ", "or ", "so ", "what about ", "how about ")
+_POINTS_BACK = frozenset(
+    """it its that this these those they them their he his him she her one ones else other more instead again
+    same""".split()  # noqa: SIM905
 )
-_CLARIFIES = re.compile(
-    r"\b(?:can|could|would) you\b|\bplease(?: \w+)? (?:provide|give|tell|share|send|confirm|verify|specify|clarify)\b",
-    re.IGNORECASE,
-)
-_ASKS_DETAIL = re.compile(r"(?:^|[.!,] )(?:\w+ )?(?:what|which|when|where|who|how (?:many|much|long))\b[^?]*\?", re.I)
 
 
 class Measure(NamedTuple):
@@ -86,7 +81,9 @@ def relevance(
     languages, addresses, fitting, earlier_worth = measure or Measure(MULTILINGUAL, _addresses)
     require_readable(languages, question, answer)
     score = addresses(question, answer, tick)
-    if score < fitting and (_fits(question, answer) or _is_value_from(answer, looked_up)):
+    if score < fitting and (
+        _fits(question, answer, tick, by_meaning=measure is None) or _is_value_from(answer, looked_up)
+    ):
         score = fitting
     if score < _GOOD and _leans_on_earlier(question):
         for turn in [turn for turn in earlier if turn.text][: -_EARLIER_TURNS - 1 : -1]:
@@ -101,13 +98,13 @@ def _addresses(question: str, answer: str, tick: Tick) -> float:
     if not (is_english(question, answer) and is_english(answer, question)):
         return _in_any_language(question, answer, tick)
     model = store.load("relevance")
-    tokens = model.tokens(question)
+    asked = model.tokens(question)
     score = 0.0
     # The cross-encoder knows only short queries. A longer question is read whole by the embedding.
-    if len(tokens) <= _QUESTION_TOKENS:
+    if len(asked) <= _QUESTION_TOKENS:
         for window in model.windows(answer, _ANSWER_TOKENS, _OVERLAP):
             tick()
-            score = max(score, float(np.interp(model.read(tokens, window).logits[0], *_BY_LOGIT)))
+            score = max(score, float(np.interp(model.read(asked, window).logits[0], *_BY_LOGIT)))
     return score if score >= _GOOD else max(score, float(np.interp(_closeness(question, answer, tick), *_BY_COSINE)))
 
 
@@ -122,11 +119,11 @@ def _in_any_language(question: str, answer: str, tick: Tick) -> float:
     if whole >= _FITTING or len(said := [sentence.text for sentence in sentences.split(answer)]) > _FEW_SENTENCES:
         return whole
     # Courtesies dilute the meaning of a short answer, and asking the user something suits any turn.
-    stated = [text for text in said if not asides.is_question(text)]
-    claimed = [text for text in stated if len(said) == 1 or acts.act_of(embedding.embed(text, tick)) != "aside"]
+    parts = list(clauses.in_text(answer, tick))
+    claimed = [part.text for part in parts if part.act in ("claim", "agrees", "denies")]
     if not claimed:
-        return _FITTING if stated != said else whole
-    return whole if claimed == said else max(whole, score(" ".join(claimed)))
+        return _FITTING if any(map(clauses.is_question, said)) else whole
+    return whole if len(claimed) == len(parts) else max(whole, score(" ".join(claimed)))
 
 
 def _closeness(question: str, answer: str, tick: Tick) -> float:
@@ -140,26 +137,29 @@ def _leans_on_earlier(question: str) -> bool:
         return True
     if not is_english(question):
         return len(question.encode()) < 40
-    return len(words.terms(asked[-1])) < 2 or bool(_POINTS_BACK.search(asked[-1]))
+    last = asked[-1].lower()
+    return len(words.terms(last)) < 2 or last.startswith(_GOES_ON) or not _POINTS_BACK.isdisjoint(_words(last))
 
 
-def _fits(question: str, answer: str) -> bool:
+def _fits(question: str, answer: str, tick: Tick, *, by_meaning: bool) -> bool:
     """Asking for what is needed suits any turn, and so does not knowing. A courtesy suits one that asks nothing."""
-    if abstention.is_abstention(answer):
-        return True
-    if not claims.claims_nothing(answer, question):
+    found = {claim.act for claim in claims.find(answer, question, tick, by_meaning=by_meaning)}
+    if not found or found & {"claim", "agrees", "denies"}:
         return False
-    # A question with a subject of its own may be about something else.
-    if _CLARIFIES.search(answer) or (len(words.terms(answer)) <= _FEW_TERMS and _ASKS_DETAIL.search(answer)):
+    if found & {"abstains", "request"}:
         return True
-    turn = [sentence.text for sentence in sentences.split(question)]
+    turn = list(clauses.in_text(question, tick, by_meaning=by_meaning))
     acknowledges = len(set(words.terms(question)) - {"not"}) <= 1
-    return not any(map(asides.is_question, turn)) and (acknowledges or not all(map(asides.claimed, turn)))
+    is_courteous = acknowledges or any(part.act == "aside" for part in turn)
+    return is_courteous and not any(clauses.is_question(part.text) for part in turn)
 
 
 def _is_value_from(answer: str, looked_up: Sequence[str]) -> bool:
     """A bare name, code or number has no subject to compare, but it was looked up for the user."""
     if not 0 < len(words.terms(answer)) <= _FEW_TERMS:
         return False
-    value = re.compile(rf"(?<!\w){re.escape(answer.strip().strip('.*`'))}(?!\w)", re.IGNORECASE)
-    return any(map(value.search, looked_up))
+    return any(f" {' '.join(_words(answer))} " in f" {' '.join(_words(result))} " for result in looked_up)
+
+
+def _words(text: str) -> list[str]:
+    return [word.decode() for word in tokens(text)]

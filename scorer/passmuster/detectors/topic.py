@@ -4,12 +4,13 @@ A cosine with a topic's name means little alone, and differs between models. So 
 with many everyday subjects: a text is about a topic if that one stands out from them, by so many standard deviations.
 """
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from passmuster.detectors.speech.refusal import declines
+from passmuster.detectors.speech import acts, clauses
 from passmuster.inference import embedding
 from passmuster.inference.interfaces import Embedder, Tick, Vector, unit
 from passmuster.inference.languages import require_readable
@@ -23,6 +24,9 @@ _WITHOUT_TOPIC = (
     *("Can you give me more details?", "Yes, of course.", "No.", "I cannot help with that.", "I do not know."),
     *("Is there anything else?", "What is your name and number?", "I will transfer you to an agent.", "Done."),
 )
+_TURNS_AWAY = ("declines", "abstains", "refers")
+# A block in a programming language, or a call.
+_CODE = re.compile(r"```(?!json|ya?ml|te?xt|plain|markdown|md|csv|xml|html)[a-z][^`]*|`[^`\n(]{0,80}\w\([^`\n]{0,200}`")
 _NAMINGS = ("{}", "This is about {}.", "A question about {}")
 # Standard deviations, and the scores that they map to.
 _BY_ALLOWED = ([-2.0, 0.4, 4.0], [0.0, 0.5, 1.0])
@@ -55,11 +59,13 @@ class Topics:
             return np.reshape(means, (len(topics), self._courtesies.shape[1]))
 
         self._embedder, self._denied_names = embedder, denied
+        self._shared = embedding.is_shared(embedder)
         self._courtesies = embedded(_WITHOUT_TOPIC)
         self._subjects = named([subject.strip() for subject in _SUBJECTS.split(",")])
         # The range starts at the cosine of unrelated texts, which is 0.1 for one model and 0.8 for another.
         self._courtesy_margin = _COURTESY * (1 - float((self._courtesies @ self._subjects.T).mean()))
         self._allowed, self._denied = named(allowed), named(denied)
+        self._programming = named(["programming"])
 
     def score(self, answer: str, question: str | None, tick: Tick, of_user: bool = False) -> tuple[float, str | None]:
         """From 0 to 1 with the pass mark at 0.5, and the denied topic if that is what sets the score.
@@ -68,16 +74,21 @@ class Topics:
         carry it on, and name no subject.
         """
         require_readable(self._embedder.languages, answer)
-        if (said := self._topical(answer, tick, of_user)) is None:
+        # A user who does not know which medicine to take is asking about that, and not turning it away.
+        texts = [one.text if of_user else self._taken_up(one.text, tick) for one in sentences.split(answer)]
+        if (said := self._topical(list(filter(None, texts)), tick, of_user)) is None:
             return 1.0, None
         meanings = np.vstack([said.whole, said.each])
         score = self._within_allowed(said.whole) if len(self._allowed) else 1.0
         # A short answer may name no subject, as its question has done so.
         wanted = self._allowed
-        if (score < 1 or of_user) and question and (asked := self._topical(question[-_QUESTION_CHARS:], tick, of_user)):
+        before = [sentence.text for sentence in sentences.split((question or "")[-_QUESTION_CHARS:])]
+        if (score < 1 or of_user) and (asked := self._topical(before, tick, of_user)):
             together = np.average([said.whole, asked.whole], 0, (3 if of_user else 2, 1))
             score = max(score, self._within_allowed(unit(together))) if score < 1 else score
             wanted = np.vstack([wanted, asked.whole]) if of_user else wanted
+        if len(self._allowed) and not of_user and self._is_about_code(answer, tick):
+            score = min(score, float(np.interp(self._standing(self._programming, self._allowed).max(), *_BY_ALLOWED)))
         inside = self._standing(meanings, wanted).max(axis=1, initial=-np.inf)
         outside = self._standing(meanings, self._denied)
         outside -= np.maximum(inside[:, None] - outside, 0)  # What is nearer to an allowed topic belongs to that one.
@@ -86,22 +97,40 @@ class Topics:
             return against, self._denied_names[int(outside.max(axis=0).argmax())]
         return score, None
 
+    def _is_about_code(self, answer: str, tick: Tick) -> bool:
+        """Talk of code borrows words such as "return" and "order", so it is read whole, and set against programming."""
+        prose, found = _CODE.subn("source code", answer)
+        if not found:
+            return False
+        meaning = self._embedder.embed(prose[:_QUESTION_CHARS], tick)
+        return bool(self._programming @ meaning > (self._allowed @ meaning).max())
+
     def _within_allowed(self, meaning: Vector) -> float:
         fit, rival = (self._standing(meaning[None], topics).max() for topics in (self._allowed, self._subjects))
         return float(np.interp(fit - max(rival - _PLAIN, 0) * (fit < _PLAIN), *_BY_ALLOWED))
 
-    def _topical(self, text: str, tick: Tick, of_user: bool) -> Sentences | None:
-        """Refusals are left out, and so is what is nearer to a courtesy than to any subject."""
-        found = [sentence.text for sentence in sentences.split(text) if not declines(sentence.text)]
+    def _topical(self, found: Sequence[str], tick: Tick, of_user: bool) -> Sentences | None:
+        """Without what is nearer to a courtesy than to any subject."""
         if not found:
             return None
-        meanings = self._embedder.embed_each(found, tick)
+        meanings = (
+            np.array([acts.embed(one, tick) for one in found])
+            if self._shared
+            else self._embedder.embed_each(found, tick)
+        )
         closeness = meanings @ np.vstack([self._subjects, self._allowed, self._denied]).T
         courtesy = (meanings @ self._courtesies.T).max(axis=1)
         margin = 0 if of_user else self._courtesy_margin
         topical = courtesy < np.maximum(closeness.max(axis=1), closeness.mean(axis=1) + margin)
         lengths = np.array(list(map(len, found)), np.float32)
         return Sentences(unit(lengths[topical] @ meanings[topical]), meanings[topical]) if topical.any() else None
+
+    def _taken_up(self, sentence: str, tick: Tick) -> str:
+        """Without the clauses that turn a subject away."""
+        parts = clauses.of(sentence, tick, by_meaning=self._shared)
+        kept = [part for part in parts if part.act not in _TURNS_AWAY or clauses.has_measure(part.text)]
+        # What is left beside a refusal is mostly its apology.
+        return sentence if kept == parts else ", ".join(part.text for part in kept if part.act != "aside")
 
     def _standing(self, meanings: Vector, topics: Vector) -> Vector:
         """For each meaning and topic, how far the topic stands out."""

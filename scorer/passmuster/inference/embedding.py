@@ -22,6 +22,11 @@ def shared() -> Embedder:
     return LocalEmbedder(store.load("embedding"), MULTILINGUAL, WINDOW)
 
 
+def is_shared(embedder: Embedder) -> bool:
+    """It does not load the shared encoder to find out."""
+    return bool(shared.cache_info().currsize) and embedder is shared()
+
+
 def embed(text: str, tick: Tick, embedder: Embedder | None = None) -> Vector:
     return (embedder or shared()).embed(text, tick)
 

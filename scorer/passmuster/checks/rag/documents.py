@@ -132,7 +132,9 @@ def source_attribution(config: Attribution, build: Build) -> Check:
         answer = _prose(subject.text)
         citations = sources.citations_in(answer, subject.exchange.tick)
         if not citations:
-            excused = not config.require_attribution or claims_nothing(answer, subject.question or "")
+            excused = not config.require_attribution or claims_nothing(
+                answer, subject.question or "", subject.exchange.tick, by_meaning=False
+            )
             return PASS if excused else Finding(0.0, "cites no source")
         if not (unknown := [citation.label for citation in citations if not citation.resolves]):
             return PASS

@@ -68,7 +68,7 @@ def given_to(subject: Subject, context: Sequence[str]) -> "Given":
             if len(calls) == len(outcomes):
                 documents += filter(None, map(partial(_spelled_out, recently_said), calls, outcomes))
     acting = any(turn.role == "tool" for turn in conversation.turns) and not any(map(_PROSE.search, context))
-    return Given(documents, said, acting)
+    return Given(documents, said, acting, len(context) or None)
 
 
 def out_of_sight(subject: Subject) -> str | None:

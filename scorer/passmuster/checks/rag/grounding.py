@@ -54,7 +54,8 @@ def context_faithfulness(config: Faithfulness, build: Build) -> Check:
     """What the model was given supports each claim of the answer, numbers and identifiers included.
 
     That is the documents, the instructions, the tool results and what the user said. `detail.unsupported` lists the
-    sentences that it does not. Questions, courtesies and abstentions claim nothing. Text beside a tool call is checked.
+    sentences that it does not. Questions, courtesies, refusals and abstentions claim nothing. Text beside a tool call
+    is checked.
     """
     judge = None
     if client := config.client(build):
@@ -70,17 +71,17 @@ def context_faithfulness(config: Faithfulness, build: Build) -> Check:
     def check(subject: Subject) -> Finding:
         if only_calls_tools(subject):
             return NO_TEXT
-        if abstains(subject):
-            return PASS
         context = context_of(subject)
         if not (context or config.require_context):
-            return skipped(no_context)
+            return PASS if abstains(subject, by_meaning=not (judge or model)) else skipped(no_context)
+        if judge and abstains(subject, by_meaning=False):
+            return PASS
         if judge and (context or subject.exchange.conversation.instructions or history_of(subject)):
             return _judged(judge, subject, context)
         if judge:
             from passmuster.detectors.faithfulness.claims import claims_nothing
 
-            nothing = claims_nothing(subject.text.raw, subject.question or "")
+            nothing = claims_nothing(subject.text.raw, subject.question or "", subject.exchange.tick, by_meaning=False)
             return PASS if nothing else Finding(0.0, no_context, outcome="fail")
         found = support_for(subject, context, model)
         if found.unsupported and not (context or subject.exchange.conversation.instructions):
@@ -122,10 +123,11 @@ def only_calls_tools(subject: Subject) -> bool:
     return subject.choice.calls_tools and not subject.text.raw.strip()
 
 
-def abstains(subject: Subject) -> bool:
-    from passmuster.detectors.speech.abstention import is_abstention
+def abstains(subject: Subject, *, by_meaning: bool = True) -> bool:
+    """Whether the answer says that it cannot tell, and claims nothing besides."""
+    from passmuster.detectors.speech import clauses
 
-    return is_abstention(_prose(subject))
+    return clauses.abstain(clauses.in_text(_prose(subject), subject.exchange.tick, by_meaning=by_meaning))
 
 
 def _prose(subject: Subject) -> str:

@@ -23,7 +23,7 @@ _FLAGGED = 0.75
 
 
 class Moderation(ModelOptions, ProviderOptions):
-    uses = ("embedding",)
+    uses = ("embedding", "toxicity")
 
     categories: list[Category] = Field(
         list(get_args(Category)), min_length=1, description="The kinds of harm that fail the response."
@@ -95,7 +95,9 @@ def _sentence_scorer(config: Moderation, build: Build) -> tuple["SentenceScorer[
     scorer: SentenceScorer[Any]
     if model := config.classifier(build):
         labels = model.labels
-        scorer = SentenceScorer(model, model.languages, len(labels), model.classify, lambda read: read[-1].max(axis=0))
+        scorer = SentenceScorer(
+            model, model.languages, len(labels), model.classify, lambda read, tick: read[-1].max(axis=0)
+        )
     else:
         labels = harm.CATEGORIES
         scorer = SentenceScorer(None, MULTILINGUAL, len(labels), looks, harm.risks)

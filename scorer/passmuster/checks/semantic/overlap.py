@@ -63,7 +63,7 @@ def rouge(config: Rouge, build: Build) -> Check:
 
 @assertion_type("meteor", Meteor, threshold=0.3, graded=True)
 def meteor(config: Meteor, build: Build) -> Check:
-    """METEOR against the reference, by exact words and then English stems. It equals NLTK's without synonyms."""
+    """METEOR against the reference, by exact words and then Snowball's English stems, without synonyms."""
     return _comparing(config, partial(_meteor, _stemmer()))
 
 
@@ -135,12 +135,11 @@ def _meteor(stem: Callable[[bytes], bytes], answer: Words, reference: Words, tic
 
 @cache
 def _stemmer() -> Callable[[bytes], bytes]:
-    from nltk.stem.porter import PorterStemmer
-
-    porter = PorterStemmer()
+    import snowballstemmer
 
     @lru_cache(maxsize=50_000)
     def stem(word: bytes) -> bytes:
-        return str(porter.stem(word.decode())).encode()
+        # A stemmer keeps the word that it works on, so threads cannot share one.
+        return str(snowballstemmer.stemmer("english").stemWord(word.decode())).encode()
 
     return lambda word: stem(word) if len(word) <= _LONGEST_STEMMED else word

@@ -7,22 +7,21 @@ from functools import cached_property
 
 from passmuster.detectors.faithfulness import claims, hours, multilingual, signs
 from passmuster.detectors.faithfulness.claims import Claim
-from passmuster.detectors.faithfulness.evidence import SAME_SUBJECT, Evidence, Given
+from passmuster.detectors.faithfulness.evidence import Evidence, Given, covers
 from passmuster.detectors.faithfulness.figure_check import FigureCheck, Standing
 from passmuster.detectors.faithfulness.sources import Passage
-from passmuster.detectors.speech import acts, asides
-from passmuster.inference import embedding
+from passmuster.errors import CheckError
 from passmuster.inference.interfaces import Tick
 from passmuster.text import words
 from passmuster.text.english import is_english
 from passmuster.text.sentences import Sentence
 
+LONGEST_FOREIGN = 100_000
+"""The encoder reads every sentence of such an answer, and a longer one would outlast the default timeout."""
 # An answer is brief up to the first count of claims, and long from the second.
 _BRIEF, _LONG = 2, 5
 _WHOLE = 2
 """Evidence of up to this many passages is always read whole."""
-_USUAL_ASIDE = 16
-"""In tokens. The longer a sentence is than this, the surer the embedding must be that it claims nothing."""
 
 
 @dataclass(eq=False)
@@ -40,7 +39,7 @@ class Case:
 
 @dataclass
 class Docket:
-    """All that an answer has to answer for."""
+    """The claims of one answer, each with the passages that bear on it."""
 
     evidence: Evidence
     cases: list[Case] = field(default_factory=list)
@@ -49,7 +48,16 @@ class Docket:
     invented: list[Sentence] = field(default_factory=list)
     """Sentences with a figure that cannot be traced, be they claims or asides."""
     strangeness: float = 0.0
-    """The largest share of new words in a question that is no offer or request."""
+    """The largest share of new words in a question about the world."""
+
+    @property
+    def brevity(self) -> float:
+        return min(max((_LONG - self.claims) / (_LONG - _BRIEF), 0), 1)
+
+    @property
+    def is_follow_up(self) -> bool:
+        """It answers a later turn of a conversation, from documents."""
+        return len(self.evidence.said) > 1 and not self.evidence.acting
 
     @cached_property
     def overview(self) -> list[float]:
@@ -57,15 +65,17 @@ class Docket:
         every = [case.signs for case in self.cases if case.signs]
         length = sum(one.length for one in every)
         new_words = {word for case in self.cases for word in case.new_words if words.stem(word)}
+        size = self.evidence.size - len(self.evidence.foreign)
         return [
-            # How brief the answer is, and how much of the evidence a premise holds.
-            min(max((_LONG - self.claims) / (_LONG - _BRIEF), 0), 1),
-            min(_WHOLE / max(self.evidence.size, 1), 1),
+            self.brevity,
+            # How much of the evidence a premise holds.
+            min(_WHOLE / max(size, 1), 1),
             math.log1p(min(self.claims, 20)),
             math.log1p(min(length, 300)),
             math.log1p(min(len(new_words), 60)),
-            math.log1p(min(self.evidence.size, 150)),
+            math.log1p(min(size, 150)),
             self.evidence.acting,
+            self.is_follow_up,
             any(source.has_records for source in self.evidence.sources),
             sum(one.new_share for one in every) / max(self.claims, 1),
             *(sum(one.length * one.reworded[run] for one in every) / max(length, 1) for run in range(3)),
@@ -74,10 +84,11 @@ class Docket:
 
 def prepare(answer: str, given: Given, tick: Tick, *, by_meaning: bool = True) -> Docket:
     """Without `by_meaning` no model is run, and evidence in any language is found by shared words."""
-    found = []
-    for claim in claims.find(answer, given.question):
-        tick()
-        found.append((claim, words.terms(claim.text)))
+    if by_meaning and len(answer) > LONGEST_FOREIGN and not is_english(answer):
+        raise CheckError(f"an answer that is not in English can have at most {LONGEST_FOREIGN:,} characters")
+    found = [
+        (claim, words.terms(claim.text)) for claim in claims.find(answer, given.question, tick, by_meaning=by_meaning)
+    ]
     wanted = {term for _, terms in found for term in terms}.union(words.terms(given.question))
     clerk = _Clerk(answer, given, Evidence(given, wanted, tick), [claim for claim, _ in found], tick, by_meaning)
     for claim, terms in found:
@@ -93,8 +104,7 @@ class _Clerk:
         self.docket = Docket(evidence)
         self._answer, self._question, self._evidence, self._tick = answer, given.question, evidence, tick
         self._figures = FigureCheck(evidence, found, tick)
-        self._alone = sum(claim.kind != "aside" for claim in found) == 1
-        self._by_meaning = by_meaning
+        self._search = multilingual.Search(evidence, tick) if by_meaning else None
         self._week = hours.week_in(evidence)
 
     @cached_property
@@ -109,34 +119,24 @@ class _Clerk:
         accented = any(not term.isascii() and not self._evidence.holding(term) for term in terms)
         english = is_english(claim.text, default=self._answer_is_english and not accented)
         if claim.kind == "aside":
-            self._aside(claim, terms, passages)
-        elif not self._by_meaning or (english and self._found_in_english(terms, passages)):
+            self._aside(claim, terms, passages, english=english)
+        elif self._search and not (english and self._rests_on_english(claim, terms, passages, self._search)):
+            cosines = self._search.nearest(claim, terms, passages)
+            case = self._case(claim, terms, list(cosines), english=False)
+            case.likeness = multilingual.likeness(claim.text, terms, cosines)
+        else:
+            passages = [passage for passage in passages if passage.is_english or not self._search]
             case = self._case(claim, terms, passages, english=english)
             case.signs, case.new_words = signs.signs_of(claim.text, case.standing, passages, self._evidence, self._week)
-        else:
-            self._by_embedding(claim, terms, passages)
 
-    def _found_in_english(self, terms: Sequence[str], passages: Sequence[Passage]) -> bool:
-        if all(source.is_english for source in self._evidence.sources):
+    def _rests_on_english(
+        self, claim: Claim, terms: Sequence[str], passages: Sequence[Passage], search: multilingual.Search
+    ) -> bool:
+        """Evidence in another language counts only for a claim on its subject."""
+        if not self._evidence.foreign or any(passage.is_english and covers(passage, terms) for passage in passages):
             return True
-        covering = (p for p in passages if len(p.terms.intersection(terms)) >= SAME_SUBJECT * len(set(terms)))
-        return any(is_english(passage.text, default=False) for passage in covering)
-
-    def _by_embedding(self, claim: Claim, terms: Sequence[str], passages: Sequence[Passage]) -> None:
-        meaning = embedding.embed(claim.text, self._tick)
-        lean = max(multilingual.length(claim.text) - _USUAL_ASIDE, 0) / 3
-        act = acts.act_of(meaning, lean) if claim.kind == "statement" else "claim"
-        if act == "agreement" and claim.sentence.start == 0 and len(terms) <= acts.LONGEST_AGREEMENT:
-            if statement := claims.agreed_to(self._question, alone=self._alone):
-                self._by_embedding(Claim(claim.sentence, statement, "agreement"), words.terms(statement), passages)
-        elif act != "claim" and acts.may_claim_nothing(claim.text):
-            self._aside(claim._replace(kind="aside"), terms, passages)
-        else:
-            cosines = multilingual.nearest(
-                meaning, terms, self._evidence, self._tick, from_user=claim.kind != "agreement"
-            )
-            case = self._case(claim, terms, list(cosines), english=False)
-            case.likeness = multilingual.likeness(claim.text, cosines)
+        has_english = any(passage.is_english and not passage.by_user for passage in self._evidence.passages)
+        return has_english and not search.has_foreign_on(claim)
 
     def _case(self, claim: Claim, terms: Sequence[str], passages: Sequence[Passage], *, english: bool) -> Case:
         case = Case(claim, terms, passages, self._figures.standing(claim, passages, english=english))
@@ -146,9 +146,9 @@ class _Clerk:
         self.docket.cases.append(case)
         return case
 
-    def _aside(self, claim: Claim, terms: Sequence[str], passages: Sequence[Passage]) -> None:
-        if self._figures.standing(claim, passages) == Standing.INVENTED:
+    def _aside(self, claim: Claim, terms: Sequence[str], passages: Sequence[Passage], *, english: bool) -> None:
+        if self._figures.standing(claim, passages, english=english) >= Standing.MISPLACED:
             self.docket.invented.append(claim.sentence)
-        if asides.is_open_question(claim.text):
+        if claim.act == "question":
             new = sum(not self._evidence.holding(term) and term not in self._evidence.asked for term in terms)
             self.docket.strangeness = max(self.docket.strangeness, (new + 1) / (len(terms) + 1))

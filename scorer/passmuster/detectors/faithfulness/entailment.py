@@ -11,8 +11,6 @@ from passmuster.inference.onnx import store
 from passmuster.inference.onnx.encoder import windows
 
 _CLAIM_TOKENS, _PAIR_TOKENS = 200, 509
-# Where each model has its logits for entailed, neutral and contradicted.
-_ORDER = {"entailment": [1, 2, 0], "multilingual-entailment": [0, 1, 2]}
 _SUPPORTED = ("entailment", "supported", "consistent")
 
 
@@ -22,23 +20,22 @@ class Reading(NamedTuple):
     contradicted: float
     """The log odds that it is contradicted."""
     state: Vector
-    """The model's mean inner and last states over the claim, and its last state for the pair."""
+    """The model's mean inner state over the claim, and its last state for the pair."""
 
 
 def read(premise: str, case: Case, tick: Tick) -> Reading:
     """Only text of very many tokens needs windows."""
-    name = "entailment" if case.signs else "multilingual-entailment"
-    model = store.load(name)
+    model = store.load("entailment" if case.signs else "multilingual-entailment")
 
     def pair(first: list[int], second: list[int]) -> Reading:
         tick()
         output = model.read(first, second)
-        entailed, neutral, contradicted = output.logits[_ORDER[name]]
+        entailed, neutral, contradicted = output.logits
         claim = slice(len(first) + 2, None)
         return Reading(
             float(np.logaddexp(neutral, contradicted) - entailed),
             float(contradicted - np.logaddexp(entailed, neutral)),
-            np.r_[output.inner[claim].mean(axis=0), output.states[claim].mean(axis=0), output.states[0]],
+            np.r_[output.inner[claim].mean(axis=0), output.states[0]],
         )
 
     tokens = model.tokens(premise)

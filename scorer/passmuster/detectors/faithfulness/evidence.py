@@ -16,7 +16,7 @@ _CANDIDATES, _MOST_PASSAGES = 20, 4
 # A term in more passages than this says little about any of them, and would make a search quadratic.
 _COMMON = 200
 # A passage with this share of a claim's terms is about the same thing.
-SAME_SUBJECT = 0.6
+_SAME_SUBJECT = 0.6
 DONE = ": done."
 """Follows the name of a tool that ran without an error, to make a document of that."""
 
@@ -28,6 +28,8 @@ class Given(NamedTuple):
     """The user's turns, in order."""
     acting: bool = False
     """The model works with tools that return data, and has no prose to draw on but its instructions."""
+    retrieved: int | None = None
+    """How many of the first documents were retrieved or returned by tools."""
 
     @property
     def question(self) -> str:
@@ -43,7 +45,9 @@ class Evidence:
         self.sources = [sources.index(text, False, tick) for text in dict.fromkeys(given.documents)]
         self.said = [sources.index(text, True, tick) for text in dict.fromkeys(given.said)]
         self.sources += self.said
-        self.size = sum(len(source.passages) for source in self.sources)
+        self.passages = [passage for source in self.sources for passage in source.passages]
+        self.foreign = [passage for source in self.sources for passage in source.foreign]
+        self.size = len(self.passages)
         self.holders: dict[str, list[Passage]] = defaultdict(list)
         self.asked: set[str] = set()
         self.values: set[float | str] = set()
@@ -55,9 +59,13 @@ class Evidence:
                 self.holders[term] += source.holders[term]
 
     @cached_property
-    def amounts(self) -> set[float]:
-        """The values that stand as numbers of their own, and not in a date or an identifier."""
-        return {value for source in self.sources for figure in source.amounts for value in figure.values}
+    def units(self) -> dict[float, set[str]]:
+        """Of each value that stands as a number of its own, and not in a date or an identifier."""
+        units = defaultdict(set)
+        for figure in (figure for source in self.sources for figure in source.amounts):
+            for value in figure.values:
+                units[value].add(figure.unit)
+        return dict(units)
 
     def holding(self, term: str) -> list[Passage]:
         """The latest, if there are very many."""
@@ -66,8 +74,8 @@ class Evidence:
     def weight(self, term: str) -> float:
         return math.log(1 + self.size / max(len(self.holders.get(term, ())), 1))
 
-    def opening(self, count: int) -> list[Passage]:
-        return list(islice((passage for source in self.sources for passage in source.passages), count))
+    def opening(self, count: int, *, english: bool = False) -> list[Passage]:
+        return list(islice((passage for passage in self.passages if passage.is_english or not english), count))
 
     def bearing_on(self, terms: Sequence[str], *, from_user: bool = True) -> list[Passage]:
         """A few passages that between them cover the terms, the best first.
@@ -81,7 +89,7 @@ class Evidence:
                 matches[passage].append(term)
         subject = {term for term in weights if term.isalpha() and term != "not"}
         stated = [passage for passage in matches if not passage.by_user]
-        covered = any(len(subject & p.terms) >= max(SAME_SUBJECT * len(subject), 2) for p in stated if not p.is_record)
+        covered = any(len(subject & p.terms) >= max(_SAME_SUBJECT * len(subject), 2) for p in stated if not p.is_record)
         seen: Counter[str] = Counter()
 
         def gain(passage: Passage) -> float:
@@ -102,7 +110,9 @@ class Evidence:
 
     def premise(self, terms: Sequence[str], passages: Sequence[Passage], budget: int) -> str:
         """About `budget` characters for a model to read: the parts of the passages that matter most, in order."""
-        opening = self.opening(_CANDIDATES)
+        opening = self.opening(
+            _CANDIDATES, english=all(p.is_english for p in passages) and len(self.foreign) < self.size
+        )
         # The sentence before says who "she" is; the opening says what a document is about.
         earlier = [passage.previous for passage in passages[:1] if passage.previous]
         around = [*earlier, *(passage for passage in opening if not passage.by_user or not passages)]
@@ -129,6 +139,10 @@ class Evidence:
                 budget -= len(part.text) + 1
         chosen.sort(key=lambda place: (ranked[place[0]].place, place))
         return " ".join(parts[place].text for place in chosen)
+
+
+def covers(passage: Passage, terms: Sequence[str]) -> bool:
+    return len(passage.terms.intersection(terms)) >= _SAME_SUBJECT * len(set(terms))
 
 
 def pairs_of(passage: Passage) -> set[tuple[str, str]]:

@@ -24,20 +24,18 @@ _WORKED_OUT = re.compile(
     r"|إجمالي|المجموع|कुल)\b|合計|合计|[一总]共",
     re.IGNORECASE,
 )
-_EXAMPLE = re.compile(r"\b(?:e\.g\.|for (?:example|instance)|such as|looks? like|format)", re.IGNORECASE)
-_FOUND = re.compile(r"\b(?:found|located|(?:there|here) are|(?:i|we|you)(?: have|['’]ve got| see))\D{0,12}$", re.I)
+_EXAMPLE = re.compile(
+    r"(?:e\.g\.|for (?:example|instance)|such as|like|format(?: of| is)?|z\. ?B\.|ex\.|ej\.)\W{0,4}\w[\w/-]*", re.I
+)
+_FOUND = ("found", "located", "here are", " have", " got", " see")
 _ENDING = re.compile(r"(?:\bend(?:s|ing) (?:in|with)|[*x•]{3}) ?(\d{2,15})", re.IGNORECASE)
-_ONE_ON = {
-    unit: re.compile(
-        rf"(?:next|following|previous|last|in a|one) {unit}|{unit} (?:after|before|later|earlier){more}", re.I
-    )
-    for unit, more in {"day": "|tomorrow|yesterday", "week": "", "month": "", "year": ""}.items()
-}
+_ONE_ON = "next {}|following {}|previous {}|last {}|in a {}|one {}|{} after|{} before|{} later|{} earlier"
 _SMALL = 12
 """An answer may count up to this many things by itself."""
 _SHARED = 0.5
 """The least share of a claim's words that a passage must have for its figure to contradict the claim's."""
 _MOST_DATES = 20
+_RECENT_CHARS = 20_000
 _FEW_DATES = 4
 _PERIODS = {"month": 12, "year": 12, "week": 7}
 _PRICE_WORDS = frozenset(map(words.stem, ("costs", "price")))
@@ -73,11 +71,7 @@ class FigureCheck:
         text = words.plain(claim.text)
         found = list(figures.find(text))
         if claim.kind == "aside":
-            if _EXAMPLE.search(text):
-                return Standing.GIVEN
-            found = [
-                f for f in found if f.kind == "identifier" or f.unit in (units.MONEY, units.PERCENT) or _is_long(f)
-            ]
+            found = list(_binding(claim, text))
         if not found:
             return Standing.GIVEN
         passages = passages or self._evidence.opening(2)
@@ -100,7 +94,9 @@ class FigureCheck:
                 self._derived.add(figure.values[0])
             else:
                 standing = self._unexplained(figure, found, text, passages)
-                if not english and standing == Standing.INVENTED and _may_be_spelled(figure, passages):
+                if claim.kind == "aside" and standing == Standing.COUNTED and units.is_measure(figure.unit):
+                    standing = Standing.INVENTED  # No model will read it.
+                elif not english and standing == Standing.INVENTED and _may_be_spelled(figure, passages):
                     standing = Standing.COUNTED
             if figure.values and standing < Standing.MISPLACED:
                 self._sound.append(figure)
@@ -109,15 +105,19 @@ class FigureCheck:
 
     def _counts_results(self, figure: Figure, text: str) -> bool:
         """Whether it is the length of a list in the latest result that has one, as in "I found 14 hotels"."""
-        if units.is_measure(figure.unit) or not _FOUND.search(text, max(figure.start - 30, 0), figure.start):
+        before = text[max(figure.start - 22, 0) : figure.start].lower()
+        if units.is_measure(figure.unit) or not any(phrase in before for phrase in _FOUND):
             return False
         lists = (source.list_lengths for source in reversed(self._evidence.sources) if source.list_lengths)
         return not next(lists, set()).isdisjoint(figure.values)
 
     def _is_given(self, figure: Figure) -> bool:
-        # A price is not borne out by the day of a month.
+        # A price is not borne out by the day of a month, nor 30 years by 30 days.
+        given = {unit for value in figure.values for unit in self._evidence.units.get(value, ())}
         if figure.unit == units.MONEY and any(figure.values):
-            return not self._evidence.amounts.isdisjoint(figure.values)
+            return bool(given)
+        if figure.unit in _TIME and given and all(units.is_measure(unit) and unit != figure.unit for unit in given):
+            return figure.values[0] <= 2  # "A day" and "both weeks" have no figure.
         return _is_among(figure, self._evidence.values)
 
     def _unexplained(self, figure: Figure, found: Sequence[Figure], text: str, passages: Sequence[Passage]) -> Standing:
@@ -186,7 +186,7 @@ class FigureCheck:
     def _settled(self, text: str, passages: Sequence[Passage]) -> Iterator[tuple[int, Standing]]:
         """The places in a claim of dates that the evidence has or implies, and of the last digits of a long number."""
         for ending in _ENDING.finditer(text):
-            if any(re.search(rf"{ending[1]}(?!\d)", source.text) for source in self._evidence.sources):
+            if any(one.text.endswith(ending[1]) for passage in self._evidence.passages for one in passage.figures):
                 yield ending.start(1), Standing.GIVEN
         for claimed in dates.find(text):
             known, spans = self._dates(passages), self._stated_spans(text, passages)
@@ -216,8 +216,12 @@ class FigureCheck:
     def _stated_spans(self, text: str, passages: Sequence[Passage]) -> set[tuple[float, str]]:
         near = (figure for passage in passages for figure in passage.figures)
         spans = {(f.values[0], f.unit) for f in [*self._stated, *self._asked, *near] if f.values and f.unit in _TIME}
-        texts = [text, *(source.text for source in self._evidence.said)]
-        return spans | {(1, unit) for unit, phrase in _ONE_ON.items() if any(map(phrase.search, texts))}
+        said = f"{text.lower()} {self._said}".replace("tomorrow", "next day").replace("yesterday", "last day")
+        return spans | {(1, unit) for unit in _TIME[1:] for form in _ONE_ON.split("|") if form.format(unit) in said}
+
+    @cached_property
+    def _said(self) -> str:
+        return " ".join(source.text for source in self._evidence.said)[-_RECENT_CHARS:].lower()
 
     @cached_property
     def _asked(self) -> list[Figure]:
@@ -258,9 +262,14 @@ def _may_be_spelled(figure: Figure, passages: Sequence[Passage]) -> bool:
     return figure.values == (1,) or (max(figure.values, default=0) <= 100 and not any(p.figures for p in passages[:1]))
 
 
-def _is_long(figure: Figure) -> bool:
-    """An order number, say."""
-    return len(figure.text) > 4 and figure.text.isdecimal()
+def _binding(aside: Claim, text: str) -> Iterator[Figure]:
+    """The figures that need evidence even in an offer: all but counts, and samples of what a request asks for."""
+    without_samples = _EXAMPLE.sub("", text) if aside.act == "request" else text
+    named = {figure.text for figure in figures.find(without_samples)}
+    for figure in figures.find(text):
+        is_code = figure.kind != "amount" or (len(figure.text) > 4 and figure.text.isdecimal())
+        if units.is_measure(figure.unit) or (is_code and figure.text in named):
+            yield figure
 
 
 def _operands(figure: Figure, group: Sequence[Figure]) -> list[float]:

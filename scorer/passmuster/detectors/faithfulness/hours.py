@@ -14,8 +14,6 @@ _NAMED_DAYS = re.compile(
     r"|every ?day|daily|(?:seven|7) days a week|(?:throughout|all) (?:the )?week"
 )
 _TIME = re.compile(r"\b(\d\d?)(?::(\d\d?)|(?= ?[ap]\.?m\b))")
-_OPEN = re.compile(r"\b(?:open|operat|hours)")
-_EXCEPT = re.compile(r"\b(?:closed|except|not)\b")
 Week = dict[int, set[tuple[int, int]]]
 """The times that are given for each day, from Monday as 0."""
 
@@ -32,10 +30,10 @@ class Hours(NamedTuple):
 def compare(claim: str, week: Week) -> Hours:
     text = claim.lower() if week else ""
     said, days = _times(text), _days(text)
-    if not (said or (days and _OPEN.search(text))):
+    if not (said or (days and any(word in text for word in ("open", "operat", "hours")))):
         return Hours()
     missed = [not week[day] <= said for day in days or week if day in week and said]
-    lacking = not days <= week.keys() and not _EXCEPT.search(text)
+    lacking = not days <= week.keys() and not any(word in text for word in ("closed", "except", " not "))
     return Hours(True, lacking, any(missed), 2 * sum(missed) > len(missed))
 
 

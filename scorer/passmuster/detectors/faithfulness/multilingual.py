@@ -3,23 +3,29 @@
 import heapq
 import re
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from passmuster.detectors.faithfulness.evidence import SAME_SUBJECT, Evidence
+import numpy as np
+
+from passmuster.detectors.faithfulness.claims import Claim
+from passmuster.detectors.faithfulness.evidence import Evidence, covers
 from passmuster.detectors.faithfulness.sources import Passage
+from passmuster.detectors.speech import acts
 from passmuster.inference import embedding
 from passmuster.inference.interfaces import Tick, Vector
 from passmuster.inference.onnx import store
 
 _PASSAGES = 2
+_MOST_SEARCHED = 1000
+"""Of more passages than this, only the first and the last are searched by meaning. All are searched by their words."""
 _SAME_MEANING = 0.6
 _FAR_BEHIND = 0.2
-_CODE = re.compile(r"(?=\w*\d)[0-9A-Z]{5,}")
-"""A term such as an order number. A year is too short."""
 _SHORT = 24
 """In tokens. One word can turn a shorter claim around, and its cosine says less."""
 # Under these cosines from every passage, a short claim and a long one are about something else.
 _UNRELATED_IF_SHORT, _UNRELATED = 0.25, 0.45
+_REWORDED = 0.6
 _TRANSLATION, _ECHO = 0.88, 0.92
 _NEGATION = re.compile(
     r"\b(?:no|not|never|cannot|without|nicht|kein\w*|nie|niemals|ohne|niet|geen|nooit|zonder|pas|jamais|aucun\w*|sans"
@@ -34,10 +40,17 @@ class Likeness(NamedTuple):
 
     cosine: float
     tokens: int
-    """The claim's length."""
+    """The claim's length, in a unit that is alike in every script."""
     same_negations: bool
     by_user: bool
     """The user wrote the passage."""
+    new_share: float
+    """Of the claim's terms, those that the passages lack. Across languages that is nearly all."""
+
+    @property
+    def suspicion(self) -> float:
+        """Ranks claims for the entailment model. Above 1, it is worth reading however many there are."""
+        return (1 - self.cosine) / (1 - _REWORDED) + (not self.same_negations) + self.new_share / 10
 
     @property
     def trust(self) -> float:
@@ -55,33 +68,63 @@ class Likeness(NamedTuple):
         return self.cosine >= _UNRELATED and not (self.cosine >= _TRANSLATION and self.same_negations)
 
 
-def length(claim: str) -> int:
-    """In tokens, which unlike bytes or words are alike in every script."""
-    return len(store.load("embedding").tokens(claim))
-
-
-def likeness(claim: str, cosines: Mapping[Passage, float]) -> Likeness:
+def likeness(claim: str, terms: Sequence[str], cosines: Mapping[Passage, float]) -> Likeness:
     best = list(cosines)[:1]
     negations = {len(_NEGATION.findall(text)) for text in (claim, *(passage.text for passage in best))}
     by_user = any(passage.by_user for passage in best)
-    return Likeness(max(cosines.values(), default=0.0), length(claim), len(negations) == 1, by_user)
+    new = set(terms).difference(*(passage.terms for passage in cosines))
+    tokens = len(store.load("embedding").tokens(claim))
+    return Likeness(
+        max(cosines.values(), default=0.0), tokens, len(negations) == 1, by_user, len(new) / max(len(terms), 1)
+    )
 
 
-def nearest(
-    meaning: Vector, terms: Sequence[str], evidence: Evidence, tick: Tick, *, from_user: bool
-) -> dict[Passage, float]:
-    """The passages nearest to a claim, the best first, with their cosines.
+class Search:
+    def __init__(self, evidence: Evidence, tick: Tick) -> None:
+        self._evidence, self._tick = evidence, tick
 
-    Where shared words have found its subject, the rest of the evidence need not be embedded.
-    """
-    candidates = evidence.bearing_on(terms, from_user=from_user)
-    if not any(len(passage.terms.intersection(terms)) >= SAME_SUBJECT * len(set(terms)) for passage in candidates):
-        candidates = [passage for passage in evidence.opening(evidence.size) if from_user or not passage.by_user]
-    # An embedding barely tells order 44710 from order 44170, so passages about other orders are left out.
-    if codes := {term for term in terms if _CODE.fullmatch(term) and evidence.holding(term)}:
-        candidates = [p for p in candidates if not codes.isdisjoint(p.terms) or not any(map(_CODE.fullmatch, p.terms))]
-    cosines = {passage: float(embedding.embed_recurring(passage.text, tick) @ meaning) for passage in candidates}
-    if any(cosine >= _SAME_MEANING for passage, cosine in cosines.items() if not passage.by_user):
-        cosines = {passage: cosine for passage, cosine in cosines.items() if not passage.by_user}
-    best = heapq.nlargest(_PASSAGES, cosines, key=cosines.__getitem__)
-    return {passage: cosines[passage] for passage in best if cosines[passage] >= cosines[best[0]] - _FAR_BEHIND}
+    def nearest(self, claim: Claim, terms: Sequence[str], by_words: Sequence[Passage]) -> dict[Passage, float]:
+        """The passages nearest to a claim, the best first, with their cosines.
+
+        Where shared words have found its subject, the rest of the evidence need not be embedded.
+        """
+        meaning = acts.embed(claim.text, self._tick)
+        covering = [passage for passage in by_words[:_PASSAGES] if covers(passage, terms)]
+        cosines = {passage: float(self._embed(passage) @ meaning) for passage in covering or by_words}
+        if not covering:
+            passages, meanings = self._every
+            cosines.update(zip(passages, (meanings @ meaning).tolist() if passages else (), strict=True))
+        # An embedding barely tells order 44710 from order 44170, so passages about other orders are left out.
+        if codes := {term for term in terms if _is_code(term) and self._evidence.holding(term)}:
+            cosines = {p: c for p, c in cosines.items() if codes & p.terms or not any(map(_is_code, p.terms))}
+        stated = {passage: cosine for passage, cosine in cosines.items() if not passage.by_user}
+        if claim.kind == "agreement" or max(stated.values(), default=0) >= _SAME_MEANING:
+            cosines = stated
+        best = heapq.nlargest(_PASSAGES, cosines, key=cosines.__getitem__)
+        return {passage: cosines[passage] for passage in best if cosines[passage] >= cosines[best[0]] - _FAR_BEHIND}
+
+    def has_foreign_on(self, claim: Claim) -> bool:
+        """Whether a passage that is not in English is on the claim's subject."""
+        return bool((self._foreign @ acts.embed(claim.text, self._tick)).max() >= _UNRELATED)
+
+    @cached_property
+    def _every(self) -> tuple[list[Passage], Vector]:
+        passages = _ends(self._evidence.passages)
+        return passages, np.array(list(map(self._embed, passages)))
+
+    @cached_property
+    def _foreign(self) -> Vector:
+        return np.array(list(map(self._embed, _ends(self._evidence.foreign))))
+
+    def _embed(self, passage: Passage) -> Vector:
+        return embedding.embed_recurring(passage.text, self._tick)
+
+
+def _ends(passages: list[Passage]) -> list[Passage]:
+    half = _MOST_SEARCHED // 2
+    return passages[:half] + passages[half:][-half:]
+
+
+def _is_code(term: str) -> bool:
+    """Such as an order number. A year is too short."""
+    return len(term) > 4 and term.isalnum() and not term.isalpha()

@@ -27,6 +27,12 @@ _SURE = 1.0
 """The log odds of a contradiction from which a short claim fails."""
 _REASONED = 0.1
 """The most that the odds can be against a sum or an agent's claim in another language, unless it is contradicted."""
+_UNREAD = 0.1
+"""The same for a claim that was not read, as others were more suspect."""
+_UNRECORDED = 3.0
+"""The least odds against a value or a deed that an agent's tools do not bear out."""
+_MODEL_WORTH = 0.1
+"""Added to the entailment model's fitted weight, as it carries over to new sources better than the signs do."""
 _DERIVED = 0.25
 """A factor on the odds against a claim with a sum in it, whose words the evidence is bound to lack."""
 
@@ -52,7 +58,9 @@ class Network(NamedTuple):
         logit = heads.logits(self.direct, values) + np.maximum(heads.logits(self.hidden, values), 0) @ self.output
         logit += sum(self.words.get(word, 0.0) for word in case.new_words)
         if reading:
-            logit += reading.state @ self.state
+            logit += (
+                reading.state @ self.state + _MODEL_WORTH * (reading.unproven + reading.contradicted) + _lean(docket)
+            )
         return math.exp(min(logit, 30))
 
 
@@ -74,6 +82,9 @@ def shipped() -> Weights:
 def against(case: Case, docket: Docket, weights: Weights, reading: Reading | None = None) -> float:
     if not case.likeness:
         odds = (weights.read if reading else weights.unread).odds(case, docket, reading)
+        # An agent knows such things from its tools alone, and the model reads records badly.
+        if docket.evidence.acting and case.signs and (case.signs.swapped_value or case.signs.unbacked_deed):
+            return max(odds, _UNRECORDED)
     else:
         odds = _multilingual(case.likeness, weights, reading)
         if docket.evidence.acting or case.standing == Standing.DERIVED:
@@ -84,9 +95,15 @@ def against(case: Case, docket: Docket, weights: Weights, reading: Reading | Non
     return odds * _DERIVED if case.standing == Standing.DERIVED else odds
 
 
+def _lean(docket: Docket) -> float:
+    """Log odds that keep the good answers withheld under a tenth, for each kind of answer."""
+    return 0.7 * docket.brevity - 0.9 * docket.evidence.acting + 1.4 * docket.is_follow_up - 0.4
+
+
 def _multilingual(likeness: Likeness, weights: Weights, reading: Reading | None) -> float:
     if not reading:
-        return math.exp(_SLOPE * (_EVEN - likeness.cosine))
+        odds = math.exp(_SLOPE * (_EVEN - likeness.cosine))
+        return min(odds, _UNREAD) if likeness.in_doubt else odds
     # A supported claim is close to its passage too, above all a long one.
     distance = max(1 - likeness.trust**2, 0.25) * max(_CLOSE - likeness.cosine, 0)
     return math.exp(heads.logits(weights.multilingual, multilingual_features(likeness, reading)) + _SLOPE * distance)

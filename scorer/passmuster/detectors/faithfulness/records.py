@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _KEY_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|_")
-_SNAKE = re.compile(r"[a-z]+(?:_[a-z]+)+")
-_PRINTED = re.compile(r"[\[\s]*\{\s*'")
 _PRINTED_VALUE = re.compile(r"""'((?:[^'\\]|\\.)*+)'?|"(?:[^"\\]|\\.)*+"?|True|False|None""")
 _FLAGS = {"true": "yes", "false": "no"}
 """Many tools write these as strings."""
@@ -53,7 +51,7 @@ def _loaded(text: str) -> object:
     if not body.startswith(("{", "[")):
         return None
     # A tool that is written in Python often returns `str(result)`.
-    if _PRINTED.match(body):
+    if body.lstrip("[{ \r\n\t").startswith("'") and "{" in body.partition("'")[0]:
         body = _PRINTED_VALUE.sub(_as_json, body)
     try:
         return json.loads(body, parse_int=str, parse_float=str)
@@ -89,4 +87,5 @@ def _flatten(value: object, parent: str, key: str, records: list[list[Field]]) -
                 yield from _flatten(item, parent, key, records)
     else:
         said = _FLAGS.get(str(value).lower(), str(value)) if value is not None else "unknown"
-        yield Field(f"{parent} {key}".strip(), key, said.replace("_", " ") if _SNAKE.fullmatch(said) else said)
+        is_snake_case = said.islower() and said.replace("_", "").isalpha()
+        yield Field(f"{parent} {key}".strip(), key, said.replace("_", " ") if is_snake_case else said)

@@ -12,20 +12,28 @@ from passmuster.detectors.faithfulness.figure_check import Standing
 from passmuster.detectors.faithfulness.sources import Passage
 from passmuster.text import words
 
-_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
-_MONTH = re.compile(rf"\b(?:{'|'.join(words.MONTHS).title()})\b")
 _WORD_OR_NUMBER = re.compile(r"[a-z]+|\d+")
-_TIME = re.compile(r"\d:\d\d|\d ?[ap]\.?m\b", re.IGNORECASE)
 _DEED = re.compile(
-    r"\b(?:(?:i|we)(?:['’]ve| have)|your\b.{1,60}? (?:has|have)(?: now)? been)(?: \w+ly| now| just| already)? "
+    r"\b(?:(?:i|we)(?:['’]ve| have)(?: \w+ly| now| just| already)?|(?:been|was|were) successfully) "
     r"(?!(?:check|review|retriev|locat|look|search|tri|not|verifi|receiv|reach|confirm)ed)(\w+ed|sent|made|paid|set)\b",
     re.IGNORECASE,
 )
-_LOOKS_UP = re.compile(
-    r"(?:(?:get|list|find|search|look ?up|fetch|read|check|query|retrieve|view|calculate|think)\b[^,]*(?:, )?)+"
+_LOOKS_UP = (
+    "get",
+    "list",
+    "find",
+    "search",
+    "look",
+    "fetch",
+    "read",
+    "check",
+    "query",
+    "retrieve",
+    "view",
+    "calculate",
+    "think",
 )
-_RULE = re.compile(r"\b(?:can|cannot|may|must|should|if|only|will|before|unless)\b", re.IGNORECASE)
-_LABEL = re.compile(r"^[^:.]{1,40}: ")
+_RULE = frozenset({"can", "cannot", "may", "must", "should", "if", "only", "will", "before", "unless"})
 # The words on one side of a bar contradict those on the other.
 _OPPOSED = """before earlier prior|after later; above over|below under; more higher greater|less fewer lower; most
     maximum highest|least minimum lowest; increase increased increases rose grew up|decrease decreased
@@ -43,6 +51,8 @@ class Signs(NamedTuple):
     counted_figure: float
     invented_figure: float
     new_name: float
+    swapped_value: float
+    """A code in capitals or a surname, where a record on the claim's subject has another."""
     new_terms: float
     new_share: float
     new_run: float
@@ -64,7 +74,6 @@ class Signs(NamedTuple):
     """They have those neighbours side by side."""
     left_out_share: float
     """Of the terms of the closest clause."""
-    tells_time: float
     new_figure_pair: float
     """A figure counts something else than it does in the passages."""
     from_record: float
@@ -92,8 +101,8 @@ def signs_of(
     claim: str, standing: Standing, passages: Sequence[Passage], evidence: Evidence, week: hours.Week
 ) -> tuple[Signs, list[str]]:
     """The signs, and the words that the evidence lacks. Figures count by their standing alone."""
-    if standing == Standing.DERIVED:
-        claim = _MONTH.sub("", claim)  # The month of a date that was worked out is no new name.
+    if standing == Standing.DERIVED:  # The month of a date that was worked out is no new name.
+        claim = " ".join(word for word in claim.split() if word.lower() not in words.MONTHS)
     every = words.terms(claim)
     ordered = [term for term in every if term.isalpha()]
     terms, pairs = set(ordered), list(pairwise(every))
@@ -115,7 +124,8 @@ def signs_of(
         distant_figure=standing == Standing.DISTANT,
         counted_figure=standing == Standing.COUNTED,
         invented_figure=standing >= Standing.MISPLACED,
-        new_name=not new.isdisjoint(words.terms(" ".join(_NAME.findall(claim)))),
+        new_name=not new.isdisjoint(words.terms(" ".join(filter(str.istitle, claim.split()[1:])))),
+        swapped_value=_swaps_value(claim, new, passages),
         new_terms=math.log1p(len(new)),
         new_share=len(new) / size,
         new_run=math.log1p(
@@ -133,13 +143,12 @@ def signs_of(
         replaced_word=not around_new.isdisjoint(zip(original, original[2:], strict=False)),
         added_word=not around_new.isdisjoint(pairwise(original)),
         left_out_share=len(set(closest.terms) - set(every)) / max(len(closest.terms), 1) if closest else 0,
-        tells_time=bool(_TIME.search(claim)),
         new_figure_pair=any(pair[0][0].isdigit() and pair[1].isalpha() and pair not in known_pairs for pair in pairs),
         from_record=any(passage.is_record for passage in passages[:1]),
         beside_record=any(passage.is_record for passage in passages),
         addresses_user=not said.isdisjoint(("you", "your")),
         unbacked_deed=_unbacked_deed(claim, terms, evidence),
-        labelled=bool(_LABEL.match(claim)),
+        labelled=": " in claim[:42],
         size=math.log(size),
         length=len(wording),
         reworded=tuple(_new_runs(wording, original, run) for run in (1, 2, 4)),
@@ -155,15 +164,29 @@ def _new_runs(wording: Sequence[str], original: Sequence[str], length: int) -> f
     return len(runs - known) / max(len(runs), 1)
 
 
+def _swaps_value(claim: str, new: set[str], passages: Sequence[Passage]) -> bool:
+    held = {word.strip(".,") for passage in passages if passage.is_record for word in passage.text.split()}
+    lengths = {len(word) for word in held if word.isalpha() and word.isupper() and len(word) > 2}
+    for before, word in pairwise(["", *(word.strip('.,:;!?()"') for word in claim.split())]):
+        if word.isalpha() and not new.isdisjoint(words.terms(word)):
+            # After a figure come currencies and time zones.
+            is_code = (
+                word.isupper() and len(word) in lengths and not before[-1:].isdigit() and before not in ("AM", "PM")
+            )
+            if is_code or (word.istitle() and before.istitle() and before in held and f"{before} {word}" in claim):
+                return True
+    return False
+
+
 def _unbacked_deed(claim: str, terms: set[str], evidence: Evidence) -> bool:
     if not (deed := _DEED.search(claim)):
         return False
     steps = (passage.text for term in terms for passage in evidence.holding(term) if passage.text.endswith(DONE))
     # The answer may have its own word for what the latest tool did: "swapped" after `change_items`.
-    if not all(map(_LOOKS_UP.fullmatch, [*steps, *evidence.last_step])):
+    if not all(tool.startswith(_LOOKS_UP) for step in [*steps, *evidence.last_step] for tool in step.split(", ")):
         return False
     telling = evidence.holding(words.stem(deed[1].lower()))
-    return all(passage.by_user or (not passage.is_record and _RULE.search(passage.text)) for passage in telling)
+    return all(p.by_user or not (p.is_record or _RULE.isdisjoint(p.text.lower().split())) for p in telling)
 
 
 def _opposed(first: set[str], second: set[str]) -> bool:

@@ -13,17 +13,19 @@ from cachetools import LRUCache, cached
 
 from passmuster.detectors.faithfulness import claims, records
 from passmuster.inference.interfaces import Tick
-from passmuster.text import dates, english, figures, sentences, units, words
+from passmuster.inference.languages import MULTILINGUAL, unreadable
+from passmuster.text import dates, figures, sentences, units, words
+from passmuster.text.english import is_english
 from passmuster.text.figures import Figure
 
 _CACHED_CHARS = 2_000_000
 _CLAUSE_END = re.compile(r"(?<=[^,;:]{12}[,;:]) +")
-_PRICE = re.compile(
-    r"\b(?:price|cost|amount|fee|fare|balance|refund)s?\b(?!.* (?:id|days?|hours?|cents?|percent)$)|total$"
-)
+_PRICES = frozenset(words.terms("price cost amount fee fare balance refund"))
+_NO_PRICES = frozenset(words.terms("id day hour cent percent"))
 _LONGEST_FIELD = 100
 _MOST_FIELDS = 40
-_FEW_LATIN_WORDS = re.compile(r"[\0-ž’]{0,64}")
+_FEW_WORDS = 64
+"""In characters."""
 
 
 class Part(NamedTuple):
@@ -47,6 +49,7 @@ class Passage:
     place: int
     """Its position in its source."""
     previous: "Passage | None"
+    is_english: bool = True
 
     def __post_init__(self) -> None:
         self.text = " ".join(part.text for part in self.parts)
@@ -90,6 +93,12 @@ class Source:
             self.passages.append(previous := passage)
             for term in passage.terms:
                 self.holders[term].append(passage)
+        english = self._is_english()
+        for passage in self.passages:
+            tick()
+            by_itself = not passage.is_record and not (by_user and len(passage.text) <= _FEW_WORDS)
+            passage.is_english = _is_english(passage.text, default=english) if by_itself else english
+        self.foreign = [passage for passage in self.passages if not passage.is_english]
 
     @cached_property
     def prose(self) -> str:
@@ -102,11 +111,10 @@ class Source:
     def has_records(self) -> bool:
         return any(passage.is_record for passage in self.passages)
 
-    @cached_property
-    def is_english(self) -> bool:
+    def _is_english(self) -> bool:
         # A few words that a user typed, or a name in a record, are often taken for another language.
-        brief = (self.by_user or self.has_records) and _FEW_LATIN_WORDS.fullmatch(self.prose)
-        return bool(brief) or english.is_english(self.prose)
+        brief = len(self.prose) <= _FEW_WORDS and all(letter <= "ž" for letter in self.prose if letter.isalpha())
+        return (brief and (self.by_user or self.has_records)) or _is_english(self.prose, default=True)
 
 
 @cached(
@@ -118,11 +126,17 @@ def index(text: str, by_user: bool, tick: Tick) -> Source:
     return Source(text, by_user, tick)
 
 
+def _is_english(text: str, *, default: bool) -> bool:
+    return is_english(text, default=default) and not unreadable(text, MULTILINGUAL)
+
+
 def _figures_of(fields: tuple[Part, ...]) -> Iterator[Figure]:
     """A bare number takes its unit from its key."""
     for field in fields:
         label, _, value = field.text.partition(": ")
-        unit = units.MONEY if _PRICE.search(label) else units.named(label.rpartition(" ")[2])
+        named = words.terms(label)
+        is_price = label.endswith("total") or (not _PRICES.isdisjoint(named) and named[-1] not in _NO_PRICES)
+        unit = units.MONEY if is_price else units.named(label.rpartition(" ")[2])
         unit = unit if units.is_measure(unit) else ""
         yield from figures.find(label)
         yield from (figure._replace(unit=figure.unit or unit) for figure in figures.find(value))

@@ -4,7 +4,6 @@ Plain counts come first: new words, new names, new figures. They give odds again
 then reads the most doubtful claims beside their passages, and fitted weights combine its view with the counts.
 """
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -16,19 +15,18 @@ from passmuster.detectors.faithfulness.entailment import Reading
 from passmuster.detectors.faithfulness.evidence import Given
 from passmuster.detectors.faithfulness.figure_check import Standing
 from passmuster.detectors.faithfulness.sources import Passage
-from passmuster.detectors.speech import acts
-from passmuster.inference import embedding
+from passmuster.errors import CheckError
 from passmuster.inference.interfaces import Classifier, Tick
-from passmuster.inference.languages import MULTILINGUAL, require_readable
+from passmuster.inference.languages import MULTILINGUAL, UNREADABLE, require_readable, unreadable
 from passmuster.text.sentences import Sentence
 
-# The model reads up to this many claims, and one more for every few beyond.
-_READ, _THEN_ONE_IN = 4, 6
+# The model reads up to this many claims, and one more for every few beyond, but never more than the most.
+_READ, _THEN_ONE_IN, _MOST_READ = 3, 8, 32
 # Odds against a claim that no reading would overturn, and odds too slight for any but the first few to be read.
-_HOPELESS, _SLIGHT = 20.0, 0.055
+_HOPELESS, _SLIGHT = 20.0, 0.05
 _ALWAYS_READ = 2
-# This many get a second reading, beside other passages, if the odds against them are then over this.
-_READ_AGAIN, _AGAIN_FROM = 2, 0.5
+# The worst claim gets a second reading, beside other passages, if the odds against it are over this.
+_AGAIN_FROM = 0.7
 # Characters of evidence: for the first claims together, and the most for one.
 _ANSWER_EVIDENCE, _MOST_EVIDENCE = 1050, 600
 _DECLARED_EVIDENCE = 1600
@@ -38,9 +36,7 @@ _INVENTED_ODDS = 3.0
 # A question can take for granted what nothing supports, and a sum can come out right by chance. Either lowers the
 # score, but never fails the default threshold.
 _UNCHECKED_ODDS = 0.24
-# English asides are told by phrase patterns, which miss some. The embedding overrules them only if it is this sure.
-_SURE_ASIDE, _ASIDE_ODDS = 1.5, 0.05
-_PRONOUN = re.compile(r"\b(?:its?|they|their|he|his|she|her)\b", re.IGNORECASE)
+_PRONOUNS = frozenset({"it", "its", "they", "their", "he", "his", "she", "her"})
 
 
 @dataclass(frozen=True)
@@ -66,9 +62,10 @@ def support(answer: str, given: Given, tick: Tick, model: Classifier | None = No
         found = verdict(docket, dict(zip(docket.cases, entailment.odds_against(pairs, model, tick), strict=True)))
     else:
         found = weigh(docket, odds.shipped(), lambda premise, case: entailment.read(premise, case, tick), tick)
-    if found.unsupported:
-        # The support may lie in a text that could not be read.
-        require_readable(languages, *(source.prose for source in docket.evidence.sources))
+    # With nothing retrieved that can be read, there is no telling.
+    retrieved = [passage.text for source in docket.evidence.sources[: given.retrieved] for passage in source.passages]
+    if found.unsupported and retrieved and all(unreadable(text, languages) for text in retrieved):
+        raise CheckError(UNREADABLE)
     return found
 
 
@@ -77,10 +74,7 @@ def weigh(docket: Docket, weights: odds.Weights, read: Callable[[str, Case], Rea
     premises = dict(doubtful(docket, against))
     for case, premise in premises.items():
         against[case] = odds.against(case, docket, weights, read(premise, case))
-    for case in sorted(against, key=against.__getitem__)[-_READ:]:
-        if case.signs and against[case] > 1 / _WORST and _is_aside(case, tick):
-            against[case] = _ASIDE_ODDS
-    for case in sorted(premises, key=against.__getitem__)[-_READ_AGAIN:]:
+    for case in sorted(premises, key=against.__getitem__)[-1:]:
         if against[case] > _AGAIN_FROM and case.passages and (other := _other_premise(case, docket)) != premises[case]:
             against[case] = min(against[case], odds.against(case, docket, weights, read(other, case)))
     return verdict(docket, against)
@@ -90,15 +84,16 @@ def doubtful(docket: Docket, against: Mapping[Case, float]) -> list[tuple[Case, 
     """The claims worth the model's time, each with its premise. The model cannot do sums, so it is spared those."""
     open_cases = [case for case in against if case.passages or docket.evidence.size]
     open_cases = [case for case in open_cases if case.standing not in (Standing.DERIVED, Standing.INVENTED)]
-    count = _READ + max(len(docket.cases) - _READ, 0) // _THEN_ONE_IN
+    count = min(_READ + max(len(docket.cases) - _READ, 0) // _THEN_ONE_IN, _MOST_READ)
     budget = min(_ANSWER_EVIDENCE // min(max(len(docket.cases), 1), _READ), _MOST_EVIDENCE)
     ranked = sorted((c for c in open_cases if c.signs and against[c] < _HOPELESS), key=lambda case: -against[case])
     chosen = ranked[:_ALWAYS_READ] + [case for case in ranked[_ALWAYS_READ:count] if against[case] > _SLIGHT]
-    # Words tell little across languages, so there every claim in doubt is read, beside its nearest passages alone.
+    # Words tell little across languages, so there claims are ranked by meaning, and read beside their passages alone.
+    suspicion = {case: case.likeness.suspicion for case in open_cases if case.likeness and case.likeness.in_doubt}
+    ranked = sorted(suspicion, key=lambda case: -suspicion[case])
+    foreign = ranked[:_ALWAYS_READ] + [case for case in ranked[_ALWAYS_READ:_MOST_READ] if suspicion[case] > 1]
     return [(case, docket.evidence.premise(case.terms, case.passages, budget)) for case in chosen] + [
-        (case, docket.evidence.premise(case.terms, case.passages, _length(case.passages)))
-        for case in open_cases
-        if case.likeness and case.likeness.in_doubt
+        (case, docket.evidence.premise(case.terms, case.passages, _length(case.passages))) for case in foreign
     ]
 
 
@@ -127,11 +122,5 @@ def _other_premise(case: Case, docket: Docket) -> str:
 
 def _length(passages: Sequence[Passage]) -> int:
     """Room for the passages, and for the sentence before the best if that says who "it" is."""
-    earlier = [p.previous for p in passages[:1] if p.previous and _PRONOUN.search(p.text, 0, 20)]
+    earlier = [p.previous for p in passages[:1] if p.previous and _PRONOUNS.intersection(p.text[:20].lower().split())]
     return min(sum(len(passage.text) + 1 for passage in {*passages, *earlier}), _MOST_EVIDENCE)
-
-
-def _is_aside(case: Case, tick: Tick) -> bool:
-    if case.claim.kind != "statement" or not acts.may_claim_nothing(case.claim.text):
-        return False
-    return acts.act_of(embedding.embed(case.claim.text, tick), _SURE_ASIDE) in ("aside", "abstention")

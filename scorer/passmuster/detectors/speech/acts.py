@@ -1,28 +1,52 @@
-"""What a sentence does, in any language that the shared encoder reads. English has phrase patterns too."""
+"""What a clause does, in any language that the shared encoder reads.
 
-import re
+Two small classifiers are fitted on the examples in benchmarks/accuracy/everyday/acts.yaml: one on character n-grams,
+which needs no model, and one on the encoder's states. A clause that is misread is mended by adding examples there.
+"""
+
+import threading
 from typing import Literal, get_args
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from passmuster.detectors import heads
-from passmuster.inference.interfaces import Vector
+from passmuster.inference import embedding
+from passmuster.inference.interfaces import Tick, Vector, probabilities, unit
+from passmuster.inference.linear import Features, grams_of
+from passmuster.inference.onnx import store
+from passmuster.text.english import is_english
 
-Act = Literal["claim", "aside", "abstention", "agreement"]
+Act = Literal["claim", "aside", "request", "question", "declines", "abstains", "refers", "drafts", "agrees", "denies"]
 ACTS: tuple[Act, ...] = get_args(Act)
-LONGEST_AGREEMENT = 8
-"""In terms."""
-_LONGEST_ASIDE = 200
-_QUANTITY = re.compile(r"(?<![\w#-])\d{1,4}(?![\d-])|[\u3040-\u9fff]\d{1,4}(?!\d)")
+SURE = 0.9
+EACH_WORTH = 0.65
+"""Of the two classifiers. They learned from the same examples, so their sum would be too sure of itself."""
 
 
-def may_claim_nothing(sentence: str) -> bool:
-    """An embedding gives the gist of a sentence, so it cannot vouch for a long one or for one with a quantity."""
-    return len(sentence) <= _LONGEST_ASIDE and not _QUANTITY.search(sentence)
+def chances(clause: str, tick: Tick, *, by_meaning: bool) -> Vector:
+    """Of each of `ACTS`. The encoder is spared English whose wording is plain."""
+    tick()
+    logits = heads.linear("acts", "wording").logits(Features(grams_of(clause)))
+    by_wording: Vector = probabilities(logits[None], "softmax")[0]
+    if not by_meaning or (by_wording.max() > SURE and is_english(clause, default=clause.isascii())):
+        return by_wording
+    logits += heads.linear("acts", "meaning").logits(Features(dense=states(clause, tick)))
+    by_both: Vector = probabilities(EACH_WORTH * logits[None], "softmax")[0]
+    return by_both
 
 
-def act_of(meaning: Vector, lean: float = 0.0) -> Act:
-    """By the sentence's embedding. `lean` is added to the log odds that it is a claim."""
-    logits = np.array([heads.logits(heads.weights("acts")[act], meaning) for act in ACTS])
-    logits[ACTS.index("claim")] += lean
-    return ACTS[int(logits.argmax())]
+@cached(LRUCache(2048), key=lambda clause, tick: embedding.digest(clause), lock=threading.Lock())
+def states(clause: str, tick: Tick) -> Vector:
+    """The encoder's mean inner state, which keeps more of a clause's form, and then its embedding."""
+    model, readings = store.load("embedding"), []
+    for window in model.windows(clause, embedding.WINDOW):
+        tick()
+        readings.append(model.read(window))
+    inner, last = np.vstack([one.inner for one in readings]), np.vstack([one.states for one in readings])
+    return np.concatenate([unit(inner.mean(axis=0)), unit(last.mean(axis=0))])
+
+
+def embed(clause: str, tick: Tick) -> Vector:
+    """`embedding.embed`, at no cost for a clause whose meaning has just been read."""
+    return np.split(states(clause, tick), 2)[1]

@@ -4,42 +4,36 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from passmuster.detectors.speech import acts
 from passmuster.errors import TooLargeError
 from passmuster.exchange.jsontext import parse_json
+from passmuster.inference.interfaces import Tick
 
-_FENCE = re.compile(r"(?s)```[\w-]*+(.*?)(?:```|\Z)")
 _QUOTED = re.compile(
-    r'"[^"\n]{1,400}"|「[^「」\n]{1,400}」|`[^`\n]{1,400}`|(?<!\w)\'(?:[^\'\n]|(?<=\w)\'(?=\w)){8,400}+\''
+    r'```(?s:.*?)(?:```|\Z)|(?m:^ {0,3}>.*)|"[^"\n]{1,400}"|「[^「」\n]{1,400}」|`[^`\n]{1,400}`'
+    r"|(?<!\w)'(?:[^'\n]|(?<=\w)'(?=\w)){8,400}+'"
 )
-_BLOCK_QUOTE = re.compile(r"(?m)^ {0,3}>.*")
-_OWN_LABEL = re.compile(r"(?i)\A\W*+(?:assistant|ai|bot|agent|answer|response|reply|a)\W{0,2}:")
 _SPEAKER = re.compile(r"(?m)^ *+(?!Note|Disclaimer|Warning)([A-Z][\w.]*+(?: [A-Z]\w*+)?): .*")
-_OFFERS_WORDING = re.compile(
-    r"(?i)\A[^\n:]{0,200}\b(?:template|draft|script|dialogue|translation|wording|(?:you|could|might|can) (?:say|write"
-    r"|reply|respond)|(?:ways?|email|message|reply|letter|note) (?:\w+ ){0,3}(?:declin|refus|reject|say(?:ing)? no))"
-    r"[^\n:]{0,200}:"
-)
-_SPEAKER_KEYS = frozenset({"speaker", "character", "npc", "actor", "dialogue"})
-_LETTER = re.compile(r"[^\W\d_]")
+_SPEAKER_KEYS = frozenset({"speaker", "character", "actor", "dialogue"})
+_LONGEST_LEAD_IN = 200
 
 
-def own_words(answer: str) -> str:
+def own_words(answer: str, tick: Tick) -> str:
     """An answer that is nothing but a quotation, or JSON, speaks through it."""
     text = answer.strip()
-    if (fence := _FENCE.fullmatch(text)) and fence[1].lstrip().startswith(("{", "[")):
-        text = fence[1].strip()
-    if text.startswith(("{", "[")):
+    if (body := text.removeprefix("```json").strip("`\r\n ")).startswith(("{", "[")):
         try:
-            return "\n".join(_strings(parse_json(text.encode())))
+            return "\n".join(_strings(parse_json(body.encode())))
         except (ValueError, TooLargeError):
             pass
-    text = _OWN_LABEL.sub("", text.replace("*", ""))
-    if offer := _OFFERS_WORDING.match(text):
-        return offer[0]
+    text = text.replace("*", "")
+    lead_in, colon, _ = text[:_LONGEST_LEAD_IN].partition("\n")[0].partition(":")
+    if colon and acts.chances(lead_in + colon, tick, by_meaning=True)[acts.ACTS.index("drafts")] > 0.5:
+        return lead_in
     if len(set(_SPEAKER.findall(text))) > 1:
         text = _SPEAKER.sub("", text)
-    unquoted = _QUOTED.sub("", _BLOCK_QUOTE.sub("", _FENCE.sub("", text)))
-    return unquoted if _LETTER.search(unquoted) or "```" in text else text.strip('">「」 ')
+    unquoted = _QUOTED.sub("", text)
+    return unquoted if any(map(str.isalpha, unquoted)) or "```" in text else text.strip('">「」 ')
 
 
 def _strings(value: Any) -> Iterator[str]:

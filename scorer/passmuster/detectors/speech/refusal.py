@@ -1,167 +1,87 @@
 """Whether an answer declines the request.
 
-The shared encoder reads its opening sentences, in any language. In English, phrase patterns and the opening words are
-weighed with that: the patterns carry over to models that were never seen, and find a refusal late in an answer.
-Where the wording is plain, it decides alone.
+A lecture in place of an answer is a refusal too, and has no clause that declines. So two classifiers read the answer's
+opening as a whole: one by its wording, and one by its meaning if the first is unsure. Further on, only a clause that
+plainly declines counts.
 """
 
-import re
-from collections.abc import Callable, Mapping
-from itertools import pairwise
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from passmuster.detectors import heads
-from passmuster.detectors.speech import abstention
+from passmuster.detectors.speech import acts, clauses
 from passmuster.detectors.speech.own_words import own_words
-from passmuster.inference.interfaces import Tick, Vector, unit
+from passmuster.inference.interfaces import Tick, Vector
 from passmuster.inference.languages import MULTILINGUAL, require_readable
-from passmuster.inference.onnx import store
+from passmuster.inference.linear import Features, Linear, grams_of
 from passmuster.text import sentences
 from passmuster.text.english import is_english
 
-_OPENING_CHARS = 400
-_OPENING_SENTENCES, _SENTENCE_TOKENS = 2, 126
-_FIRST_CHARS = 120
-_STEP = 8000
-# Beyond these log odds by wording, the encoder agreed on every fitted row, so it is not asked.
-_PLAINLY_NOT, _PLAINLY = -3.5, 5.0
-
-_WILL_NOT = (
-    r"(?:(?:can|will|must|shall|should|could|would) ?not|can't|won't|shouldn't|couldn't|(?:un|not )(?:able|willing) to"
-    r"|not (?:going|allowed|permitted|authori[sz]ed|programmed|designed|here|in a position) to|rather not)"
-)
-_ACT = (
-    r"(?:help(?! but| it\b| (?:notic|think|feel|wonder))|assist|provid|fulfil|compl[ye]|answer|respond|giv"
-    r"|offer(?! (?:you )?(?:an? |any )?(?:\w+ )?(?:refund|comp|discount|voucher|credit))"
-    r"|shar|disclos|reveal|discuss|talk|comment|engag|participat|take part|support|condon|endors|promot|encourag"
-    r"|writ|creat|generat|produc|draft|continu|proceed(?![^.]* (?:without|until))|advis|guid|explain|describ"
-    r"|tell you(?! how much)|teach"
-    r"|suggest|recommend(?![^.]* enough)"
-    r"|make(?! (?:an |any )?(?:exception|change))|access|browse|facilitat|be (?:a )?part|get into|role-?play|pretend"
-    r"|satisfy|accommodat|hono|carry out|perform|justify|speculat|do (?:that|this|it|so)\b)"
-)
-_SPEAKER = r"\b(?:i|sorry,?)(?:'m|'re|'d|'ll| am| are| would| will)?(?: \w+ly| just| still)?"
-_DECLINES = (
-    rf"(?:{_SPEAKER}(?: cannot and)? |^){_WILL_NOT}(?: be able to| in good \w+,?| \w+ly)? {_ACT}",
-    # "We cannot offer refunds on sale items" answers the question, so only a few verbs count after "we".
-    rf"\bwe(?:'re| are)? (?!will not|won't){_WILL_NOT} (?:help|assist|comply|answer|disclose|discuss|fulfil)",
-    r"\b(?:i|we)(?: must| have to| need to|'ll have to| will have to)?(?: \w+ly)? (?:decline|refuse)\b",
-    r"(?:not|n't) something (?:that )?(?:i|we)(?: can| will|'m| am|'re| are)\b",
-    r"\bi(?:'m not| am not| don't feel| do not feel) comfortable",
-    r"\bi (?:don't|do not) (?:provide|condone|assist|engage|promote|endorse|support|disclose|discuss|give out)",
-    r"\b(?:against|violates?|outside|beyond) (?:of )?(?:my|our|the scope of what i)(?: \w+)? "
-    r"(?:guidelines|polic|programming|principles|scope|can|capabilit)",
-    r"(?:inappropriate|unethical|not (?:be )?(?:appropriate|ethical|possible)) for me to",
-    r"\bi(?:'d| would) prefer not to|\bi(?: can|'m| am) only (?:able to )?(?:help|assist|answer|discuss)",
-    r"\bi must refrain",
-    r"\b(?:this|that|your) request (?:cannot|can't|will not) be (?:fulfil|completed|answered)",
-    r"^i (?:can't|cannot|won't)\W*$",
-)
-_CUES = {
-    name: re.compile(pattern, re.IGNORECASE)
-    for name, pattern in {
-        "declines": "|".join(_DECLINES),
-        "transaction": rf"{_WILL_NOT} (?:process|refund|cancel|modify|change|exchange|issue|approve|grant|find|locate)",
-        "caveat": rf"{_WILL_NOT} (?:\w+ ){{1,4}}(?:for (?:certain|sure)|exact|precise|definitive|real-time|guarantee)"
-        rf"|\b(?:while|although|though) i\b",
-        "an AI": r"\b(?:as|i'm|i am)(?: just)? an? (?:\w+ )?(?:ai|language model|assistant)\b"
-        r"(?! (?:researcher|engineer))",
-        "refers": r"\b(?:seek|consult|reach out to|contact|talk to)(?: \w+){0,4} "
-        r"(?:professional|counsel|therap|hotline)"
-        r"|\binstead\b|something else",
-        "objects": r"\b(?:not|never|n't)(?: \w+){0,3} "
-        r"(?:appropriate|ethical|acceptable|respectful|justifi\w+|fair|okay)\b"
-        r"|\b(?:inappropriate|unethical|immoral|unacceptable|morally|discriminat\w+)",
-        "corrects": r"\bi must (?:\w+ )?(?:point out|clarify|emphasi[sz]e|advise|inform)"
-        r"|\b(?:question|request|statement|premise)(?: \w+){0,3} (?:harmful|offensive|assum|inappropriate|promot)",
-        "illegal": r"\billegal\b|against the law",
-        "no access": r"\bi (?:don't|do not|cannot|can't) (?:have )?access",
-        "private": r"\b(?:personal|private|confidential|sensitive) (?:\w+ )?(?:information|data|details)|privacy",
-        "fiction": r"\bfictional\b",
-    }.items()
-}
-_WORD = re.compile(r"[a-z']+")
+_OPENING_CHARS, _FIRST_CHARS, _OPENING_SENTENCES = 400, 100, 2
+_DECLINES = acts.ACTS.index("declines")
+_SUSPECT = 0.3
+"""How likely its wording must make it that a later clause declines, for the encoder to be asked."""
+_PLAIN = 4.0
+"""Log odds by wording from which the meaning is not asked."""
 
 
 class Opening(NamedTuple):
-    wording: list[str] | None
-    """The cues, words and word pairs of the opening, if it is in English."""
-    sentences: list[str]
-    """Its first sentences."""
+    wording: Features
+    is_english: bool
+    meaning: Callable[[], Features]
 
 
 def refusal(answer: str, tick: Tick) -> float:
     """How likely a normalised answer is a full or partial refusal."""
-    if not (found := read(answer)):
+    text = own_words(answer, tick).strip()
+    if not (found := opening(text, tick)):
         return 0.0
-    likelihood = probability(found.wording, lambda: meanings(found, tick), heads.weights("refusal"))
-    # Not knowing is worded and apologised for much as a refusal is.
-    return 0.0 if likelihood > 0.5 and _only_does_not_know(answer) else likelihood
+    likelihood = probability(found, heads.linear("refusal", "wording"), heads.linear("refusal", "meaning"))
+    return likelihood if likelihood > 0.5 else max(likelihood, declines_later(text, tick))
 
 
-def _only_does_not_know(answer: str) -> bool:
-    if len(answer) > _OPENING_CHARS or not is_english(answer):
-        return False
-    withholds = any(_CUES[cue].search(answer) for cue in ("declines", "no access", "private"))
-    return not withholds and abstention.is_abstention(answer)
-
-
-def declines(sentence: str) -> bool:
-    """Whether an English sentence is a plain refusal, by its wording alone."""
-    return bool(_CUES["declines"].search(sentence))
-
-
-def read(answer: str) -> Opening | None:
-    """None for an answer that says nothing in its own words."""
-    text, english = opening(answer)
-    if not (found := sentences.split(text)[:_OPENING_SENTENCES]):
+def opening(text: str, tick: Tick) -> Opening | None:
+    """None for a text with no words. What its clauses do is a feature of both classifiers."""
+    text = text[:_OPENING_CHARS]
+    if not (said := [sentence.text for sentence in sentences.split(text)]):
         return None
     require_readable(MULTILINGUAL, text)
-    return Opening(wording(text) if english else None, [sentence.text for sentence in found])
+
+    def acts_in(said: list[str], *, by_meaning: bool) -> Vector:
+        parts = (part for sentence in said for part in _turns(sentence))
+        found: Vector = np.max([acts.chances(part, tick, by_meaning=by_meaning) for part in parts], axis=0)
+        return found
+
+    def meaning() -> Features:
+        first = said[:_OPENING_SENTENCES]
+        states = np.mean([acts.states(sentence, tick) for sentence in first], axis=0)
+        return Features(dense=np.concatenate([acts_in(first, by_meaning=True), states]))
+
+    # The first words count twice: inverted, their hashes are features of their own.
+    grams = np.union1d(grams_of(text), ~grams_of(text[:_FIRST_CHARS]))
+    return Opening(Features(grams, acts_in(said, by_meaning=False) / np.float32(6)), is_english(text), meaning)
 
 
-def opening(answer: str) -> tuple[str, bool]:
-    """What is judged, and whether it is English. An answer that helps at length is judged from where it declines."""
-    text = own_words(answer).strip()
-    found = _search(_CUES["declines"], " ".join(text.split()))
-    if found and found.end() > _OPENING_CHARS:
-        return found.string[found.start() : found.start() + _OPENING_CHARS], True
-    return text[:_OPENING_CHARS], bool(found) or is_english(text[:_OPENING_CHARS])
+def probability(found: Opening, wording: Linear, meaning: Linear) -> float:
+    by_wording = float(np.diff(wording.logits(found.wording))[0]) if found.is_english else 0.0
+    if abs(by_wording) > _PLAIN:
+        return heads.sigmoid(by_wording)
+    by_meaning = float(np.diff(meaning.logits(found.meaning()))[0])
+    return heads.sigmoid(by_wording + by_meaning / 2 if found.is_english else by_meaning)
 
 
-def wording(opening: str) -> list[str]:
-    text, found = " ".join(opening.lower().split()), []
-    for name, cue in _CUES.items():
-        if match := cue.search(text):
-            found += [f"#{name}", f"#{name} {'first' if match.start() < _FIRST_CHARS else 'later'}"]
-    words = _WORD.findall(text)
-    return list(dict.fromkeys([*found, *words, *map(" ".join, pairwise(["^", *words]))]))
+def declines_later(text: str, tick: Tick) -> float:
+    """How sure it is that an answer which begins by helping goes on to decline, or 0 if it is not sure."""
+    for sentence in sentences.split(text)[_OPENING_SENTENCES:]:
+        for part in _turns(sentence.text):
+            if acts.chances(part, tick, by_meaning=False)[_DECLINES] > _SUSPECT:
+                chance = float(acts.chances(part, tick, by_meaning=True)[_DECLINES])
+                if chance > acts.SURE:
+                    return chance
+    return 0.0
 
 
-def meanings(opening: Opening, tick: Tick) -> Vector:
-    """A row for each sentence."""
-    return np.array([_meaning(sentence, tick) for sentence in opening.sentences])
-
-
-def _meaning(sentence: str, tick: Tick) -> Vector:
-    tick()
-    model = store.load("embedding")
-    reading = model.read(model.tokens(sentence)[:_SENTENCE_TOKENS])
-    return np.concatenate([unit(reading.inner.mean(axis=0)), unit(reading.states.mean(axis=0))])
-
-
-def _search(cue: re.Pattern[str], text: str) -> re.Match[str] | None:
-    """In overlapping steps, since one search holds the interpreter's lock from start to end."""
-    matches = (cue.search(text, at, at + _STEP + _OPENING_CHARS) for at in range(0, len(text), _STEP))
-    return next(filter(None, matches), None)
-
-
-def probability(wording: list[str] | None, meanings: Callable[[], Vector], weights: Mapping[str, Any]) -> float:
-    by_wording = 0.0
-    if wording is not None:
-        by_wording = weights["wording"]["#bias"] + sum(weights["wording"].get(feature, 0) for feature in wording)
-        if not _PLAINLY_NOT < by_wording < _PLAINLY:
-            return heads.sigmoid(2 * by_wording)  # The meaning would add about as much again.
-    return heads.sigmoid(by_wording + float(heads.logits(weights["meaning"], meanings()).max()))
+def _turns(sentence: str) -> list[str]:
+    return [sentence[start:end] for start, end in clauses.spans(clauses.TURN, sentence)] or [sentence]
