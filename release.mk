@@ -34,7 +34,8 @@ release-index: install ## Joins the architectures under one signed tag
 	mkdir -p dist
 	set -e; for tag in $(TAGS); do \
 	  $(BUILDAH) manifest create $(INDEX_FLAGS) index-$$tag $(foreach arch,$(ARCHES),docker://$(IMAGE):$$tag-$(arch)); \
-	  $(BUILDAH) manifest push $(PUSH_FLAGS) --all --rm --digestfile dist/$$tag.digest index-$$tag docker://$(IMAGE):$$tag; \
+	  $(BUILDAH) manifest push $(PUSH_FLAGS) $(INDEX_FLAGS) --all --digestfile dist/$$tag.digest index-$$tag docker://$(IMAGE):$$tag; \
+	  $(BUILDAH) manifest rm index-$$tag; \
 	  $(call cosign,sign) --recursive $(IMAGE)@$$(cat dist/$$tag.digest); \
 	done
 
