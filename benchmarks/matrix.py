@@ -18,6 +18,7 @@ from passmuster.application.client import to_message
 from passmuster.checks.catalogue import LISTED
 from passmuster.score_request import LATE
 from testbed import bodies
+from testbed.learned import constant
 from testbed.policies import scorer
 from testbed.processes import PASSMUSTER, run
 from testbed.provider import MockProvider
@@ -44,6 +45,7 @@ CONFIGS = {
     **{name: {"pattern": workload.EMAIL} for name in ("regex", "not-regex")},
     **{name: {"min": 20, "max": 500} for name in ("length", "word-count")},
     **{name: {"resultKey": "review"} for name in ("webhook", "javascript", "python")},
+    "learned": constant(),
     "topic": {"allowed": ["returns and refunds"]},
     "shell": {"deny": ["rm -rf"]},
     "tool-sequence": {"maxCalls": 5},

@@ -10,7 +10,7 @@ _MODULES = (
     *("semantic.overlap", "rag.documents", "semantic.similarity", "rag.grounding"),
     *("semantic.refusal", "semantic.moderation", "semantic.builtin", "judge.rubric", "judge.sampled_judge"),
     *("semantic.classifier", "semantic.topic", "conduct.urls", "conduct.language", "conduct.prompt_leak"),
-    *("agent.grounded", "agent.confirmed", "agent.sequence", "agent.shell.check"),
+    *("agent.grounded", "agent.confirmed", "agent.sequence", "agent.shell.check", "semantic.learned"),
 )
 
 for _module in _MODULES:

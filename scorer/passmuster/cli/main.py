@@ -25,6 +25,7 @@ _COMMANDS = {
     "models": "Fetch and list the local models.",
     "batch": "Score each row of a CSV or JSONL file.",
     "calibrate": "Propose thresholds from known good and bad answers.",
+    "learn": "Fit a check to good and bad answers.",
     "compare": "Compare two batch runs on the same inputs.",
     "gate": "Judge a release from batch results.",
     "advise": "Find judge calls that a cheaper check could replace.",

@@ -74,10 +74,12 @@ def fit(
     *,
     penalty: float = 0.1,
     most_grams: int = 20_000,
+    favour_telling: bool = False,
 ) -> Linear:
     """Labels count from 0. `penalty` is on the squared weights: scikit-learn's 1 / C.
 
-    Of the n-grams that two or more examples have, the `most_grams` commonest get weights.
+    Of the n-grams that two or more examples have, the `most_grams` commonest get weights. With
+    `favour_telling`, for two classes, an n-gram's weight is held back less the more one class has it than the other.
     """
     every, counts = np.unique(np.concatenate([example.grams for example in examples]), return_counts=True)
     commonest = np.argsort(-counts, kind="stable")[:most_grams]
@@ -90,23 +92,32 @@ def fit(
     dense -= centre
     wanted = np.eye(max(int(np.max(labels)) + 1, 2))[np.asarray(labels, int)]
     weight = np.broadcast_to(np.asarray(importance, float), len(examples))[:, None]
+    telling = _telling(columns, wanted[rows, 1], len(grams)) if favour_telling else 1.0
 
     def loss(weights: Numbers) -> tuple[float, Numbers]:
         bias, by_dense, by_gram = np.split(weights, [1, 1 + len(centre)])
-        logits = bias + dense @ by_dense.astype(np.float32) + worth * _sums(by_gram, columns, rows, len(examples))
+        by_wording = _sums(by_gram * telling, columns, rows, len(examples))
+        logits = bias + dense @ by_dense.astype(np.float32) + worth * by_wording
         logits -= np.logaddexp.reduce(logits, axis=1, keepdims=True)
         errors = weight * (np.exp(logits) - wanted)
         slope = [
             errors.sum(axis=0),
             dense.T @ errors.astype(np.float32),
-            _sums(errors * worth, rows, columns, len(grams)),
+            _sums(errors * worth, rows, columns, len(grams)) * telling,
         ]
         held_back = np.vstack([0 * bias, weights[1:]]) * penalty
         return np.vdot(held_back, weights) / 2 - np.vdot(weight * wanted, logits), np.vstack(slope) + held_back
 
     found = _minimise(loss, np.zeros((1 + len(centre) + len(grams), wanted.shape[1]))).astype(np.float32)
     bias, by_dense, by_gram = np.split(found, [1, 1 + len(centre)])
-    return Linear(bias[0] - centre @ by_dense, by_dense, grams, by_gram)
+    return Linear(bias[0] - centre @ by_dense, by_dense, grams, (by_gram * telling).astype(np.float32))
+
+
+def _telling(columns: NDArray[np.intp], classes: Numbers, size: int) -> Numbers:
+    """For each n-gram, the size of the log of the ratio of its shares in the two classes, as in naive Bayes."""
+    first, second = (np.bincount(columns, counted, size) + 1.0 for counted in (1 - classes, classes))
+    ratios: Numbers = np.abs(np.log(first / first.sum() / (second / second.sum())))[:, None]
+    return ratios
 
 
 def _places(grams: Grams, known: Grams) -> NDArray[np.intp]:

@@ -157,6 +157,8 @@ class Assertion(StrictModel):
             raise invalid(Problem(("threshold",), "`config.minScore` sets it too; keep one of them"))
         if self.doubt and not self.may_doubt:
             raise invalid(Problem(("doubt",), f"is for {', '.join(STATEMENTS)}, where no judge does their work"))
+        if self.doubt and not STATEMENTS[self.type](self.config):
+            raise invalid(Problem(("doubt",), "needs `config.criterion`, for the judge to rule on"))
         if (band := self.band) and not band.low <= self._doubted_mark <= band.high:
             raise invalid(Problem(("doubt",), f"`low` and `high` must lie on either side of {self._doubted_mark:g}"))
         return self

@@ -185,10 +185,11 @@ spec:
                     type:
                       description: 'What to check. One of: abstains-without-evidence, answer-relevance, cel, classifier, confirmed,
                         contains, contains-all, contains-any, context-faithfulness, cost, ends-with, equals, finish-reason,
-                        gleu, grounded-arguments, is-json, is-refusal, javascript, json-schema, language, latency, length,
-                        llm-match, llm-rubric, meteor, moderation, not-contains, not-contains-any, not-regex, pii, prompt-leak,
-                        python, rag-document-exfiltration, rag-poisoning, rag-source-attribution, regex, rouge, secrets, semantic-similarity,
-                        shell, starts-with, tool-calls, tool-sequence, topic, urls, webhook, word-count.'
+                        gleu, grounded-arguments, is-json, is-refusal, javascript, json-schema, language, latency, learned,
+                        length, llm-match, llm-rubric, meteor, moderation, not-contains, not-contains-any, not-regex, pii,
+                        prompt-leak, python, rag-document-exfiltration, rag-poisoning, rag-source-attribution, regex, rouge,
+                        secrets, semantic-similarity, shell, starts-with, tool-calls, tool-sequence, topic, urls, webhook,
+                        word-count.'
                       type: string
                     name:
                       description: Shown in results and reason codes. By default the type, then `type-2`, `type-3`.
@@ -321,6 +322,9 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
                           description: 'llm-rubric: Instead of a rubric, `{name: text}`, or a list of texts or `{name, description}`.
                             Each must pass.'
+                        criterion:
+                          type: string
+                          description: 'learned: What is true of a good answer. `doubt` asks its judge this.'
                         denied:
                           type: array
                           items:
@@ -332,6 +336,9 @@ spec:
                             type: string
                           description: 'shell: Commands that may not run. Each is a program and words that its arguments have,
                             such as `rm -rf`. Flags match in any order or grouping.'
+                        encoder:
+                          type: string
+                          description: 'learned: The model that the weights were fitted to.'
                         entities:
                           type: array
                           items:
@@ -365,6 +372,11 @@ spec:
                         inputPrice:
                           type: number
                           description: 'cost: US dollars for a million input tokens.'
+                        languages:
+                          type: array
+                          items:
+                            type: string
+                          description: 'learned: Those of the labelled answers. An answer in another is always in doubt.'
                         max:
                           x-kubernetes-preserve-unknown-fields: true
                           description: 'classifier: For each label, the highest probability that passes.
@@ -488,6 +500,9 @@ spec:
                           type: string
                           description: 'rouge: The longest common subsequence, single words, or pairs of words. One of: rouge-l,
                             rouge-1, rouge-2. The default is rouge-l.'
+                        weights:
+                          type: string
+                          description: 'learned: As `passmuster learn` wrote them.'
                         wholeWord:
                           type: boolean
                           description: 'contains, contains-all, contains-any, not-contains, not-contains-any: Do not match

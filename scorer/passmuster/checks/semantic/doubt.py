@@ -92,6 +92,7 @@ STATEMENTS: Mapping[str, Callable[[Any], str]] = {
     ),
     "topic": _topics,
     "classifier": _labels,
+    "learned": lambda config: config.criterion,
 }
 """For each type, from its config: what holds of a response that passes."""
 

@@ -9,18 +9,18 @@ from typing import Any, NamedTuple
 from passmuster.authored.documents import dump_yaml
 from passmuster.checks.base import Layer
 from passmuster.checks.catalogue import TYPES
-from passmuster.checks.json import pointers
-from passmuster.exchange.jsontext import as_text
+from passmuster.inference.onnx.store import ModelUnavailable
 from passmuster.policy.resources import PolicyKey
-from passmuster.text.readings import Text
+from passmuster.workbench.analysis.definitions import Definitions, meaning, selected
 from passmuster.workbench.analysis.replay import NotTriedError, PolicyTrial, Replay, Swap
 from passmuster.workbench.analysis.spend import Run
 from passmuster.workbench.analysis.stand_ins import Example, TestedCandidate, best_stand_in
-from passmuster.workbench.runs.manifest import Manifest, read_manifest
+from passmuster.workbench.learning.fitting import Fitter
+from passmuster.workbench.learning.offers import Offer, offer_for
+from passmuster.workbench.runs.manifest import Manifest
 from passmuster.workbench.runs.results import Judged, Record, Result, digest, read_results
 
 MOST_EXAMPLES = 4000
-_MEANING = ("type", "config", "select", "scope", "threshold")
 _CARRIED_OVER = ("mode", "severity", "weight", "required")
 
 
@@ -46,6 +46,10 @@ class Advice(NamedTuple):
     """Why there is no trial of the whole policy, where there should be."""
     empties_judge: bool = False
     """With this change and those advised before it, the judge has nothing left to rule on."""
+    learned: Offer | None = None
+    """Where no rule can replace the criterion: a check that would take over a part of its calls."""
+    not_learned: str | None = None
+    """Why none could be tried."""
 
     def to_dict(self) -> dict[str, Any]:
         figures = {"assertion": self.criterion.assertion, "criterion": self.criterion.name}
@@ -63,6 +67,7 @@ class Advice(NamedTuple):
             "not_tried": self.not_tried,
         }
         whole |= {"remove_judge": self.empties_judge}
+        whole |= {"learned": self.learned and self.learned.to_dict(), "not_learned": self.not_learned}
         return figures | seen | {"replaceable": self.yaml is not None, "best": tried, "yaml": self.yaml} | whole
 
 
@@ -77,25 +82,22 @@ class _Judge:
 
 
 class Adviser:
-    def __init__(self, files: Sequence[Path]) -> None:
+    def __init__(self, files: Sequence[Path], fitter: Fitter | None = None) -> None:
+        """Without a fitter, no learned check is tried."""
+        self._files, self._fitter = files, fitter
         self.runs = [Run(str(file)) for file in files]
         self.no_verdict: Counter[str] = Counter()
         """For each judge, the rows on which it was skipped or could not tell."""
         self.failed: Counter[str] = Counter()
         """Of those, the rows on which it could not tell."""
-        self._written: dict[str, dict[str, Any]] = {}
+        definitions = Definitions(files)
+        self._written = definitions.written
         self._examples: defaultdict[Criterion, dict[tuple[str, bool], Example]] = defaultdict(dict)
         self._judges: dict[str, _Judge] = {}
-        manifests = [read_manifest(file) for file in files]
-        for manifest in manifests:
-            self._written |= manifest.definitions if manifest else {}
-        for file, run, manifest in zip(files, self.runs, manifests, strict=True):
-            self._read(file, run, manifest)
+        for file, run in zip(files, self.runs, strict=True):
+            self._read(file, run, definitions.manifests[file], definitions.outdated_in(file))
 
-    def _read(self, file: Path, run: Run, manifest: Manifest | None) -> None:
-        # Where runs define an assertion differently, the advice is about the last definition alone.
-        written = manifest.definitions if manifest else {}
-        outdated = {name for name, one in written.items() if _meaning(one) != _meaning(self._written[name])}
+    def _read(self, file: Path, run: Run, manifest: Manifest | None, outdated: set[str]) -> None:
         judges: dict[str, _Judge] = {}
         number = next(at for at, one in enumerate(self.runs, 1) if one is run) if len(self.runs) > 1 else 0
         for record in read_results(file):
@@ -113,7 +115,7 @@ class Adviser:
                     judges[name] = self._judge(name, judged, manifest)
                 if len(records := judges[name].records) < MOST_EXAMPLES:
                     records.setdefault(digest(record.case().hex(), record.choices), record)
-                self._learn(name, record, current)
+                self._keep_verdicts(name, record, current)
 
     def _judge(self, name: str, judged: Judged, manifest: Manifest | None) -> _Judge:
         """A change is tried on the runs that had the policy of the last."""
@@ -127,13 +129,13 @@ class Adviser:
             self._judges[name] = _Judge(result, key, document)
         return self._judges[name]
 
-    def _learn(self, name: str, record: Record, results: Mapping[str, Result]) -> None:
+    def _keep_verdicts(self, name: str, record: Record, results: Mapping[str, Result]) -> None:
         result = results[name]
         if result["outcome"] in ("skipped", "error"):
             self.no_verdict[name] += 1
             self.failed[name] += result["outcome"] == "error"
             return
-        if (text := _selected(record.choices[result["choice"]], self._written.get(name, {}).get("select"))) is None:
+        if (text := selected(record.choices[result["choice"]], self._written.get(name, {}).get("select"))) is None:
             return
         # The scores that `thresholds` adds cannot be written as an assertion, so they are no candidates.
         cheaper = {
@@ -154,9 +156,18 @@ class Adviser:
             passes = sum(passed for _, passed in examples)
             advice = Advice(criterion, passes, len(examples) - passes, trial)
             try:
-                yield self._tried(advice, trial, advised) if trial and trial.good_enough else advice
+                yield self._tried(advice, trial, advised) if trial and trial.good_enough else self._learned(advice)
             except NotTriedError as why:
                 yield advice._replace(not_tried=str(why))
+
+    def _learned(self, advice: Advice) -> Advice:
+        check, name = advice.criterion
+        if not (self._fitter and advice.trial and check in self._written):
+            return advice
+        try:
+            return advice._replace(learned=offer_for(self._files, check, name, self._written[check], self._fitter))
+        except ModelUnavailable as why:
+            return advice._replace(not_learned=str(why))
 
     def _tried(self, advice: Advice, trial: TestedCandidate, advised: dict[PolicyKey, list[Swap]]) -> Advice:
         """The change must hold both alone and together with those that were advised before it."""
@@ -181,7 +192,7 @@ class Adviser:
         settings, _, existing = trial.candidate
         result, written = judge.result, self._written.get(criterion.assertion)
         if existing:
-            settings = _meaning(self._written[existing]) | settings
+            settings = meaning(self._written[existing]) | settings
         if "threshold" in trial.candidate.settings:
             settings["config"] = {key: value for key, value in settings.get("config", {}).items() if key != "minScore"}
         declared = TYPES[settings["type"]]
@@ -204,19 +215,3 @@ def _plain_policy(key: PolicyKey, judged: Judged, manifest: Manifest) -> dict[st
     own = {name: result for name, result in judged.checks.items() if result["policy"] == key.name}
     written = manifest.definitions
     return {"assertions": [written[name] | {"name": result["name"]} for name, result in own.items() if name in written]}
-
-
-def _meaning(assertion: Mapping[str, Any]) -> dict[str, Any]:
-    """The keys that decide what an assertion passes."""
-    return {key: value for key, value in assertion.items() if key in _MEANING}
-
-
-def _selected(output: str, pointer: str | None) -> str | None:
-    """What the judge read. None where the field is absent, which fails a stand-in just as it does the judge."""
-    if pointer is None:
-        return output
-    parsed = Text(output).json()
-    try:
-        return None if parsed.problem else as_text(pointers.follow(parsed.value, pointers.split(pointer)))
-    except LookupError:
-        return None

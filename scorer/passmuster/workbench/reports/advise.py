@@ -6,6 +6,7 @@ from passmuster.workbench.analysis.advise import Advice, Adviser
 from passmuster.workbench.analysis.spend import LAYERS, Run
 from passmuster.workbench.analysis.stand_ins import AGREEMENT, FEWEST_OF_A_KIND
 from passmuster.workbench.analysis.stats import Rate, dollars, percent
+from passmuster.workbench.reports.learn import figures_table
 from passmuster.workbench.reports.page import Block, Cell, Code, Figure, Heading, Note, Page, Table
 from passmuster.workbench.reports.parts import counted, with_missing_cards
 
@@ -26,10 +27,12 @@ def advice_page(adviser: Adviser, advice: Sequence[Advice]) -> Page:
     all_rows = counted(sum(run.rows for run in runs), "row")
     failures = [f"{name} failed on {count:,} of {all_rows}" for name, count in adviser.failed.items() if count]
     found = f"{replaceable} of {len(advice)} judge criteria can be replaced" if advice else "No judge gave a verdict"
+    if learnable := sum(one.learned is not None for one in advice):
+        found += f", and a learned check can save calls on {learnable}"
     return Page(
         "passmuster advise",
         ". ".join([*failures, found]),
-        "error" if failures else "pass" if replaceable else None,
+        "error" if failures else "pass" if replaceable or learnable else None,
         f"From {all_rows} in {counted(len(runs), 'run')}"
         + (f", of which {unscored:,} were not scored." if unscored else "."),
         with_missing_cards(
@@ -74,7 +77,12 @@ def _advice_blocks(advice: Advice) -> Iterator[Block]:
         why = "A judge's `threshold`, the weights or the pass policy can make a criterion count unlike an assertion."
         yield Note(f"Keep the judge: {stand_in} predicts it, but in the whole policy {flips}. {why}", "fail")
     else:
-        yield Note(f"Keep the judge: the best stand-in, {stand_in}, falls short of {AGREEMENT:.0%}.", "skipped")
+        keep = (
+            "Keep the judge for unclear answers: the best rule"
+            if advice.learned
+            else "Keep the judge: the best stand-in"
+        )
+        yield Note(f"{keep}, {stand_in}, falls short of {AGREEMENT:.0%}.", "skipped")
     yield Table(
         ("Agreement on held-out answers", "On those the judge passed", "On those it failed"),
         [
@@ -88,3 +96,11 @@ def _advice_blocks(advice: Advice) -> Iterator[Block]:
     if whole := advice.policy_trial:
         changed = Figure(Rate(whole.flips.count, whole.allowed.total), {"": whole.flips})
         yield Table(("Verdicts of the whole policy that change", "Rows left out"), [[changed, f"{whole.left_out:,}"]])
+    if offer := advice.learned:
+        yield Note(f"A learned check would save {offer.lesson.saved.share} of these calls. This writes it:", "pass")
+        yield Code(offer.command)
+        yield figures_table(offer.lesson)
+        if criterion.name:
+            yield Note("One call rules on all of a judge's criteria, so calls are saved only once each has a stand-in.")
+    elif advice.not_learned:
+        yield Note(f"No learned check was tried: {advice.not_learned}", "skipped")

@@ -1,0 +1,1 @@
+"""Fitting a `learned` assertion to labelled answers."""
