@@ -111,7 +111,7 @@ def command(
         _check_that_policies_apply(policies, namespace, plan.labels)
         os.environ.setdefault("PASSMUSTER_HTTP", "0")
         os.environ.pop("PASSMUSTER_PROBES", None)  # That port is the gateway's.
-        serve = [sys.executable, "-P", "-m", "passmuster", "serve", f"--grpc={plan.scorer}"]
+        serve = [sys.executable, "-P", "-m", "passmuster", "serve", f"--grpc={plan.scorer}", "--drain-delay=0"]
         serve += [f"--policy={path}" for path in policies] + ([f"--providers={providers}"] if providers else [])
     if kubernetes:
         from passmuster.cluster.api import Api

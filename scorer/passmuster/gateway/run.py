@@ -1,14 +1,17 @@
 """A gateway's life: start Envoy, and a scorer if it needs one; serve; let streams finish; stop both."""
 
 import asyncio
+import ctypes
 import logging
 import signal
+import sys
 import tempfile
 from asyncio.subprocess import DEVNULL, Process
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import aiohttp
 from aiohttp import web
@@ -33,6 +36,8 @@ _ENVOY_FLAGS = (
     "--file-flush-interval-msec",
     "500",
 )
+_PR_SET_PDEATHSIG = 1
+_SLOW_START_SECONDS = 10
 
 
 class Gateway:
@@ -40,32 +45,40 @@ class Gateway:
         """With no `scorer_command`, the scorer runs elsewhere."""
         self._plan, self._envoy, self._scorer_command, self._pods = plan, envoy, scorer_command, pods
         self._ready = False
+        self._signals: asyncio.Queue[int] = asyncio.Queue()
 
     async def run(self, on_ready: Callable[[], None]) -> int:
         """Until a signal, or until one of its programs ends. Gives the exit code."""
-        signals: asyncio.Queue[int] = asyncio.Queue()
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-            asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
+            asyncio.get_running_loop().add_signal_handler(number, self._signals.put_nowait, number)
         async with AsyncExitStack() as stack:
             programs = await self._start(stack)
             starting = asyncio.create_task(self._become_ready(on_ready))
-            signalled = asyncio.create_task(signals.get())
+            signalled = asyncio.create_task(self._signals.get())
             ends = {asyncio.create_task(program.wait()): name for name, program in programs.items()}
             await asyncio.wait([signalled, *ends], return_when=asyncio.FIRST_COMPLETED)
             starting.cancel()
             was_ready, self._ready = self._ready, False
-            if not signalled.done():
+            if signalled.cancel():
                 ended = next(task for task in ends if task.done())
                 log.error("%s has stopped, with exit code %d", ends[ended], ended.result())
                 return max(ended.result(), 1)
-            if signalled.result() == signal.SIGINT:
-                # Ctrl-C reaches the scorer too, and a second signal would keep it from sending its last spans.
-                await asyncio.wait(ends, timeout=2)
-            elif was_ready:
-                waits = asyncio.create_task(self._drain()), asyncio.create_task(signals.get())
-                for pending in (await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED))[1]:
-                    pending.cancel()
+            if was_ready and signalled.result() != signal.SIGINT:
+                await self._until_a_signal(self._drain())
             return 0
+
+    async def _until_a_signal(self, work: Coroutine[Any, Any, object]) -> None:
+        waits = asyncio.create_task(work), asyncio.create_task(self._signals.get())
+        for pending in (await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED))[1]:
+            pending.cancel()
+
+    async def _stop(self, program: Process) -> None:
+        """A scorer takes a while to send its last cases and spans. Another signal cuts that short."""
+        with suppress(ProcessLookupError):
+            program.terminate()
+            await self._until_a_signal(program.wait())
+            program.kill()
+        await program.wait()
 
     async def _start(self, stack: AsyncExitStack) -> dict[str, Process]:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="passmuster-")))
@@ -80,14 +93,19 @@ class Gateway:
         programs = {}
         for name, command in {"the scorer": self._scorer_command, "Envoy": envoy_command}.items():
             if command:
-                programs[name] = await asyncio.create_subprocess_exec(*command, stdin=DEVNULL)
-                stack.push_async_callback(_stop, programs[name])
+                programs[name] = await _spawn(command)
+                stack.push_async_callback(self._stop, programs[name])
         return programs
 
     async def _become_ready(self, on_ready: Callable[[], None]) -> None:
         """It stays ready when the scorers go, as an error tells a client more than a refused connection."""
         needed = "listener_manager.workers_started", f"cluster.{clusters.SCORERS}.membership_healthy"
-        while not all([await self._statistic(name) for name in needed]) or (self._pods and not self._pods.addresses):  # noqa: ASYNC110
+        message = "not ready yet: no scorer at %s has passed a health check"
+        slow = asyncio.get_running_loop().call_later(_SLOW_START_SECONDS, log.warning, message, self._plan.scorer)
+        while not all([await self._statistic(name) for name in needed]):  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        slow.cancel()
+        while self._pods and not self._pods.addresses:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
         self._ready = True
         on_ready()
@@ -138,7 +156,10 @@ async def _runner(stack: AsyncExitStack, app: web.Application) -> web.AppRunner:
     return runner
 
 
-async def _stop(program: Process) -> None:
-    with suppress(ProcessLookupError):
-        program.terminate()
-    await program.wait()
+async def _spawn(command: Sequence[str]) -> Process:
+    """Out of our process group, as a SIGTERM to that would have Envoy cut off its streams.
+
+    Linux ends it if we are killed, so that it does not keep the port.
+    """
+    tie = partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, signal.SIGTERM) if sys.platform == "linux" else None
+    return await asyncio.create_subprocess_exec(*command, stdin=DEVNULL, start_new_session=True, preexec_fn=tie)
