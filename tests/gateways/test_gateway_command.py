@@ -1,6 +1,8 @@
 """`passmuster gateway`, with a real Envoy."""
 
 import contextlib
+import http.client
+import os
 import re
 import signal
 import socket
@@ -10,6 +12,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime
+from pathlib import Path
 
 import certifi
 import httpx
@@ -59,8 +62,7 @@ def test_one_command_guards_a_provider_and_ctrl_c_stops_all(policy_file, upstrea
         assert "has the namespace and labels of block/p" in gateway.log
         programs = psutil.Process(gateway.popen.pid).children()
         assert len(programs) == 2
-        for pid in (gateway.popen.pid, *(program.pid for program in programs)):
-            psutil.Process(pid).send_signal(signal.SIGINT)
+        os.killpg(gateway.popen.pid, signal.SIGINT)
         assert gateway.popen.wait(60) == 0
         assert not any(program.is_running() for program in programs)
         assert "ERROR" not in gateway.log
@@ -99,10 +101,56 @@ def test_several_upstreams_have_a_prefix_each_and_need_a_certificate_for_their_h
         *good, bad = gateway.urls
         assert [text_in(ask(url, stream=True).content) for url in good] == ["It sells lemon cake."] * 3
         assert [seen.path for seen in upstream.seen] == ["/openai/v1/chat/completions"]
-        assert ask(bad).status_code == 503
+        refused = ask(bad)
+        assert (refused.status_code, refused.json()["error"]["code"]) == (503, "provider_unreachable")
+        assert "CERTIFICATE_VERIFY_FAILED" in refused.json()["error"]["message"]
         astray = ask(good[0].replace("/plain", ""))
         assert astray.status_code == 404
         assert "/plain/openai/v1 or /by-name/v1" in astray.json()["error"]["message"]
+
+
+@pytest.fixture
+def before_a_path(scorer, upstream):
+    flags = f"--scorer={scorer.grpc}", "--default-namespace=block"
+    with Gateway(*flags, f"--upstream=team=http://127.0.0.1:{upstream.server_port}/team-a/v1") as gateway:
+        yield gateway
+
+
+def test_no_call_leaves_the_path_of_its_upstream(before_a_path, upstream):
+    upstream.reply = lambda _: Answer(b"{}", status=400)
+
+    def status(path):
+        url = httpx.URL(before_a_path.urls[0])
+        with contextlib.closing(http.client.HTTPConnection(url.host, url.port)) as connection:
+            connection.request("GET", f"{url.path}/{path}")
+            return connection.getresponse().status
+
+    leaving = ["..", "../../team-b", "%2e%2E/x", ".%2e/x", "a%2F..%2F..%2Fx", "..;/x", "..\\x", "..?a"]
+    staying = ["models/a..b", "models/..a", "model/arn%3Aa%2Fb", "files?after=/../"]
+    assert list(map(status, leaving + staying)) == [404] * len(leaving) + [400] * len(staying)
+    assert [seen.path for seen in upstream.seen] == [f"/team-a/v1/{path}" for path in staying]
+
+
+def test_a_silent_connection_to_a_provider_is_kept_alive(before_a_path, upstream):
+    ask(before_a_path.urls[0])
+    sockets = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()]
+    to_provider = f"0100007F:{upstream.server_port:04X}"
+    established, keepalive_timer = "01", "02"
+    timers = {timer[:2] for _, _, peer, state, _, timer, *_ in sockets if (peer, state) == (to_provider, established)}
+    assert keepalive_timer in timers
+
+
+def test_a_missing_scorer_is_named_and_a_killed_gateway_frees_its_port(upstream):
+    port, scorer = free_port(), f"127.0.0.1:{free_port()}"
+    gateway = Gateway(f"--listen={port}", f"--scorer={scorer}", f"--upstream=http://127.0.0.1:{upstream.server_port}")
+    try:
+        gateway.wait_until(lambda: f"no scorer at {scorer}" in gateway.log)
+        gateway.wait_for_port(port)
+        assert ask(f"http://127.0.0.1:{port}/v1").json()["error"]["code"] == "scorer_unreachable"
+        assert not upstream.seen
+    finally:
+        gateway.popen.kill()
+    eventually(lambda: socket.create_server(("127.0.0.1", port)), ignoring=(OSError,)).close()
 
 
 def test_sigterm_lets_a_stream_finish(scorer, upstream):
@@ -125,7 +173,7 @@ def test_sigterm_lets_a_stream_finish(scorer, upstream):
         assert (
             'downstream_rq_active{envoy_http_conn_manager_prefix="llm"} 1' in httpx.get(f"http://{probes}/metrics").text
         )
-        gateway.popen.terminate()
+        os.killpg(gateway.popen.pid, signal.SIGTERM)  # As `kill %1` and `timeout` do.
         eventually(lambda: httpx.get(f"http://{probes}/readyz").status_code == 503)
         with pytest.raises(subprocess.TimeoutExpired):
             gateway.popen.wait(1)

@@ -18,6 +18,34 @@ static_resources:
           '@type': type.googleapis.com/envoy.extensions.filters.network.http_connection_manager.v3.HttpConnectionManager
           stat_prefix: llm
           stream_idle_timeout: 600s
+          local_reply_config:
+            mappers:
+            - filter:
+                extension_filter:
+                  name: cel
+                  typed_config: {'@type': type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter,
+                    expression: response.code_details.startsWith('ext_proc_error')}
+              body_format_override:
+                json_format:
+                  error: {type: passmuster_error, code: scorer_unreachable, message: 'passmuster: no scorer answered (%RESPONSE_CODE_DETAILS%)'}
+            - filter:
+                extension_filter:
+                  name: cel
+                  typed_config: {'@type': type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter,
+                    expression: response.code_details.startsWith('upstream_reset_before')}
+              body_format_override:
+                json_format:
+                  error: {type: passmuster_error, code: provider_unreachable, message: 'passmuster: the provider did not answer
+                      (%RESPONSE_CODE_DETAILS%)'}
+            - filter:
+                extension_filter:
+                  name: cel
+                  typed_config: {'@type': type.googleapis.com/envoy.extensions.access_loggers.filters.cel.v3.ExpressionFilter,
+                    expression: response.code_details.startsWith('no_healthy_upstream')}
+              body_format_override:
+                json_format:
+                  error: {type: passmuster_error, code: provider_unreachable, message: 'passmuster: the provider''s host was
+                      not found (%RESPONSE_CODE_DETAILS%)'}
           upgrade_configs:
           - {upgrade_type: websocket}
           access_log:
@@ -350,3 +378,5 @@ static_resources:
             - san_type: DNS
               matcher: {exact: api.openai.com}
         sni: api.openai.com
+    upstream_connection_options:
+      tcp_keepalive: {keepalive_time: 60, keepalive_interval: 10}

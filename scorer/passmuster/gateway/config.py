@@ -17,6 +17,9 @@ SYSTEM_CA = "/etc/ssl/certs/ca-certificates.crt"
 _LONGEST_SILENCE = "600s"
 """A held response is silent until its verdict."""
 
+# A provider, or a proxy before it, may take any of these for `/../`.
+_LEAVES_ITS_PATH = r"(?i).*(/|\\|%2f|%5c)(\.|%2e){2}((/|\\|;|%).*)?"
+
 _ACCESS_LOG = {
     "time": "%START_TIME%",
     "path": "%PATH(NQ:ORIG_OR_PATH)%",
@@ -50,6 +53,13 @@ def bootstrap(
         _routes(upstreams),
         [*first_filters, *filters.http_filters(clusters.scorer_service(metadata)), router],
         stream_idle_timeout=_LONGEST_SILENCE,
+        local_reply_config={
+            "mappers": [
+                _own_error("ext_proc_error", "scorer_unreachable", "no scorer answered"),
+                _own_error("upstream_reset_before", "provider_unreachable", "the provider did not answer"),
+                _own_error("no_healthy_upstream", "provider_unreachable", "the provider's host was not found"),
+            ]
+        },
         # The scorer refuses a WebSocket where a policy enforces.
         upgrade_configs=[{"upgrade_type": "websocket"}],
         access_log=[{"name": "envoy.access_loggers.stdout", "typed_config": log}],
@@ -81,19 +91,42 @@ def _listener(name: str, address: Config, routes: list[Config], http_filters: li
     return {"name": name, "address": address, "filter_chains": [chain]}
 
 
-def error_body(code: str, message: str) -> str:
+def _error(code: str, message: str) -> Config:
     """In the shape that providers' SDKs show."""
-    return json.dumps({"error": {"type": "passmuster_error", "code": code, "message": message}})
+    return {"error": {"type": "passmuster_error", "code": code, "message": message}}
+
+
+def error_body(code: str, message: str) -> str:
+    return json.dumps(_error(code, message))
+
+
+def _own_error(details: str, code: str, message: str) -> Config:
+    """Envoy's own words do not say who is away, and for a scorer it has none."""
+    condition = {
+        "@type": f"{EXTENSIONS}.access_loggers.filters.cel.v3.ExpressionFilter",
+        "expression": f"response.code_details.startsWith('{details}')",
+    }
+    return {
+        "filter": {"extension_filter": {"name": "cel", "typed_config": condition}},
+        "body_format_override": {"json_format": _error(code, f"passmuster: {message} (%RESPONSE_CODE_DETAILS%)")},
+    }
 
 
 def _routes(upstreams: Sequence[Upstream]) -> list[Config]:
     routes, paths = list(map(_route, upstreams)), [upstream.gateway_path for upstream in upstreams]
     if all(paths):
-        body = {"inline_string": error_body("not_found", f"the base URL must end in {' or '.join(paths)}")}
-        json_type = {"header": {"key": "content-type", "value": "application/json"}}
-        refusal = {"direct_response": {"status": 404, "body": body}, "response_headers_to_add": [json_type]}
-        routes.append({"match": {"prefix": "/"}} | refusal)
+        routes.append(_not_found({"prefix": "/"}, f"the base URL must end in {' or '.join(paths)}"))
+    if any(upstream.path for upstream in upstreams):
+        routes.insert(0, _not_found({"safe_regex": {"regex": _LEAVES_ITS_PATH}}, "a path may not have `..` in it"))
     return routes
+
+
+def _not_found(match: Config, message: str) -> Config:
+    return {
+        "match": match,
+        "direct_response": {"status": 404, "body": {"inline_string": error_body("not_found", message)}},
+        "response_headers_to_add": [{"header": {"key": "content-type", "value": "application/json"}}],
+    }
 
 
 def _route(upstream: Upstream) -> Config:
