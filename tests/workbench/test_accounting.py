@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from passmuster.authored.documents import dump_yaml
-from passmuster.workbench.data.literals import parse_literal
+from passmuster.exchange.printed import parse_literal
 from testbed.policies import resource
 from testbed.provider import Reply
 

@@ -99,7 +99,11 @@ def test_rows_of_units_and_totals_are_not_taken_for_empty_answers():
         ("answer,topic\na,b\n", "data.csv", "no column named 'output' or 'response'"),
         ("output,Output\na,b\n", "data.csv", "data.csv:1: two columns"),
         ("output\na\n".encode("utf-16"), "data.csv", "--encoding"),
-        ('[\n{"output": "a"}\n]', "data.json", "one JSON object on each line"),
+        (
+            '[\n{"output": "a"}\n{"output": "b"}]',
+            "data.json",
+            "data.json:3: neither one JSON value nor one JSON object on each line",
+        ),
         (b"PK\x03\x04", "data.xlsx", "save the sheet as CSV"),
         (b"\x1f\x8b\x08\0", "data.jsonl.gz", "unpack it first"),
     ],

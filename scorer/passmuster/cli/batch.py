@@ -11,7 +11,7 @@ import click
 from passmuster.application.scorer import Scorer
 from passmuster.checks.variables import PLACEHOLDER
 from passmuster.cli import options, pages
-from passmuster.cli.progress import Progress, interruptible
+from passmuster.cli.progress import Progress, interruptible, say_passed_over
 from passmuster.errors import InputError
 from passmuster.outside.declarations import Declarations, Provider
 from passmuster.workbench.data.rows import ANSWER_COLUMNS, PROMPT_COLUMNS, Row, prompt_part, read_rows, variables_of
@@ -65,7 +65,7 @@ def command(
     encoding: str,
     as_json: bool,
 ) -> None:
-    """Score each row of DATA, a CSV or JSONL file.
+    """Score each row of DATA, a CSV or JSONL file, or an exported log.
 
     Columns named like the fields of a score request are those fields, and the others are variables.
     Exits with 0 whatever the verdicts, and with 1 if a row could not be scored.
@@ -99,8 +99,9 @@ def command(
         asked = PLACEHOLDER.findall(template)
         judged = PROMPT_COLUMNS if stage else ANSWER_COLUMNS
         expected = list(dict.fromkeys([*asked, "question"])) if generator else judged
+        variables = [*variables_of(grader.scorer), *asked]
         rows = read_rows(
-            stream, str(data), [*variables_of(grader.scorer), *asked], expected=expected, encoding=encoding
+            stream, str(data), variables, expected=expected, encoding=encoding, passed_over=summary.passed_over
         )
         if stage:
             rows = (row._replace(fields=prompt_part(row.fields)) for row in rows)
@@ -116,6 +117,7 @@ def command(
             summary.add(record)
             progress.step(record.line, record.error)
         if summary.rows == summary.errors:
+            say_passed_over(summary.passed_over)
             raise InputError(f"{data}: no row could be scored" if summary.rows else f"{data} has no rows")
         if batch.journal and not (summary.errors or summary.check_errors):
             batch.journal.finish()

@@ -1,6 +1,7 @@
 """`passmuster calibrate`."""
 
 import sys
+from collections import Counter
 from contextlib import ExitStack, closing
 from itertools import islice
 from pathlib import Path
@@ -9,7 +10,7 @@ import click
 
 from passmuster.application.scorer import Scorer
 from passmuster.cli import options, pages
-from passmuster.cli.progress import Progress, interruptible
+from passmuster.cli.progress import Progress, interruptible, say_passed_over
 from passmuster.errors import InputError
 from passmuster.outside.declarations import Declarations
 from passmuster.policy.files import data_files
@@ -61,14 +62,17 @@ def command(
     calibrator = Calibrator(scorer)
     identity = calibrator.identity, Declarations.from_path(providers).to_document()
     batch = Batch(calibrator.grader, concurrency, identity=identity)
+    passed_over: Counter[str] = Counter()
     with interruptible(), ExitStack() as stack:
         if calibrator.grader.pays:
             batch.journal = stack.enter_context(closing(Journal(journal)))
         stream = stack.enter_context(open_input(data))
         progress = stack.enter_context(closing(Progress(data, stream)))
-        rows = read_rows(stream, str(data), [*variables_of(scorer), *calibrator.label_columns], encoding=encoding)
+        variables = [*variables_of(scorer), *calibrator.label_columns]
+        rows = read_rows(stream, str(data), variables, encoding=encoding, passed_over=passed_over)
         for record in stack.enter_context(closing(calibrator.add(rows, batch))):
             progress.step(record.line, record.error)
+    say_passed_over(passed_over)
     if batch.journal:
         click.echo(f"The judges' scores are kept in {journal}; remove it to ask them afresh.", err=True)
     scores = calibrator.scores
@@ -81,6 +85,7 @@ def command(
     figures = {
         "format": "passmuster.calibration/v1",
         "rows": calibrator.rows,
+        "passed_over": passed_over,
         "unusable": calibrator.unusable.to_list(),
         "graded": [one.to_dict() for one in scores],
     }

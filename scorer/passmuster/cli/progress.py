@@ -3,6 +3,7 @@
 import signal
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import BinaryIO
 import click
 
 from passmuster.cli.show import plain
+from passmuster.workbench.data.rows import about_passed_over
 
 
 @contextmanager
@@ -24,6 +26,11 @@ def interruptible() -> Iterator[None]:
         sys.exit(130)
     finally:
         signal.signal(signal.SIGTERM, previous)
+
+
+def say_passed_over(passed_over: Counter[str]) -> None:
+    if passed_over:
+        click.echo(plain(about_passed_over(passed_over)), err=True)
 
 
 class Progress:

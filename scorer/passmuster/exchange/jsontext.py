@@ -19,6 +19,7 @@ _LONE_SURROGATE = re.compile(
 # One call into C keeps every other thread waiting, so work on a large body is done in steps of about these sizes.
 _STEP_BYTES = limits.MIB
 _STEP_MARKS = 250_000
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _TOO_DEEP = f"JSON is nested deeper than the limit of {limits.JSON_DEPTH}"
 
 
@@ -46,6 +47,12 @@ def parse_json(data: bytes) -> Any:
         _pause_between_steps(data)
         _check_deepest(_parsed_levels(value))
     return value
+
+
+def parse_exactly(data: bytes) -> Any:
+    """As `parse_json`, which reads an integer past 64 bits as a float, but keeping every digit."""
+    value = parse_json(data)
+    return json.loads(_without_lone_surrogates(data)) if b"0" * 19 in data.translate(_DIGITS_AS_ZERO) else value
 
 
 def _pause_between_steps(data: bytes) -> None:

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from passmuster.exchange.edit import Replacement, replaced
-from passmuster.exchange.jsontext import parse_json, well_formed
+from passmuster.exchange.jsontext import parse_exactly, parse_json, well_formed
 from passmuster.exchange.response import Part, Response
 from passmuster.formats.base import Format
 from passmuster.formats.catalogue import FORMATS
@@ -18,7 +18,7 @@ from passmuster.formats.draft import Draft
 from passmuster.formats.fields import FREE_FORM
 from passmuster.formats.framing.base import BOM, Framing, dumps
 from passmuster.formats.framing.detect import framing_of
-from passmuster.formats.placed import Changes, Path, Place, PlacedJson, PlacedText, parse_exactly, placed, placed_text
+from passmuster.formats.placed import Changes, Path, Place, PlacedJson, PlacedText, placed, placed_text
 from passmuster.formats.read import read_json, read_response
 from passmuster.formats.stored import read_stored_values
 from passmuster.formats.stream import StreamReader

@@ -10,10 +10,7 @@ from operator import getitem
 from typing import Any
 
 from passmuster.exchange.edit import Replacement, merged, replaced
-from passmuster.exchange.jsontext import as_text, parse_json, well_formed
-
-_DIGITS_ALIKE = bytes.maketrans(b"123456789", b"000000000")
-
+from passmuster.exchange.jsontext import as_text, parse_exactly, well_formed
 
 Path = tuple[Any, ...]
 """The keys that lead to a value."""
@@ -60,16 +57,6 @@ def placed_text(text: str, place: Place, offset: int = 0) -> PlacedText:
     piece = PlacedText(text)
     piece.place, piece.offset = place, offset
     return piece
-
-
-def has_long_number(data: bytes) -> bool:
-    """orjson would read an integer past 64 bits as a float, and it must be written back as it was."""
-    return b"0" * 19 in data.translate(_DIGITS_ALIKE)
-
-
-def parse_exactly(data: bytes) -> Any:
-    value = parse_json(data)
-    return json.loads(data) if has_long_number(data) else value
 
 
 def text_of(value: Any) -> str:

@@ -12,10 +12,10 @@ from pydantic import BaseModel, Field, ValidationError
 
 from passmuster.authored.strict import describe, problems_in
 from passmuster.errors import InputError, RequestError, TooLargeError
+from passmuster.exchange.jsontext import parse_exactly
 from passmuster.exchange.verdicts import Verdict, withholds
 from passmuster.policy.resources import PolicyKey
 from passmuster.score_request import FIELDS, Exchange
-from passmuster.workbench.data.literals import parse_exact
 from passmuster.workbench.reports.cards import drops, judged_from
 from passmuster.workbench.runs.results import Judged, Record, Result
 from passmuster.workbench.shown import answers_of
@@ -87,7 +87,7 @@ class ReviewCase:
         try:
             return cls(orjson.loads(line))
         except orjson.JSONDecodeError:
-            return cls(parse_exact(line))  # orjson takes neither half a surrogate pair nor an enormous number.
+            return cls(parse_exactly(line))  # orjson takes neither half a surrogate pair nor an enormous number.
 
     @property
     def review(self) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from passmuster.exchange.jsontext import well_formed
+from passmuster.exchange.jsontext import parse_exactly, well_formed
 from passmuster.exchange.response import Response
 from passmuster.formats.base import Format
 from passmuster.formats.calls.base import CallPlace, CallsOf, Drops
@@ -14,7 +14,6 @@ from passmuster.formats.framing.base import BOM, Framing, dumps
 from passmuster.formats.framing.detect import framing_of
 from passmuster.formats.framing.sse import DONE
 from passmuster.formats.history import NOTE_OPENING
-from passmuster.formats.placed import parse_exactly
 from passmuster.formats.read import read_response
 
 _UNUSUAL = "the calls are not laid out as their format has them"

@@ -12,10 +12,9 @@ import orjson
 
 from passmuster.engine.decision import Decision
 from passmuster.errors import RequestError, TooLargeError
-from passmuster.exchange.jsontext import parse_json
+from passmuster.exchange.jsontext import parse_exactly, parse_json
 from passmuster.formats.fields import mapping
 from passmuster.formats.framing.base import BOM
-from passmuster.formats.placed import parse_exactly
 from passmuster.limits import MIB, REQUEST_BYTES
 from passmuster.scheduling.lanes import LOOP_BYTES, off_loop
 from passmuster.server.access import Caller

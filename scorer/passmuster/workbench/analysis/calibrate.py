@@ -3,6 +3,7 @@
 import math
 import statistics
 from bisect import bisect_left, insort
+from collections import deque
 from collections.abc import Generator, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -200,14 +201,15 @@ class Calibrator:
 
     def add(self, rows: Iterable[Row], batch: Batch) -> Generator[Record]:
         """Score the rows, and give each back with its error, if it has one."""
-        labels: dict[int, list[bool | None]] = {}
+        labels: deque[list[bool | None]] = deque()  # Records come back in the order of their rows.
 
         def unlabelled(row: Row) -> Row:
             """A label is no part of what is judged, so a row that is labelled anew is not paid for again."""
             given = row.fields.get("vars", {})
             try:
-                labels[row.line] = self._labels(given)
+                labels.append(self._labels(given))
             except ValueError as error:
+                labels.append([])
                 return row._replace(error=row.error or str(error))
             others = {name: value for name, value in given.items() if name not in self.label_columns}
             return row._replace(fields=row.fields | {"vars": others})
@@ -220,7 +222,7 @@ class Calibrator:
                 self.rows += 1
                 if record.error:
                     self.unusable.add(record.error, record)
-                for scores, good in zip_longest(self.scores, labels.pop(record.line, ())):
+                for scores, good in zip_longest(self.scores, labels.popleft()):
                     scores.add(record, good)
                 yield record
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from passmuster.errors import RequestError, TooLargeError
 from passmuster.exchange.jsontext import as_text, parse_json
+from passmuster.exchange.printed import parse_literal
 from passmuster.score_request import read_documents
-from passmuster.workbench.data.literals import parse_literal
 
 _NOT_MEASURED = ("", "-", "n/a", "#n/a", "na", "nan", "null", "none")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?P<group>[.,'’])\d{3})(?:(?P=group)\d{3})*(?:(?!(?P=group))[.,]\d+)?")

@@ -1,6 +1,7 @@
 """Rows of a data file as score requests."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, BinaryIO, NamedTuple
@@ -10,6 +11,10 @@ from passmuster.checks.variables import variables_in
 from passmuster.errors import RequestError
 from passmuster.score_request import FIELDS
 from passmuster.workbench.data.cells import read_cell
+from passmuster.workbench.data.logs.catalogue import HEADER_COLUMNS, entries_in
+from passmuster.workbench.data.logs.conversations import has_messages, with_messages_read
+from passmuster.workbench.data.logs.entries import Call
+from passmuster.workbench.data.logs.messages import with_called_tools
 from passmuster.workbench.data.tables import Line, read_table, restore, shape
 
 ANSWER_COLUMNS = ("output", "response")
@@ -20,6 +25,7 @@ RESULTS_FAMILY = "passmuster.results/"
 """How the `format` of a row that `batch` wrote begins."""
 
 _FIELD_BY_SHAPE = {shape(field): field for field in FIELDS}
+_ADDED_TO_LOGS = ("question", "request", "context", "reference", "namespace", "precomputed", "vars", "labels")
 _BODY_STARTS = ("{", "data:", "event:", ":")
 _TOTAL = re.compile(r"(?i)\s*(?:(?:grand |sub)?totals?|sum|average|mean):?\s*")
 
@@ -30,7 +36,7 @@ class Row(NamedTuple):
     """A score request. The columns that are not its fields are under `vars`."""
     error: str | None = None
     why_unanswered: str | None = None
-    """In the results of an earlier run, the error that left the row without an answer. It can still be asked again."""
+    """In a log or the results of an earlier run, what left the row without an answer. It can still be asked again."""
 
 
 class _BadCell(RequestError):
@@ -67,18 +73,38 @@ def read_rows(
     *,
     expected: Collection[str] = ANSWER_COLUMNS,
     encoding: str = "utf-8-sig",
+    passed_over: Counter[str] | None = None,
 ) -> Iterator[Row]:
-    """Raises InputError for a file that cannot be used at all. Columns match `variables` in any letter case."""
+    """Raises InputError for a file that cannot be used at all. Columns match `variables` in any letter case.
+
+    A line of a log may give several rows. Its entries that are no model call are counted in `passed_over`, by kind.
+    """
     reader = RowReader(variables)
-    for line in read_table(stream, name, expected, encoding):
-        try:
-            if line.error:
-                yield Row(line.number, {}, line.error)
-            else:
-                earlier = error_of(line) if "error" in line.cells and _is_result(line) else None
-                yield Row(line.number, reader.fields(line), None, earlier)
-        except RequestError as problem:
-            yield Row(line.number, problem.fields if isinstance(problem, _BadCell) else {}, str(problem))
+    for line in _unpaged(read_table(stream, name, expected, encoding, HEADER_COLUMNS)):
+        if (entries := entries_in(line.cells)) is None:
+            yield reader.row(line)
+            continue
+        for entry in entries:
+            if isinstance(entry, Call):
+                yield reader.logged_row(line, entry)
+            elif passed_over is not None:
+                passed_over[entry.kind] += 1
+
+
+def about_passed_over(passed_over: Counter[str]) -> str:
+    """A sentence, or nothing."""
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in passed_over.most_common(8))
+    return kinds and f"Passed over {passed_over.total():,} that are no model call: {kinds}."
+
+
+def _unpaged(lines: Iterator[Line]) -> Iterator[Line]:
+    """The APIs of Langfuse, LiteLLM and Phoenix give a page of rows under `data`."""
+    for line in lines:
+        page = line.cells.get("data")
+        if isinstance(page, list) and page and all(isinstance(row, dict) and entries_in(row) for row in page):
+            yield from (Line(line.number, row) for row in page)
+        else:
+            yield line
 
 
 def error_of(result: Line) -> str | None:
@@ -91,6 +117,37 @@ class RowReader:
         self._variables = {shape(name): name for name in variables}
         self._place = lru_cache(maxsize=1024)(self._find_place)
 
+    def row(self, line: Line) -> Row:
+        if line.error:
+            return Row(line.number, {}, line.error)
+        try:
+            earlier = error_of(line) if "error" in line.cells and _is_result(line) else None
+            return Row(line.number, self.fields(line), None, earlier)
+        except RequestError as problem:
+            return _bad_row(line, problem)
+
+    def logged_row(self, line: Line, call: Call) -> Row:
+        """A log's own columns, such as its timestamps, would keep a row from pairing with its like in another run."""
+        cells = {column: value for column, value in line.cells.items() if self._is_added(column)}
+        cells = {_FIELD_BY_SHAPE.get(shape(column), column): value for column, value in cells.items()}
+        cells |= {f"vars.{name}": value for name, value in call.metadata.items() if self._is_wanted(name)}
+        cells |= {name: value for name, value in call.fields.items() if value is not None}
+        try:
+            fields = self._convert(cells, None)
+        except RequestError as problem:
+            return _bad_row(line, problem)
+        has_answer = "output" in fields or "response" in fields
+        return Row(line.number, with_called_tools(fields), None, None if has_answer else call.why_unanswered)
+
+    def _is_added(self, column: str) -> bool:
+        """Whether a user put it beside what was logged, or the policy asks for it."""
+        if shape(column) in _FIELD_BY_SHAPE:
+            return shape(column) in _ADDED_TO_LOGS
+        return shape(column).startswith(("vars.", "labels.")) or self._is_wanted(column)
+
+    def _is_wanted(self, name: str) -> bool:
+        return shape(name) in self._variables and shape(name) not in _FIELD_BY_SHAPE
+
     def fields(self, line: Line) -> dict[str, Any]:
         """Raises RequestError."""
         cells = line.cells
@@ -101,7 +158,12 @@ class RowReader:
             return _without_output(fields) if "response" in fields or cells.get("error") else fields
         if isinstance(cells.get("review"), dict):
             return self._convert(_inputs_of_capture(cells), None) | _stage_of(cells)
-        fields = self._convert(cells, line.delimiter)
+        if has_messages(cells):
+            read = with_messages_read(cells, self._variables)
+            fields = self._convert(read, line.delimiter)
+            fields = fields if cells.get("request") else with_called_tools(fields)
+        else:
+            fields = self._convert(cells, line.delimiter)
         if isinstance(body := fields.get("response"), str) and not body.lstrip().startswith(_BODY_STARTS):
             raise _BadCell("'response' is for a provider's body; name a column of plain answers 'output'", fields)
         if cells.get("stage") == "prompt" and not (fields.get("output") or "response" in fields):
@@ -144,6 +206,10 @@ class RowReader:
             return "labels", key
         name = key if dot and shape(group) == "vars" else column
         return "vars", self._variables.get(shape(name), name)
+
+
+def _bad_row(line: Line, problem: RequestError) -> Row:
+    return Row(line.number, problem.fields if isinstance(problem, _BadCell) else {}, str(problem))
 
 
 def _is_result(line: Line) -> bool:

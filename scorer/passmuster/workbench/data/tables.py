@@ -13,13 +13,15 @@ from typing import Any, BinaryIO, NamedTuple
 
 from passmuster import limits
 from passmuster.errors import InputError, TooLargeError
-from passmuster.workbench.data.literals import parse_exact
+from passmuster.exchange.jsontext import parse_exactly
 
 JSONL_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _ARCHIVES = (".gz", ".zip", ".bz2", ".xz", ".zst")
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 20
+_PHOENIX_INDEX = "context.span_id"
+"""Its data frame has this both as its index and as a column."""
 _UNDECODED = "save the file as UTF-8, or give --encoding (cp1252 for Excel's CSV, utf-16 for its Unicode Text)"
 
 # A spreadsheet that splits on semicolons starts a new cell after each, so those places are defused too.
@@ -62,8 +64,10 @@ def open_input(path: Path) -> io.BufferedReader:
         raise InputError(f"{path}: {error.strerror}") from None
 
 
-def read_table(stream: BinaryIO, name: str, expected: Collection[str], encoding: str = "utf-8-sig") -> Iterator[Line]:
-    """The rows that are not empty. A CSV's header is the first line that has one of the `expected` columns."""
+def read_table(
+    stream: BinaryIO, name: str, expected: Collection[str], encoding: str = "utf-8-sig", also: Collection[str] = ()
+) -> Iterator[Line]:
+    """The rows that are not empty. A CSV's header is the first line with a column of `expected` or of `also`."""
     if PurePath(name).suffix.lower() in _WORKBOOKS:
         raise InputError(f"{name} is a workbook; save the sheet as CSV UTF-8")
     if PurePath(name).suffix.lower() in _ARCHIVES:
@@ -75,37 +79,61 @@ def read_table(stream: BinaryIO, name: str, expected: Collection[str], encoding:
             opening = list(islice(text, _TITLE_LINES))
             if opening and "\0" in opening[0][:4]:
                 raise UnicodeError
-            if is_jsonl(name):
-                yield from _jsonl(chain(opening, text), name)
+            if is_jsonl(name) and _is_one_document(opening):
+                yield from _document("".join(opening) + text.read(limits.REQUEST_BYTES), name)
+            elif is_jsonl(name):
+                yield from _jsonl(chain(opening, text))
             elif any(line.strip() for line in opening):
-                header = _find_header(opening, name, expected)
+                header = _find_header(opening, name, expected, also)
                 yield from _csv(chain(opening[header.end :], text), header)
         except UnicodeError:
             raise InputError(f"{name} is not {encoding.removesuffix('-sig')} text; {_UNDECODED}") from None
 
 
-def _jsonl(lines: Iterable[str], name: str) -> Iterator[Line]:
+def _is_one_document(opening: list[str]) -> bool:
+    first = next(filter(None, map(str.strip, opening)), "")
+    return first == "{" or first.startswith("[")
+
+
+def _document(text: str, name: str) -> Iterator[Line]:
+    """A list of rows, which go by their position, or one object that is spread over many lines."""
+    advice = "`jq -c '.[]?'` puts each row of a list on a line, and a file of those may have any size"
+    if len(text) > limits.REQUEST_BYTES:
+        raise InputError(f"{name} is one JSON value above the limit of {limits.REQUEST_BYTES >> 20} MiB; {advice}")
+    try:
+        rows = parse_exactly(text.encode())
+    except json.JSONDecodeError as error:
+        raise InputError(f"{name}:{error.lineno}: neither one JSON value nor one JSON object on each line") from None
+    except TooLargeError as error:
+        raise InputError(f"{name}: {error}; {advice}") from None
+    for number, row in enumerate(rows if isinstance(rows, list) else [rows], 1):
+        yield _json_line(number, row)
+
+
+def _json_line(number: int, value: Any) -> Line:
+    return Line(number, value) if isinstance(value, dict) else Line(number, {}, "not a JSON object")
+
+
+def _jsonl(lines: Iterable[str]) -> Iterator[Line]:
     for number, line in enumerate(lines, 1):
         if line.isspace():
             continue
         try:
-            value = parse_exact(line.encode())
+            value = parse_exactly(line.encode())
         except UnicodeEncodeError:
             yield Line(number, {}, f"it has bytes that are not text; {_UNDECODED}")
         except json.JSONDecodeError as error:
-            if number == 1 and (line.startswith("[") or line.strip() == "{"):
-                raise InputError(f"{name} must have one JSON object on each line; `jq -c '.[]?'` does that") from None
             yield Line(number, {}, f"not valid JSON at column {error.pos + 1}")
         except TooLargeError as error:
             yield Line(number, {}, str(error))
         else:
-            yield Line(number, value) if isinstance(value, dict) else Line(number, {}, "not a JSON object")
+            yield _json_line(number, value)
 
 
-def _find_header(opening: list[str], name: str, expected: Collection[str]) -> _Header:
+def _find_header(opening: list[str], name: str, expected: Collection[str], also: Collection[str]) -> _Header:
     csv.field_size_limit(limits.REQUEST_BYTES)
     starts = [start for start, line in enumerate(opening) if line.strip(_DELIMITERS + " \r\n")]
-    readings = (_as_header(opening, start, set(map(shape, expected))) for start in starts)
+    readings = (_as_header(opening, start, set(map(shape, (*expected, *also)))) for start in starts)
     if (header := next(filter(None, readings), None)) is None:
         first = next(line for line in opening if line.strip()).strip()
         wanted = " or ".join(map(repr, expected))
@@ -136,7 +164,7 @@ def _as_header(opening: list[str], start: int, shapes: set[str]) -> _Header | No
 def _check_unique(header: list[str], where: str) -> None:
     seen: set[str] = set()
     for column in filter(None, header):
-        if shape(column) in seen:
+        if shape(column) in seen and column != _PHOENIX_INDEX:
             raise InputError(f"{where}: two columns are named {column!r}; rename one of them")
         seen.add(shape(column))
 

@@ -3,6 +3,7 @@
 import io
 import json
 import threading
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -21,7 +22,14 @@ from passmuster.formats.messages import EXTENSION_KEYS
 from passmuster.outside.declarations import Declarations
 from passmuster.policy.cases import Case
 from passmuster.score_request import Exchange
-from passmuster.workbench.data.rows import ANSWER_COLUMNS, PROMPT_COLUMNS, Row, question_part, read_rows
+from passmuster.workbench.data.rows import (
+    ANSWER_COLUMNS,
+    PROMPT_COLUMNS,
+    Row,
+    about_passed_over,
+    question_part,
+    read_rows,
+)
 from passmuster.workbench.playground import saved_tests
 from passmuster.workbench.playground.catalogue import catalogue
 from passmuster.workbench.playground.drafts import Drafts, fingerprint
@@ -207,8 +215,13 @@ def _request(ask: _Ask) -> Json:
 def _read_table(table: _Table, encoding: str) -> Json:
     """A row with no answer can get one from a prompt. Until there is one, it has the error that `batch` gives."""
 
+    passed_over: Counter[str] = Counter()
+
     def rows(*expected: str) -> list[Row]:
-        found = read_rows(io.BytesIO(table.content), table.name, table.variables, expected=expected, encoding=encoding)
+        stream = io.BytesIO(table.content)
+        found = read_rows(
+            stream, table.name, table.variables, expected=expected, encoding=encoding, passed_over=passed_over
+        )
         return list(islice(found, TABLE_ROWS + 1))
 
     try:
@@ -218,7 +231,7 @@ def _read_table(table: _Table, encoding: str) -> Json:
     if len(found) > TABLE_ROWS:
         raise InputError(f"{table.name} has more than the limit of {TABLE_ROWS:,} rows; use `passmuster batch`")
     shown = [{"line": row.line, "fields": row.fields, "error": row.error, "lacks": _lack(row)} for row in found]
-    return {"rows": json.dumps(shown), "problem": problem}
+    return {"rows": json.dumps(shown), "problem": problem, "passedOver": about_passed_over(passed_over)}
 
 
 def _lack(row: Row) -> str | None:

@@ -19,7 +19,7 @@ from pydantic import ValidationError
 from passmuster import limits
 from passmuster.authored.strict import describe, problems_in
 from passmuster.errors import InputError, TooLargeError
-from passmuster.workbench.data.literals import parse_exact
+from passmuster.exchange.jsontext import parse_exactly
 from passmuster.workbench.playground.actions import Playground
 from passmuster.workbench.reports.page import stylesheet
 
@@ -115,6 +115,6 @@ class _Handler(BaseHTTPRequestHandler):
 
 def parsed_request(body: bytes) -> Any:
     try:
-        return parse_exact(body)
+        return parse_exactly(body)
     except (ValueError, TooLargeError):
         raise InputError("the request is not valid JSON, or is nested too deeply") from None

@@ -5,6 +5,7 @@ from itertools import compress
 
 from passmuster.exchange.verdicts import withholds
 from passmuster.workbench.analysis.stats import Rate, dollars
+from passmuster.workbench.data.rows import about_passed_over
 from passmuster.workbench.reports import parts
 from passmuster.workbench.reports.cards import Badge
 from passmuster.workbench.reports.page import Block, Cell, Figure, Heading, Note, Page, Table
@@ -32,6 +33,7 @@ def batch_page(summary: Summary, grader: Grader, manifest: Manifest) -> Page:
     about = f"{counted(summary.rows, 'row')}: {', '.join(facts)}. Withheld: {withheld.share} ({withheld.span})."
     if summary.cost_usd is not None:
         about += f" The answers cost {dollars(summary.cost_usd)}."
+    about = f"{about} {about_passed_over(summary.passed_over)}".rstrip()
     incomplete = summary.errors or summary.unmatched.count or summary.with_check_errors.count
     blocks = [
         *parts.with_missing_cards(_blocks(summary, grader, manifest)),

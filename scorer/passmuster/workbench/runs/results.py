@@ -130,7 +130,9 @@ class Record:
 
     @property
     def anchor(self) -> str:
-        return f"line-{self.line}-of-{self.run}" if self.run else f"line-{self.line}"
+        """One line of a log may hold many calls, which differ by their ids."""
+        parts = (self.line, "id" in self.fields and digest(self.fields["id"]).hex()[:8], self.run and f"of-{self.run}")
+        return "-".join(["line", *map(str, filter(None, parts))])
 
     @property
     def answered(self) -> Judged | None:

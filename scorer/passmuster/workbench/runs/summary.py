@@ -29,6 +29,8 @@ class CheckCases:
 class Summary:
     def __init__(self) -> None:
         self.rows = 0
+        self.passed_over: Counter[str] = Counter()
+        """The entries of a log that are no model call, by kind. They are not among the rows."""
         self.verdicts: dict[str, CaseList] = {one: CaseList(100 if one == "allow" else 400) for one in VERDICTS}
         self.not_scored = CaseList(100)
         self.unmatched = CaseList()
@@ -97,6 +99,7 @@ class Summary:
         return {
             "rows": self.rows,
             "not_scored": self.errors,
+            "passed_over": self.passed_over,
             "unmatched": self.unmatched.count,
             "with_check_errors": self.with_check_errors.count,
             "verdicts": {verdict: cases.count for verdict, cases in self.verdicts.items() if cases.count},

@@ -31,6 +31,7 @@ export class Table {
     $("table-file").value = "";
     if (content === false) throw new Error(`${chosen.name} is larger than the limit of ${MOST_MIB} MiB; use passmuster batch.`);
     Object.assign(this, await this.read({ name: chosen.name, content }));
+    if (this.passedOver) notify("", this.passedOver);
     $("table-filter").value = "";
     this.forget();
     this.draw(ROWS_AT_A_TIME);
@@ -40,9 +41,9 @@ export class Table {
   /** Columns are matched to the variables in use, so the file is read again when those change. */
   async read(file) {
     const variables = this.app.variables();
-    const { rows, problem } = await call("read-table", { ...file, variables });
+    const { rows, problem, passedOver } = await call("read-table", { ...file, variables });
     const entries = parseExact(rows).map(({ fields, ...about }) => ({ ...about, given: fields }));
-    return { file, entries, problem, readWith: variables.join() };
+    return { file, entries, problem, passedOver, readWith: variables.join() };
   }
 
   /** The row's own answer, or else the one that was fetched for the prompt as it now stands. */

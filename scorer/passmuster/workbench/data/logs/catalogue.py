@@ -1,0 +1,48 @@
+"""Which program wrote a row, told by its columns."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from passmuster.workbench.data.logs import batches, langfuse, litellm, spans
+from passmuster.workbench.data.logs.entries import Cells, Entry
+from passmuster.workbench.data.tables import shape
+
+HEADER_COLUMNS = ("messages", "span_kind", "trace_id", "call_type", "custom_id", "bookmarked")
+"""Any of these marks the header of a CSV that may have no column of answers."""
+_AS_WRITTEN = "attributes."
+
+
+class _Log(NamedTuple):
+    columns: set[str]
+    """By their `shape`, under which the functions get them."""
+    read: Callable[[Cells], Iterator[Entry]]
+    is_its: Callable[[Cells], bool] = bool
+
+
+_LOGS = (
+    _Log({"resourcespans"}, spans.otlp),
+    _Log({"resourcelogs"}, spans.otlp),
+    _Log({"resourcemetrics"}, spans.otlp),
+    _Log({"spankind"}, spans.phoenix, spans.is_phoenixs),
+    _Log({"type", "traceid"}, langfuse.observation, langfuse.is_observation),
+    _Log({"type", "input", "starttime"}, langfuse.observation, langfuse.is_observation),
+    _Log({"input", "output", "timestamp", "bookmarked"}, langfuse.trace),
+    _Log({"calltype", "response"}, litellm.call, litellm.is_logged_call),
+    _Log({"customid", "response"}, batches.openai, batches.is_openais),
+    _Log({"customid", "result"}, batches.anthropic, batches.is_anthropics),
+)
+
+
+def entries_in(cells: Cells) -> Iterator[Entry] | None:
+    """None for a row that is from no log."""
+    if logs := _logs_with(tuple(cells)):
+        shaped = {name if name.startswith(_AS_WRITTEN) else shape(name): value for name, value in cells.items()}
+        return next((log.read(shaped) for log in logs if log.is_its(shaped)), None)
+    return None
+
+
+@lru_cache(maxsize=256)
+def _logs_with(columns: tuple[str, ...]) -> list[_Log]:
+    shapes = set(map(shape, columns))
+    return [log for log in _LOGS if log.columns <= shapes]

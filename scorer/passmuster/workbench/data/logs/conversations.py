@@ -1,0 +1,86 @@
+"""Rows of people's own files that hold messages: a conversation in one column, or a model's turn as the output."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from passmuster.errors import RequestError
+from passmuster.formats.fields import listed, mapping
+from passmuster.workbench.data.logs.entries import Cells, decoded
+from passmuster.workbench.data.logs.messages import (
+    answered,
+    asked,
+    is_conversation,
+    is_turn,
+    request_of,
+    response_of,
+    split_answer,
+)
+from passmuster.workbench.data.tables import shape
+
+_BESIDE_MESSAGES = ("system", "tools", "functions", "tool_choice", "response_format")
+_STARTS_AS_MESSAGES = re.compile(r"""\s*\[\s*\{.*?["'“‘]role["'”’]""", re.DOTALL)
+_STARTS_AS_JSON = re.compile(r"\s*[\[{]")
+_OF_A_TURN = re.compile("assistant|tool_calls|_call[\"']|chat\\.completion")
+
+
+def has_messages(cells: Cells) -> bool:
+    """A quick first test, which nearly every row of plain text fails."""
+    conversations, outputs = _columns_to_try(tuple(cells))
+    return any(_may_be_json(cells[name]) for name in conversations) or any(
+        _may_be_turn(cells[name]) for name in outputs
+    )
+
+
+@lru_cache(maxsize=256)
+def _columns_to_try(columns: tuple[str, ...]) -> tuple[list[str], list[str]]:
+    conversations = [name for name in columns if shape(name) in ("messages", "input")]
+    return conversations, [name for name in columns if shape(name) == "output"]
+
+
+def _may_be_json(value: Any) -> bool:
+    return bool(_STARTS_AS_JSON.match(value)) if isinstance(value, str) else isinstance(value, dict | list)
+
+
+def _may_be_turn(output: Any) -> bool:
+    return _may_be_json(output) and (not isinstance(output, str) or bool(_OF_A_TURN.search(output)))
+
+
+def with_messages_read(cells: Cells, variables: Cells) -> Cells:
+    """The row with `request` and `response` in place of its messages. Raises RequestError.
+
+    A column stays too if its shape is among the `variables` in use.
+    """
+    row, columns = dict(cells), {shape(column): column for column in cells}
+    request, response = (columns.setdefault(name, name) for name in ("request", "response"))
+
+    def get(name: str) -> Any:
+        return row.get(columns.get(shape(name), name))
+
+    def take(name: str) -> Any:
+        return get(name) if shape(name) in variables else row.pop(columns.get(shape(name), name), None)
+
+    if _may_be_turn(get("output")) and not get("response") and _is_logged_answer(turn := decoded(get("output"))):
+        del row[columns["output"]]
+        row[response] = answered(turn).get("response", turn)
+    if get("request"):
+        return row
+    if is_conversation(messages := decoded(get("messages"))):
+        take("messages")
+        earlier, last = split_answer(messages)
+        output = get("output")
+        if not (output or get("response")) and last:
+            row[response], messages = response_of(last), earlier
+        elif last and (last[-1].get("content") == output or response_of(last) == get("response")):
+            messages = earlier
+        beside = {name: decoded(take(name)) for name in _BESIDE_MESSAGES if get(name)}
+        row[request] = beside | request_of(messages)
+    elif isinstance(messages, str) and _STARTS_AS_MESSAGES.match(messages):
+        raise RequestError("'messages' is cut off or damaged: it is neither JSON nor a list as Python prints it")
+    elif is_conversation(listed(mapping(given := decoded(get("input"))).get("messages", given))):
+        row[request] = asked(take("input"))["request"]
+    return row
+
+
+def _is_logged_answer(value: Any) -> bool:
+    return is_turn(value) or mapping(value).get("object") in ("chat.completion", "response")
