@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from passmuster.exchange.jsontext import as_text
@@ -17,7 +18,7 @@ class Call(NamedTuple):
     """Those of a score request."""
     why_unanswered: str = "the log holds no answer for this call"
     """Counts only if `fields` has no answer."""
-    metadata: Cells = {}
+    metadata: Cells = MappingProxyType({})
     """What the application logged with it, which is where a label or a variable may be."""
 
 
