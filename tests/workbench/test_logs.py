@@ -190,7 +190,11 @@ def test_latency_is_in_milliseconds_and_added_columns_are_kept(logged):
 def test_a_frame_saved_with_its_index_and_a_span_named_like_a_column():
     reasoning = {"message.contents": [{"message_content.type": "reasoning", "message_content.text": "Hm."}]}
     frame = FRAME | {"name": "Response", "attributes.llm.output_messages": [reasoning, in_phoenix(REFUND)]}
-    text = as_csv([{"INDEX": "a"} | frame], repr).replace("INDEX", "context.span_id")
+    text = (
+        as_csv([{"INDEX": "a"} | frame], repr)
+        .replace("INDEX", "context.span_id")
+        .replace("attributes.llm", "Attributes.LLM")
+    )
     [row] = read_rows(io.BytesIO(text.encode()), "spans.csv")
     assert calls_in(row) == [("refund", {"amount": 5000})]
 
@@ -226,6 +230,8 @@ def test_batch_results_give_their_answers_and_their_failures():
         (otlp({"gen_ai.operation.name": "chat"}), "CAPTURE_MESSAGE_CONTENT"),
         (SPAN | {"attributes.output.value": "__REDACTED__"}, "hide the answer"),
         (LANGFUSE | {"level": "ERROR", "statusMessage": "Busy", "output": "Busy"}, "failed: Busy"),
+        (LANGFUSE | {"output": json.dumps(REFUND)[:-9]}, "'output' is cut off"),
+        (LANGFUSE | {"input": json.dumps(HISTORY)[:-9]}, "'input' is cut off"),
         (LANGFUSE | {"output": None}, "no answer"),
         (LITELLM | {"response": {"text": "redacted-by-litellm"}}, "did not log the text"),
         (LITELLM | {"response": "Dear... (litellm_truncated skipped 9 chars) ...bye"}, "cut the text short"),
@@ -244,6 +250,7 @@ def test_a_call_without_its_whole_answer_is_not_judged(bench, logged, why):
     [
         {"output": '{"name": "Ann", "role": "assistant"}', "input": "[1, 2]"},
         {"output": '[{"type": "phone_call", "status": "missed"}]'},
+        {"output": '{"name": "Ann", "role": "assistant"'},
         {"output": "Hi", "messages": "3"},
         {"output": "Hi", "type": "faq", "trace_id": "t"},
         {"output": "Hi", "span_kind": "LLM", "custom_id": "1", "result": "fine"},

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from passmuster.exchange.printed import printed_as_json
+
 _KEY_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|_")
-_PRINTED_VALUE = re.compile(r"""'((?:[^'\\]|\\.)*+)'?|"(?:[^"\\]|\\.)*+"?|True|False|None""")
 _FLAGS = {"true": "yes", "false": "no"}
 """Many tools write these as strings."""
 
@@ -52,17 +53,11 @@ def _loaded(text: str) -> object:
         return None
     # A tool that is written in Python often returns `str(result)`.
     if body.lstrip("[{ \r\n\t").startswith("'") and "{" in body.partition("'")[0]:
-        body = _PRINTED_VALUE.sub(_as_json, body)
+        body = printed_as_json(body)
     try:
         return json.loads(body, parse_int=str, parse_float=str)
     except (ValueError, RecursionError):
         return None
-
-
-def _as_json(value: re.Match[str]) -> str:
-    if value[1] is None:
-        return {"True": "true", "False": "false", "None": "null"}.get(value[0], value[0])
-    return '"' + value[1].replace("\\'", "'").replace('"', '\\"') + '"'
 
 
 def lines(text: str) -> list[str]:

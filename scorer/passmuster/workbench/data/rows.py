@@ -12,7 +12,7 @@ from passmuster.errors import RequestError
 from passmuster.score_request import FIELDS
 from passmuster.workbench.data.cells import read_cell
 from passmuster.workbench.data.logs.catalogue import HEADER_COLUMNS, entries_in
-from passmuster.workbench.data.logs.conversations import has_messages, with_messages_read
+from passmuster.workbench.data.logs.conversations import has_messages, refuse_damaged, with_messages_read
 from passmuster.workbench.data.logs.entries import Call
 from passmuster.workbench.data.logs.messages import with_called_tools
 from passmuster.workbench.data.tables import Line, read_table, restore, shape
@@ -133,6 +133,7 @@ class RowReader:
         cells |= {f"vars.{name}": value for name, value in call.metadata.items() if self._is_wanted(name)}
         cells |= {name: value for name, value in call.fields.items() if value is not None}
         try:
+            refuse_damaged({"input": call.fields.get("question"), "output": call.fields.get("output")})
             fields = self._convert(cells, None)
         except RequestError as problem:
             return _bad_row(line, problem)

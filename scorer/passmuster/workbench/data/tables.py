@@ -164,7 +164,7 @@ def _as_header(opening: list[str], start: int, shapes: set[str]) -> _Header | No
 def _check_unique(header: list[str], where: str) -> None:
     seen: set[str] = set()
     for column in filter(None, header):
-        if shape(column) in seen and column != _PHOENIX_INDEX:
+        if shape(column) in seen and shape(column) != shape(_PHOENIX_INDEX):
             raise InputError(f"{where}: two columns are named {column!r}; rename one of them")
         seen.add(shape(column))
 

@@ -10,7 +10,6 @@ from passmuster.workbench.data.tables import shape
 
 HEADER_COLUMNS = ("messages", "span_kind", "trace_id", "call_type", "custom_id", "bookmarked")
 """Any of these marks the header of a CSV that may have no column of answers."""
-_AS_WRITTEN = "attributes."
 
 
 class _Log(NamedTuple):
@@ -37,9 +36,14 @@ _LOGS = (
 def entries_in(cells: Cells) -> Iterator[Entry] | None:
     """None for a row that is from no log."""
     if logs := _logs_with(tuple(cells)):
-        shaped = {name if name.startswith(_AS_WRITTEN) else shape(name): value for name, value in cells.items()}
+        shaped = {_key(name): value for name, value in cells.items()}
         return next((log.read(shaped) for log in logs if log.is_its(shaped)), None)
     return None
+
+
+def _key(column: str) -> str:
+    """An attribute's name needs its underscores."""
+    return column.lower() if shape(column).startswith("attributes.") else shape(column)
 
 
 @lru_cache(maxsize=256)

@@ -19,7 +19,10 @@ from passmuster.workbench.data.logs.messages import (
 from passmuster.workbench.data.tables import shape
 
 _BESIDE_MESSAGES = ("system", "tools", "functions", "tool_choice", "response_format")
-_STARTS_AS_MESSAGES = re.compile(r"""\s*\[\s*\{.*?["'“‘]role["'”’]""", re.DOTALL)
+_STARTS_AS_MESSAGE = re.compile(
+    r"""(?s)\s*+[\[{](?=.*?\b(?:content|parts|tool_calls)["'”’]:)"""
+    r""".*?["'“‘]role["'”’]:\s*+["'“‘](?:system|user|assistant)["'”’]"""
+)
 _STARTS_AS_JSON = re.compile(r"\s*[\[{]")
 _OF_A_TURN = re.compile("assistant|tool_calls|_call[\"']|chat\\.completion")
 
@@ -63,6 +66,7 @@ def with_messages_read(cells: Cells, variables: Cells) -> Cells:
     if _may_be_turn(get("output")) and not get("response") and _is_logged_answer(turn := decoded(get("output"))):
         del row[columns["output"]]
         row[response] = answered(turn).get("response", turn)
+    refuse_damaged({name: get(name) for name in ("messages", "input", "output")})
     if get("request"):
         return row
     if is_conversation(messages := decoded(get("messages"))):
@@ -75,11 +79,16 @@ def with_messages_read(cells: Cells, variables: Cells) -> Cells:
             messages = earlier
         beside = {name: decoded(take(name)) for name in _BESIDE_MESSAGES if get(name)}
         row[request] = beside | request_of(messages)
-    elif isinstance(messages, str) and _STARTS_AS_MESSAGES.match(messages):
-        raise RequestError("'messages' is cut off or damaged: it is neither JSON nor a list as Python prints it")
     elif is_conversation(listed(mapping(given := decoded(get("input"))).get("messages", given))):
         row[request] = asked(take("input"))["request"]
     return row
+
+
+def refuse_damaged(cells: Cells) -> None:
+    """A spreadsheet cuts a long cell off. Read as prose, the rest would hide a tool call from the rules on it."""
+    for name, text in cells.items():
+        if isinstance(text, str) and _STARTS_AS_MESSAGE.match(text) and isinstance(decoded(text), str):
+            raise RequestError(f"{name!r} is cut off or damaged: it begins as a message, but is not valid JSON")
 
 
 def _is_logged_answer(value: Any) -> bool:

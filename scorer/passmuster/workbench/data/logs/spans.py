@@ -9,6 +9,7 @@ from passmuster.workbench.data.logs.attributes import entry_of
 from passmuster.workbench.data.logs.entries import Cells, Entry, NoCall, decoded, elapsed_ms, failure, object_in
 
 _DETAILS_EVENT = "gen_ai.client.inference.operation.details"
+_LISTS = [f"attributes.llm.{name}" for name in ("input_messages", "output_messages", "tools", "prompts", "choices")]
 
 
 def otlp(cells: Cells) -> Iterator[Entry]:
@@ -35,7 +36,7 @@ def is_phoenixs(cells: Cells) -> bool:
 def phoenix(cells: Cells) -> Iterator[Entry]:
     """A span from its API, or a row of its data frame, where each attribute is a column."""
     attributes = {
-        name.removeprefix("attributes."): decoded(value) if name.startswith("attributes.llm.") else value
+        name.removeprefix("attributes."): decoded(value) if name in _LISTS else value
         for name, value in cells.items()
         if value is not None and value != ""
     }
