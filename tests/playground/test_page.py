@@ -200,3 +200,11 @@ def test_a_table_in_the_named_encoding_clears_the_complaint_about_the_last_one(b
         attach(page, "excel.csv", "output\nCafé\n".encode("cp1252"))
         expect(page.locator("#table .answer")).to_have_text(["Café"])
         expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_a_log_gives_a_row_for_each_model_call_and_says_what_it_passed_over(browser, serve, policy):
+    call = {"traceId": "t", "type": "GENERATION", "output": {"role": "assistant", "content": "At six."}}
+    with open_page(browser, serve(policy).url) as page:
+        attach(page, "observations.json", json.dumps([call | {"type": "TOOL"}, call]).encode())
+        expect(page.locator("#table .answer")).to_have_text(["At six."])
+        expect(page.locator("#notice")).to_contain_text("Passed over 1 ")

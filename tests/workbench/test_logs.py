@@ -275,7 +275,7 @@ def test_batch_judges_each_span_of_a_line_and_counts_the_others(bench):
     assert summary["passed_over"] == {"invoke_agent": 1, "other": 1}
     assert [result["verdict"] for result in bench.read("results.jsonl")] == ["block", "allow"]
     report = Path("report.html").read_text()
-    assert "Passed over 2 that are no model call" in report
+    assert "Passed over 2 with no model call" in report
     assert len({part.partition('"')[0] for part in report.split('id="line-')[1:]}) == 2
 
 

@@ -101,7 +101,7 @@ def test_a_masked_answer_counts_as_itself_and_stands_beside_the_original(bench, 
     assert {name: cases["count"] for name, cases in found["decided_by"].items()} == {"ban": 1, "pii": 1}
     with report(browser) as page:
         assert page.locator("h1").inner_text() == "1 of 2 answers withheld and 1 masked"
-        original, masked = page.locator("#line-1 pre").all()
+        original, masked = page.locator("[id^=line-1-] pre").all()
         assert (original.inner_text(), masked.inner_text()) == (texts[1], "Write to [EMAIL].")
         assert original.bounding_box()["y"] == masked.bounding_box()["y"]
     assert bench.json("compare old.csv new.csv")["flips"]["newly_masked"]["count"] == 1

@@ -94,7 +94,7 @@ def read_rows(
 def about_passed_over(passed_over: Counter[str]) -> str:
     """A sentence, or nothing."""
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in passed_over.most_common(8))
-    return kinds and f"Passed over {passed_over.total():,} that are no model call: {kinds}."
+    return kinds and f"Passed over {passed_over.total():,} with no model call: {kinds}."
 
 
 def _unpaged(lines: Iterator[Line]) -> Iterator[Line]:

@@ -23,30 +23,24 @@ _STARTS_AS_MESSAGE = re.compile(
     r"""(?s)\s*+[\[{](?=.*?\b(?:content|parts|tool_calls)["'”’]:)"""
     r""".*?["'“‘]role["'”’]:\s*+["'“‘](?:system|user|assistant)["'”’]"""
 )
-_STARTS_AS_JSON = re.compile(r"\s*[\[{]")
 _OF_A_TURN = re.compile("assistant|tool_calls|_call[\"']|chat\\.completion")
 
 
 def has_messages(cells: Cells) -> bool:
     """A quick first test, which nearly every row of plain text fails."""
-    conversations, outputs = _columns_to_try(tuple(cells))
-    return any(_may_be_json(cells[name]) for name in conversations) or any(
-        _may_be_turn(cells[name]) for name in outputs
-    )
+    for column, is_output in _columns_to_try(tuple(cells)):
+        value = cells[column]
+        if not isinstance(value, str):
+            if isinstance(value, dict | list):
+                return True
+        elif value.lstrip().startswith(("[", "{")) and (not is_output or _OF_A_TURN.search(value)):
+            return True
+    return False
 
 
 @lru_cache(maxsize=256)
-def _columns_to_try(columns: tuple[str, ...]) -> tuple[list[str], list[str]]:
-    conversations = [name for name in columns if shape(name) in ("messages", "input")]
-    return conversations, [name for name in columns if shape(name) == "output"]
-
-
-def _may_be_json(value: Any) -> bool:
-    return bool(_STARTS_AS_JSON.match(value)) if isinstance(value, str) else isinstance(value, dict | list)
-
-
-def _may_be_turn(output: Any) -> bool:
-    return _may_be_json(output) and (not isinstance(output, str) or bool(_OF_A_TURN.search(output)))
+def _columns_to_try(columns: tuple[str, ...]) -> list[tuple[str, bool]]:
+    return [(name, shape(name) == "output") for name in columns if shape(name) in ("messages", "input", "output")]
 
 
 def with_messages_read(cells: Cells, variables: Cells) -> Cells:
@@ -63,7 +57,7 @@ def with_messages_read(cells: Cells, variables: Cells) -> Cells:
     def take(name: str) -> Any:
         return get(name) if shape(name) in variables else row.pop(columns.get(shape(name), name), None)
 
-    if _may_be_turn(get("output")) and not get("response") and _is_logged_answer(turn := decoded(get("output"))):
+    if not get("response") and _is_logged_answer(turn := decoded(get("output"))):
         del row[columns["output"]]
         row[response] = answered(turn).get("response", turn)
     refuse_damaged({name: get(name) for name in ("messages", "input", "output")})
