@@ -96,6 +96,10 @@ def test_personal_data_is_replaced_by_its_own_kind(before, value):
         ("It goes to 221B Baker Street, London NW1 6XE.", ["Baker", "London", "NW1"]),
         ("It goes to 1600 Pennsylvania Ave, Springfield, IL 62704.", ["Pennsylvania", "Springfield", "62704"]),
         ("Es geht an Goethestraße 12, 10115 Berlin.", ["Goethe", "10115", "Berlin"]),
+        ("It is booked for Karen Norris and Joaquín P. Ibarra.", ["Karen", "Norris", "Joaquín", "Ibarra"]),
+        ("Your user ID is **kx_okonkwo_tobenna**.", ["kx_", "okonkwo"]),
+        ("It is under sophia_martinez_7557.", ["sophia", "martinez", "7557"]),
+        ('{"a": 1, "customer_id": "C-88213"}', ["88213"]),
         ("Dear Max, your parcel is late.", ["Max"]),
         ("Il va au 8 rue de Rivoli, 75001 Paris.", ["Rivoli", "75001"]),
         ("You were born on 17/03/1984, Mr Okonkwo.", ["17/03", "1984", "Okonkwo"]),
@@ -106,6 +110,19 @@ def test_what_pii_does_not_look_for_is_replaced_too(text, gone):
     output = made({"output": text}, SHORT).input["output"]
     assert output.split()[0] == text.split()[0]
     assert [word for word in gone if word in output] == []
+
+
+def test_what_only_looks_like_a_name_or_an_id_stays():
+    text = "Your account number is missing. Set max_tokens for New York. Will you ask for user id 12?"
+    assert made({"output": text}, SHORT).input["output"] == text
+    output = made({"output": "It has the Victoria Guarantee."}, BAN).input["output"]
+    assert output.endswith(" Guarantee.")
+
+
+def test_a_long_answer_with_no_hit_keeps_only_the_opening_that_the_result_needs():
+    text = "This is a sentence. " * 5000
+    assert len(made({"output": text}, SHORT | {"config": {"max": 3000}}).input["output"]) == 3019
+    assert len(made({"output": text}, BAN).input["output"]) == 2019
 
 
 def test_a_value_that_the_policy_names_stays_and_a_domain_where_it_decides():

@@ -51,6 +51,8 @@ class Inventor:
                 return f"{self._random.randint(1, 999)} {pick(_SURNAMES)} {pick(('Street', 'Road', 'Avenue'))}"
             case "town":
                 return pick(_SURNAMES) + pick(Addresses.city_suffixes)
+            case "id":
+                return "".join(map(self._like, value))
             case "date":
                 return re.sub(r"\d+", lambda number: self._in_date(number[0]), value)
         return self._scrambled(value, kind)

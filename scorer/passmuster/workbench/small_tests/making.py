@@ -105,14 +105,19 @@ def _with_made_up_values(
 ) -> ScoreFields:
     """Values are also looked for in the whole case, as what was cut may be what told their kind."""
     written = "\n".join(_texts_in([spec.to_document() | {"tests": []} for spec in specs])).lower()
+
+    def is_named(value: str) -> bool:
+        return value.lower() in written and bool(occurring({value.lower(): ""}).search(written))
+
     found = personal_values([whole, small, answers_of(offline_exchange(whole))])
-    # What the policy itself names is in Git already.
-    values = {value: kind for value, kind in found if not occurring({value.lower(): kind}).search(written)}
+    # What the policy itself names is in Git already, be it a whole value or one word of a name.
+    values = {value: kind for value, kind in dict(found).items() if not is_named(value)}
     used: set[str] = set()
     replaced(small, {word: word for value in values for word in (value, *value.split())}, used)
     needed = {value: kind for value, kind in values.items() if kind == "name" or value in used}
     for attempt in range(_INVENTIONS):
         table = Inventor(keep_domains=attempt >= _INVENTIONS // 2).stand_ins(needed)
+        table = {value: new for value, new in table.items() if not is_named(value)}
         candidate: ScoreFields = replaced(small, table, used := set())
         if (not used or gives_the_result(candidate)) and not _still_says(candidate, values):
             return candidate

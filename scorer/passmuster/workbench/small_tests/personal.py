@@ -1,7 +1,7 @@
 """Finding what in a case may be about a real person.
 
-This finds more than `pii` does, as replacing too much costs nothing: addresses, birth dates, and whatever a JSON key
-names as personal.
+This finds more than `pii` does, as replacing too much costs nothing: full names, user ids, addresses, birth dates,
+and whatever a JSON key names as personal.
 """
 
 import json
@@ -9,6 +9,8 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 from passmuster.text import dates
@@ -32,14 +34,24 @@ _AFTER_STREET = re.compile(
 _BIRTH = re.compile(r"(?i)\b(?:born|birth|d\.?o\.?b|gebor|geburt|geboorte|née?\b|naissance|nacimiento|nasc|urodz)")
 _YEARS_BACK = 5
 """An older date is seldom that of an order or a booking, whatever the words around it."""
+_OWNER = r"(?:user|customer|client|account|member|patient|employee)"
 _KEYS = {
     "name": r"(?:first|last|full|given|family|middle|sur|customer|patient|contact|user|holder|guest)name|cardholder",
     "street": r".*(?<!ip)(?<!mail)(?:address|street)(?:line)?\d?|line\d",
     "town": r"city|town",
     "date": r"dob|.*birth.*",
+    "id": rf"{_OWNER}(?:id|number|no)|login",
     "number": r"zip(?:code)?|post(?:al)?code|.*(?:phone|mobile|passport|ssn|taxid|licen[cs]e)(?:number|no)?",
 }
 _FULL_NAME = re.compile(rf"{_WORD}(?: {_WORD}){{1,3}}")
+_SHORTEST_ID = 4
+"""A shorter one would be replaced in every count and price."""
+_NAMED_ID = re.compile(
+    rf"(?i)\b{_OWNER} ?(?:id|name|number)(?: is)?[\s:#*`'\"]{{1,6}}(?=[\w.-]{{0,60}}[\d_])(\w[\w.-]+\w)"
+)
+_MAYBE_ID = re.compile(r"\b([A-Za-z]{2,20})[_.][A-Za-z]{2,30}[_.]?\d+\b")
+_MAYBE_NAME = re.compile(r"\b(?=(([A-ZÀ-Þ]\w{2,20}) (?:[A-Z]\. )?[A-ZÀ-Þ][^\W\dA-Z][\w-]*))")
+_LOCALES = ("en_US", "en_GB", "en_IN", "de_DE", "es_ES", "fr_FR", "it_IT", "nl_NL", "pl_PL", "pt_BR", "sv_SE", "tr_TR")
 
 
 def personal_values(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
@@ -57,7 +69,7 @@ def personal_values(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
         yield from (found := list(_in_text(text)))
         kind = next((kind for kind, names in _KEYS.items() if re.fullmatch(names, key)), None)
         kind = kind or ("name" if key in ("name", "customer", "recipient") and _FULL_NAME.fullmatch(text) else None)
-        if kind and not found:
+        if kind and not found and (kind != "id" or len(text) >= _SHORTEST_ID):
             yield text, kind
 
 
@@ -70,6 +82,9 @@ def json_in(value: Any) -> Any:
 
 def _in_text(text: str) -> Iterator[tuple[str, str]]:
     yield from ((text[start:end], kind) for start, end, kind in private_values(text))
+    yield from ((found[1], "id") for found in _NAMED_ID.finditer(text) if len(found[1]) >= _SHORTEST_ID)
+    yield from ((found[0], "id") for found in _MAYBE_ID.finditer(text) if found[1].title() in _given_names())
+    yield from ((found[1], "name") for found in _MAYBE_NAME.finditer(text) if found[2] in _given_names())
     for street in _STREET.finditer(text):
         yield street[0], "street"
         if (rest := _AFTER_STREET.match(text, street.end())) and len(rest["town"]) > 2:
@@ -79,3 +94,9 @@ def _in_text(text: str) -> Iterator[tuple[str, str]]:
         is_old = found.year and found.year <= date.today().year - _YEARS_BACK
         if is_old or _BIRTH.search(text, max(found.start - 40, 0), found.start):
             yield text[found.start : found.end], "date"
+
+
+@cache
+def _given_names() -> frozenset[str]:
+    lists = (import_module(f"faker.providers.person.{locale}").Provider.first_names for locale in _LOCALES)
+    return frozenset(name for names in lists for name in names)

@@ -1,6 +1,7 @@
 """Cutting a score request down for as long as it gives the same result."""
 
 import json
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -14,6 +15,7 @@ from passmuster.text import sentences
 ScoreFields = dict[str, Any]
 T = TypeVar("T")
 
+_LONG_ANSWER = 2000
 _SKELETON = frozenset(
     "role type name id call_id tool_call_id tool_use_id function content text arguments input output message".split()  # noqa: SIM905
 )
@@ -21,7 +23,9 @@ _SKELETON = frozenset(
 
 
 def shrunk(fields: ScoreFields, holds: Callable[[ScoreFields], bool], spared: Collection[str]) -> ScoreFields:
-    """The `spared` fields lose no text. The others lose whole sentences, so what is left still means what it did."""
+    """Texts lose whole sentences, so what is left still means what it did. Of the `spared` fields, only a long answer
+    loses any, from its end.
+    """
     fields = {name: value for name, value in fields.items() if name != "id"}
     for name, plainer in (("response", _plain_responses), ("request", _plain_requests)):
         if name in fields and (name == "response" or name not in spared):
@@ -37,7 +41,15 @@ def shrunk(fields: ScoreFields, holds: Callable[[ScoreFields], bool], spared: Co
     fields = only(_fewest(optional, lambda names: holds(only(names))))
     for name in [name for name in fields if name not in spared]:
         fields[name] = _pruned(fields[name], lambda value, name=name: holds(fields | {name: value}))  # type: ignore[misc]
+    if "output" in spared and isinstance(output := fields.get("output"), str):
+        fields["output"] = _opening(output, lambda text: holds(fields | {"output": text}))
     return fields
+
+
+def _opening(text: str, holds: Callable[[str], bool]) -> str:
+    ends = [one.end for one in sentences.split(text)[:-1] if one.end >= _LONG_ANSWER]
+    at = bisect_left(ends, True, key=lambda end: holds(text[:end]))
+    return text[: ends[at]] if at < len(ends) else text
 
 
 def _plain_responses(exchange: Exchange) -> list[ScoreFields]:
