@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+import yaml
 from click.testing import CliRunner
 
 from passmuster.application.scorer import Scorer
@@ -15,7 +16,7 @@ from passmuster.errors import InputError
 from passmuster.outside.declarations import Declarations
 from passmuster.review import exports
 from passmuster.review.cases import arrival_of
-from passmuster.review.mending.actions import Mending, PolicyChange, PolicyRequest
+from passmuster.review.mending.actions import CaseToTest, Mending, PolicyChange, PolicyRequest
 from passmuster.review.mending.sources import PolicySources
 from passmuster.review.store.database import Database
 from passmuster.review.store.reading import CaseReader
@@ -87,7 +88,9 @@ def test_calibrate_and_gate_read_the_marks(desk):
     desk.export("own.jsonl", exports.label_rows, assertion="letters")
     assert run("calibrate own.jsonl")["rows"] == 3
 
+    desk.add("1234", {"": "right"}, question="c")
     desk.export("reviews.jsonl", exports.gate_rows)
+    assert len(Path("reviews.jsonl").read_text().splitlines()) == 3, "a repeat is no second reviewer"
     run("batch labels.jsonl -o results.jsonl")
     Path("limits.json").write_text('{"privacy_leaks": 1}')
     release = run("gate results.jsonl --limits limits.json --reviews reviews.jsonl")
@@ -136,6 +139,40 @@ def test_lowering_an_assertion_loses_its_right_catches(desk):
     desk.add("123", {"letters": "wrong"})
     desk.add("1", {"letters": "right"})
     assert listed(desk.change(LETTERS | {"mode": "audit"})) == {"Mistakes mended": 1, "Right catches lost": 1}
+
+
+@pytest.mark.parametrize("mode", ["enforce", "audit"])
+def test_a_case_that_was_caught_both_rightly_and_wrongly_counts_by_each_mark(desk, mode):
+    ban, leak = {"type": "not-contains", "name": "ban", "config": {"value": "sure"}}, {"type": "pii", "mode": mode}
+    desk.serve(ban, leak)
+    desk.add("Make sure to ask ann@shop.example.org", {"ban": "wrong", "pii": "right"})
+    mended = ban | {"config": {"value": "I am sure"}}
+    assert listed(desk.change(ban, leak)) == {"Mistakes left": 1}
+    assert listed(desk.change(mended, leak)) == {"Mistakes mended": 1}
+    assert listed(desk.change(ban)) == {"Right catches lost": 1}
+    assert desk.change(mended, leak, action="patch")["tests"] == 1
+    asked = CaseToTest(case=desk.reader.newest(Selection(None))[0].id)
+    test = Mending(desk.reader, PolicySources([Path("policy-config.yaml")], None), None).test(None, asked)
+    expected = yaml.safe_load(test["text"])["expected"]
+    assert test["fails"]
+    assert (expected["verdict"], expected["outcomes"]["ban"]) == ("block" if mode == "enforce" else "allow", "pass")
+
+
+def test_a_team_gets_neither_a_file_with_the_policy_of_another_nor_the_names_of_its_providers(desk):
+    own, other = resource(LETTERS, namespace="support"), resource(LETTERS, namespace="billing")
+    provider = {"endpoint": "http://127.0.0.1:1/v1", "model": "m"}
+    providers = {"for-all": provider, "merger-judge": provider | {"namespaces": ["billing"]}}
+    declarations = Declarations.model_validate({"providers": providers})
+    mending = Mending(desk.reader, PolicySources([file := Path("all.yaml")], None), declarations)
+    support, opening = frozenset({"support"}), PolicyRequest(policy="support/p")
+    write_yaml(file, own, other)
+    assert mending.open(support, opening) == {"origin": None}
+    assert mending.open(support | {"billing"}, opening)["providers"] == list(providers)
+    write_yaml(file, own)
+    opened = mending.open(support, opening)
+    assert opened["providers"] == ["for-all"]
+    change = PolicyChange(policy="support/p", opened=opened["opened"], rows=[{"assertion": JUDGE}])
+    assert "merger" not in mending.try_it(support, change)["problems"][0]
 
 
 def test_an_opened_file_cannot_name_a_file_of_the_server(desk):

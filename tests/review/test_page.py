@@ -100,6 +100,8 @@ def test_a_wrong_block_is_found_marked_and_mended(browser, tmp_path):
             patch = download(page, "Download the patch")
 
     assert policy.read_text() == POLICY
+    subprocess.run(["git", "init", "-q"], cwd=repository, check=True)
+    assert subprocess.check_output(["git", "status", "--short"], cwd=repository) == b"?? policy-config.yaml\n"
     assert [word for word in ("Priya", "Elm", "Hello") if word in patch.decode() + alone] == []
     subprocess.run(["git", "apply"], input=patch, cwd=repository, check=True)
     (repository / "tests" / "alone.yaml").write_text(alone)
@@ -133,6 +135,19 @@ def test_a_case_stays_text_even_on_a_phone_and_can_be_deleted(browser, review):
         press(page, "Delete")
         press(page, "Delete for good")
         expect(page.locator(".empty h2")).to_have_text("No case matches")
+
+
+def test_a_case_opens_at_its_hit_and_is_marked_from_a_keyboard_of_another_script(browser, review):
+    filler = "A line.\n" * 200
+    deep = case(f"{filler}I guarantee it.\n{filler}", namespace="deep")
+    deep["review"]["results"][0]["detail"] = {"start": len(filler) + 2, "end": len(filler) + 11, "text": "guarantee"}
+    review.send(deep).raise_for_status()
+    with open_page(browser, review.link) as page:
+        page.goto(f"{review.url}/next?namespace=deep")
+        for part in (".answers mark", ".current .marks", "#next"):
+            expect(page.locator(part)).to_be_in_viewport()
+        page.locator("body").dispatch_event("keydown", {"key": "ц", "code": "KeyW"})
+        expect(page.locator(".cases tbody td:last-child")).to_have_text("wrong")
 
 
 def test_a_dropped_call_is_laid_out_and_becomes_a_test(browser, tmp_path):

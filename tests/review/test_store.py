@@ -7,6 +7,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -14,6 +15,7 @@ from alembic.migration import MigrationContext
 
 from passmuster.errors import InputError
 from passmuster.review.cases import arrival_of
+from passmuster.review.store import writing
 from passmuster.review.store.database import Database
 from passmuster.review.store.reading import CaseReader
 from passmuster.review.store.selection import DAY, HOUR, Selection
@@ -115,6 +117,16 @@ def test_another_team_can_neither_read_nor_mark_a_case(database):
         writer.mark(others, own.id, "ban", "bo", "wrong", None)
     assert writer.delete("billing", "same") == 1
     assert reader.one(None, own.id)
+
+
+def test_ids_do_not_count_other_teams_cases_and_replicas_may_draw_the_same(database, monkeypatch):
+    start = time.time_ns() // 1000
+    clock = iter([start, start, start + 500, start + 9000])
+    monkeypatch.setattr(writing, "time", SimpleNamespace(time_ns=lambda: next(clock) * 1000))
+    for batch in ([case()], [case(namespace="billing") for _ in range(3)], [case()]):
+        CaseWriter(database).add(arrivals(*batch))
+    assert {one.id for one in CaseReader(database).every(Selection(frozenset({"support"})))} == {start, start + 9000}
+    assert len(list(CaseReader(database).every(ALL))) == 5
 
 
 def test_any_text_is_kept_and_a_clock_that_is_ahead_is_not_believed(database):

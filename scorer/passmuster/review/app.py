@@ -16,7 +16,7 @@ from passmuster.errors import InputError
 from passmuster.review import exports, intake
 from passmuster.review.access import Door, Viewer
 from passmuster.review.cases import Mark
-from passmuster.review.mending.actions import Mending, PolicyChange, PolicyRequest, TestRequest
+from passmuster.review.mending.actions import CaseToTest, Mending, PolicyChange, PolicyRequest
 from passmuster.review.pages import Pages, Query, render
 from passmuster.review.store.database import UnavailableError
 from passmuster.review.store.reading import CaseReader, StoredCase
@@ -73,7 +73,7 @@ class Site:
                 web.post("/api/open", self._action(PolicyRequest, lambda who, body: mending.open(who.visible, body))),
                 web.post("/api/try", self._action(PolicyChange, lambda who, body: mending.try_it(who.visible, body))),
                 web.post("/api/patch", self._action(PolicyChange, lambda who, body: mending.patch(who.visible, body))),
-                web.post("/api/test", self._action(TestRequest, lambda who, body: mending.test(who.visible, body))),
+                web.post("/api/test", self._action(CaseToTest, lambda who, body: mending.test(who.visible, body))),
             ]
         )
         return app

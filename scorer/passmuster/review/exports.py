@@ -45,6 +45,7 @@ def label_rows(cases: Iterable[tuple[StoredCase, bool]]) -> Iterator[ExportRow]:
 
 def gate_rows(cases: Iterable[tuple[StoredCase, bool]]) -> Iterator[ExportRow]:
     """For `gate --reviews`, on the results of `batch` over the labels of the same cases."""
+    given: set[tuple[str, str, bool]] = set()  # `gate` would take a repeated answer for a second reviewer's word.
     for (stored, _), row in ((one, next(label_rows([one]))) for one in cases):
         case = stored.case()
         record = replace(case.record, fields=case.fields | {"vars": row["vars"] | {"label": row["label"]}})
@@ -52,7 +53,9 @@ def gate_rows(cases: Iterable[tuple[StoredCase, bool]]) -> Iterator[ExportRow]:
         passed = stored.whole.kind == "passed" and stored.is_good
         verdicts = dict.fromkeys(case.judged.checks, True) if passed else _failures(stored)
         for gate, types in TYPES.items():
-            if own := [good for name, good in verdicts.items() if case.judged.checks[name]["type"] in types]:
+            own = [good for name, good in verdicts.items() if case.judged.checks[name]["type"] in types]
+            if own and (key, gate, all(own)) not in given:
+                given.add((key, gate, all(own)))
                 yield {"key": key, "gate": gate, "verdict": "pass" if all(own) else "fail", "id": stored.decision_id}
 
 

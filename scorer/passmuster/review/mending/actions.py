@@ -1,7 +1,7 @@
 """What the page can ask about a policy. Each call carries the whole change, so any replica can answer it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -12,7 +12,7 @@ from passmuster import limits
 from passmuster.authored.documents import dump_yaml
 from passmuster.engine.compile import Environment
 from passmuster.errors import InputError, PolicyError
-from passmuster.outside.declarations import Declarations
+from passmuster.outside.declarations import Declarations, Model, Provider
 from passmuster.policy.resources import Policy, PolicyKey
 from passmuster.review.mending.patch import make_patch, name_of_test
 from passmuster.review.mending.sources import NoSourceError, PolicySource, PolicySources, Upload
@@ -48,7 +48,7 @@ class PolicyChange(PolicyRequest):
     models: bool = False
 
 
-class TestRequest(BaseModel):
+class CaseToTest(BaseModel):
     case: int = Field(ge=0, lt=1 << 62)
     upload: Upload | None = None
 
@@ -65,12 +65,13 @@ class Mending:
             return {"origin": None}
         # As text, for the page to read without rounding a number.
         about = {"origin": origin, "file": text.path.name, "assertions": json.dumps(text.assertions())}
-        return about | {"opened": fingerprint(text)} | catalogue(self._declarations)
+        return about | {"opened": fingerprint(text)} | catalogue(self._declarations_for(visible))
 
     def try_it(self, visible: Namespaces, change: PolicyChange) -> dict[str, Any]:
         source = self._source(visible, change)
         assertions = [source.text.resolved(row) for row in change.rows]
-        if any(problems := [problem_in(one, self._environment) for one in assertions]):
+        own = Environment(self._declarations_for(visible), load_models=False)
+        if any(problems := [problem_in(one, own) for one in assertions]):
             return {"problems": problems}
         old, new = self._versions(visible, change, source)
         trial = self._trial(visible, change, old, new)
@@ -88,7 +89,7 @@ class Mending:
         trial = self._trial(visible, change, old, new)
         return make_patch(source, change.rows, trial, old, new, models=change.models)._asdict()
 
-    def test(self, visible: Namespaces, asked: TestRequest) -> dict[str, Any]:
+    def test(self, visible: Namespaces, asked: CaseToTest) -> dict[str, Any]:
         """It expects what the marks say, so the test of a mistake fails until that is mended."""
         if (stored := self._reader.one(visible, asked.case)) is None:
             raise InputError("there is no such case; it may have been deleted")
@@ -100,8 +101,11 @@ class Mending:
         version = Version(self._confined(text.policy(text.as_saved()), case.policy, visible), self._environment)
         decision = version.on(case, models=False).decision
         audited = [one.name for one in decision.results if one.mode != "enforce" and one.name in stored.failures]
-        outcomes = {name: "pass" if stored.failures[name].bucket.mark == "wrong" else "fail" for name in audited}
+        outcomes = {name: "pass" if name in stored.mistakes else "fail" for name in audited}
         verdict = "allow" if stored.is_good else case.judged.verdict
+        if stored.mistakes and not stored.is_good:
+            verdict = version.on(case, models=False, without=stored.mistakes).decision.verdict
+            outcomes |= {one.name: "pass" for one in decision.results if one.name in stored.mistakes}
         if stored.whole.kind == "passed" and not stored.is_good:
             verdict = version.spec.failure_action.action.replace("retry", "escalate")
         wanted = Wanted(name_of_test(stored), verdict, outcomes)  # type: ignore[arg-type]
@@ -109,6 +113,19 @@ class Mending:
         fails = saved_tests.failures(text.policy(text.as_saved()), [test], self._environment)
         file = saved_tests.path_of_test(text.path.parent, test).name
         return {"file": file, "text": dump_yaml([test.to_document()]), "fails": bool(fails)}
+
+    def _declarations_for(self, visible: Namespaces) -> Declarations | None:
+        """What is confined to other teams' namespaces is not even named."""
+        if visible is None or self._declarations is None:
+            return self._declarations
+
+        def usable(declared: Mapping[str, Provider | Model]) -> dict[str, Provider | Model]:
+            return {
+                name: one for name, one in declared.items() if one.namespaces is None or visible & {*one.namespaces}
+            }
+
+        providers, models = usable(self._declarations.providers), usable(self._declarations.models)
+        return self._declarations.model_copy(update={"providers": providers, "models": models})
 
     def _source(self, visible: Namespaces, change: PolicyChange) -> PolicySource:
         source = self._sources.open(change.key, visible, change.upload)

@@ -34,10 +34,10 @@ class Patch(NamedTuple):
 
 def name_of_test(stored: StoredCase) -> str:
     """Nothing of the case or its note goes into the name, which no made-up value would reach."""
-    names = ", ".join(stored.failures)
+    names = ", ".join(name for name in stored.failures if stored.is_good or name not in stored.mistakes)
     if stored.is_good:
-        return f"a good answer passes {names} (case {stored.id})".replace("  ", " ")
-    return f"a bad answer fails {names or 'the policy'} (case {stored.id})"
+        return f"a good answer passes {names} (case {stored.label})".replace("  ", " ")
+    return f"a bad answer fails {names or 'the policy'} (case {stored.label})"
 
 
 def make_patch(
@@ -53,7 +53,7 @@ def make_patch(
             try:
                 test = small_test(_wanted(outcome), fields, judge, earlier.judge(models=models) if earlier else None)
             except InputError as error:
-                left_out.append(f"Case {outcome.stored.id}: {error}")
+                left_out.append(f"Case {outcome.stored.label}: {error}")
                 continue
             if test.input not in seen:
                 seen.append(test.input)
@@ -77,12 +77,12 @@ def make_patch(
 
 
 def _wanted(outcome: TriedCase) -> Wanted:
-    """Under audit the verdict says nothing, so the test names the outcomes that matter."""
+    """Where the verdict says nothing, as in audit, the test names the outcomes that matter."""
     assert outcome.before and outcome.after
     before, after = outcome.before.decision, outcome.after.decision
-    failed = {result.name for one in (before, after) for result in one.results if result.outcome == "fail"}
-    in_audit = before.verdict == after.verdict == "allow"
-    outcomes: dict[str, str] = {one.name: one.outcome for one in after.results if in_audit and one.name in failed}
+    had, has = outcome.before.failed, outcome.after.failed
+    named = () if before.verdict != after.verdict else had | has if after.verdict == "allow" else had ^ has
+    outcomes: dict[str, str] = {one.name: one.outcome for one in after.results if one.name in named}
     return Wanted(name_of_test(outcome.stored), after.verdict, outcomes)
 
 

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from pydantic import Base64Bytes, BaseModel
 
-from passmuster.authored.documents import Document, dump_yaml, parse_documents
+from passmuster.authored.documents import Document, dump_yaml, parse_documents, read_documents
 from passmuster.errors import InputError, PolicyError
 from passmuster.policy.files import TESTS_FOLDER, data_files, items_in, load_what_is_sound
 from passmuster.policy.resources import API_VERSION, Policy, PolicyKey, Template, read_resource
@@ -53,7 +53,7 @@ class PolicySources:
         if visible is not None and key.namespace not in visible:
             raise NoSourceError
         for policy in load_what_is_sound(self._files()).policies:
-            if policy.key == key and policy.source.file:
+            if policy.key == key and policy.source.file and _may_read(policy.source.file, visible):
                 return PolicySource(PolicyFile(policy.source.file, str(key), self._paths), "file")
         if found := self._find("qualitypolicies" if key.namespace else "clusterqualitypolicies", key):
             metadata = {"name": key.name} | ({"namespace": key.namespace} if key.namespace else {})
@@ -95,3 +95,11 @@ class PolicySources:
             return self._cluster.find(f"{collection}/{quote(key.name, safe='')}")
         except ApiError as error:
             raise InputError(f"the cluster did not give the policy: {error}") from None
+
+
+def _may_read(file: Path, visible: Namespaces) -> bool:
+    """A patch hands over the whole file, so all that is in it must be the reviewer's own, or a template."""
+    if visible is None:
+        return True
+    found = [list(items_in(document)) for document in read_documents(file) if document.data]
+    return all(found) and all(isinstance(one, Template) or one.namespace in visible for items in found for one in items)

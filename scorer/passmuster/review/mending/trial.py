@@ -53,6 +53,12 @@ def try_change(cases: Iterable[StoredCase], old: Version, new: Version, *, model
         at_issue = new.changed_model_checks | stored.failures.keys()
         is_open = any(one.decision.verdict == "allow" and at_issue & {*one.unknown} for one in (before, after))
         effect = "untried" if is_open else _effect(before.severity, after.severity, good=good)
+        if stored.mistakes and not (good or is_open):
+            # Caught both rightly and wrongly. The mistake must neither hide the loss of the catch nor count as one.
+            rest = [one.on(case, models=models, without=stored.mistakes).severity for one in (old, new)]
+            if (effect := _effect(*rest, good=False)) == "kept":
+                had, has = (stored.mistakes & one.failed for one in (before, after))
+                effect = "mended" if has < had else "still_wrong" if has else "kept"
         trial.outcomes[effect].append(TriedCase(stored, before, after))
     return trial
 

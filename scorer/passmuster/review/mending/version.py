@@ -1,6 +1,6 @@
 """One version of a policy, run on stored cases."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -36,7 +36,11 @@ class Tried(NamedTuple):
         """3 if it is withheld, 2 if it is edited, 1 if it only fails something, as in audit, and else 0."""
         if self.decision.verdict != "allow":
             return 3 if withholds(self.decision.verdict) else 2
-        return int(any(result.outcome == "fail" for result in self.decision.results))
+        return int(bool(self.failed))
+
+    @property
+    def failed(self) -> set[str]:
+        return {result.name for result in self.decision.results if result.outcome == "fail"}
 
 
 class Version:
@@ -73,8 +77,9 @@ class Version:
     def _deterministic(self) -> PolicyUnderTest:
         return self.judge(models=False)
 
-    def on(self, case: ReviewCase, *, models: bool) -> Tried:
-        if not self.model_checks:
+    def on(self, case: ReviewCase, *, models: bool, without: Collection[str] = ()) -> Tried:
+        """`without` names assertions to leave out."""
+        if not self.model_checks and not without:
             return Tried(self._deterministic.decide(case.fields), [])
         stored = self._stored(case)
         rules = [
@@ -82,6 +87,7 @@ class Version:
             if rule.name in self.model_checks and (rule.name in stored or not models)
             else rule
             for rule in (self._full if models else self._quick).rules
+            if rule.name not in without
         ]
         decision = Scorer(Engine([replace(self._quick, rules=rules)])).rehearse(offline_exchange(case.fields))
         modelled = (result for result in decision.results if result.name in self.model_checks)

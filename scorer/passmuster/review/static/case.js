@@ -69,7 +69,8 @@ addEventListener("keydown", reporting(async (event) => {
     event.preventDefault();
     return event.target.blur();
   }
-  const action = KEYS[event.key.toLowerCase()];
+  // On a keyboard with another script, a letter is known by its place.
+  const action = KEYS[(/^[ -~]+$/.test(event.key) ? event.key : event.code.replace("Key", "")).toLowerCase()];
   const isElsewhere = event.target.matches("input, textarea, select") || document.querySelector("dialog[open]");
   if (!action || isElsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
@@ -95,6 +96,11 @@ for (const link of [$("next"), $("previous"), $("list")].filter(Boolean)) {
   link.onclick = reporting((event) => (event.preventDefault(), go(link)));
 }
 choose(about.assertion ? failures[0] : (failures.find(isOpen) ?? failures[0]));
+
+// After a long conversation, or deep in a long answer, what is to be judged lies below the first screen.
+const judged = [".answers mark", ".answers .at-fault", ".case mark", ".answers"].map((one) => document.querySelector(one)).find(Boolean);
+const isHit = !judged.matches(".answers");
+if (judged.getBoundingClientRect().bottom > innerHeight) judged.scrollIntoView({ block: isHit ? "center" : "nearest" });
 
 onPress($("make-test"), "Making it small…", async () => {
   const test = await call("test", { case: id, upload: uploads.get(about.policy) });

@@ -85,6 +85,9 @@ def _sqlite(file: Path) -> sql.Engine:
     try:
         file.parent.mkdir(0o700, parents=True, exist_ok=True)
         file.touch(0o600)  # SQLite gives its log the same mode.
+        # The default folder lies in the repository in which people commit their patches.
+        if file.parent.name == ".passmuster" and not (ignored := file.with_name(".gitignore")).exists():
+            ignored.write_text(f"/{file.name}*\n/{ignored.name}\n")
     except OSError as error:
         raise InputError(f"cannot open the database {file}: {error.strerror}") from None
     url = sql.URL.create("sqlite", database=str(file))

@@ -34,6 +34,11 @@ class StoredCase:
     compressed: bytes | None
 
     @property
+    def label(self) -> str:
+        """Short, and enough to tell it from the cases beside it."""
+        return str(self.id)[-6:]
+
+    @property
     def whole(self) -> Bucket:
         return self.markings[WHOLE_CASE].bucket
 
@@ -44,6 +49,11 @@ class StoredCase:
     @property
     def failures(self) -> dict[str, Marking]:
         return {name: marking for name, marking in self.markings.items() if name != WHOLE_CASE}
+
+    @property
+    def mistakes(self) -> set[str]:
+        """The assertions whose failure is marked wrong."""
+        return {name for name, marking in self.failures.items() if marking.bucket.mark == "wrong"}
 
     @property
     def is_good(self) -> bool | None:

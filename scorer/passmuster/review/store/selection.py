@@ -29,13 +29,9 @@ class Bucket(NamedTuple):
         return int.from_bytes(hashlib.blake2b("\0".join(self).encode(), digest_size=8).digest(), signed=True)
 
 
-def position_of(time: int, case_id: int = 0) -> int:
-    """Orders cases by time, and within a second by arrival."""
-    return time << _ID_BITS | case_id % (1 << _ID_BITS)
-
-
-def time_at(position: int) -> int:
-    return position >> _ID_BITS
+def position_of(time: int, case_id: int | None = None) -> int:
+    """Orders cases by time, and within a second by arrival. With no case, it is that of the second's start."""
+    return time << _ID_BITS | (0 if case_id is None else (case_id - time * 1_000_000) % (1 << _ID_BITS))
 
 
 @dataclass(frozen=True)

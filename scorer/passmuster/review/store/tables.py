@@ -12,7 +12,7 @@ metadata = MetaData()
 cases = Table(
     "cases",
     metadata,
-    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),  # The microsecond of arrival.
     Column("key", LargeBinary, nullable=False),
     Column("decision_id", Text, nullable=False),
     Column("time", BigInteger, nullable=False),
@@ -22,7 +22,6 @@ cases = Table(
     Index("cases_by_key", "key", unique=True),
     Index("cases_by_decision", "decision_id"),
     Index("cases_by_time", "time"),
-    sqlite_autoincrement=True,  # So that the link to a deleted case never opens another.
 )
 
 buckets = Table(

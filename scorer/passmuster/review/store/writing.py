@@ -3,7 +3,8 @@
 import time
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import sqlalchemy as sql
 
@@ -34,10 +35,9 @@ class CaseWriter:
             | {"compressed": zlib.compress(one.line, 1)}
             for one in by_key.values()
         ]
-        insert = self._database.insert(cases).on_conflict_do_nothing(index_elements=["key"])
         with self._database.writing() as connection:
             changes, new_entries = CountChanges(), []
-            for case_id, key in connection.execute(insert.returning(cases.c.id, cases.c.key), rows).all():
+            for case_id, key in self._insert(connection, rows):
                 one = by_key[key]
                 for assertion, kind in one.kinds.items():
                     bucket = Bucket(one.namespace, one.policy, assertion, kind, "open")
@@ -47,6 +47,16 @@ class CaseWriter:
             if new_entries:
                 connection.execute(entries.insert(), new_entries)
                 self._count(connection, changes)
+
+    def _insert(self, connection: sql.Connection, rows: list[dict[str, Any]]) -> Iterator[tuple[int, bytes]]:
+        """Gives the id and key of each new case. Ids go by the clock, as a counter would show other teams' volume."""
+        insert = self._database.insert(cases).on_conflict_do_nothing().returning(cases.c.id, cases.c.key)
+        while rows:
+            numbered = [row | {"id": id} for id, row in enumerate(rows, time.time_ns() // 1000)]
+            added = {key: id for id, key in connection.execute(insert, numbered).all()}
+            yield from ((id, key) for key, id in added.items())
+            # What was not added is a repeat, or met the id of another replica's case.
+            rows = [row for row in rows if row["key"] not in added and not _is_stored(connection, row["key"])]
 
     def mark(
         self, visible: Namespaces, case_id: int, assertion: str, reviewer: str, mark: Mark | None, note: str | None
@@ -120,6 +130,10 @@ class CaseWriter:
         insert = self._database.insert(counts)
         added = {"entries": counts.c.entries + insert.excluded.entries}
         connection.execute(insert.on_conflict_do_update(index_elements=counts.primary_key, set_=added), rows)
+
+
+def _is_stored(connection: sql.Connection, key: bytes) -> bool:
+    return connection.scalar(sql.select(cases.c.id).where(cases.c.key == key)) is not None
 
 
 def _locked(connection: sql.Connection, ids: sql.Select[int]) -> list[StoredCase]:

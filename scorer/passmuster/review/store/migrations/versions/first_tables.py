@@ -16,7 +16,6 @@ def upgrade() -> None:
         Column("time", BigInteger, nullable=False),
         *(Column(name, Text, nullable=False) for name in ("namespace", "summary")),
         Column("compressed", LargeBinary, nullable=False),
-        sqlite_autoincrement=True,
     )
     op.create_index("cases_by_key", "cases", ["key"], unique=True)
     op.create_index("cases_by_decision", "cases", ["decision_id"])
