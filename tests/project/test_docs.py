@@ -15,7 +15,9 @@ from testbed.processes import PASSMUSTER, Process, eventually, free_port, run
 from testbed.provider import MockProvider
 from testbed.tools import ROOT
 
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.md")])
+PAGES = sorted(
+    page for under in ("", "docs/**/", "examples/**/", "benchmarks/**/") for page in ROOT.glob(f"{under}*.md")
+)
 
 
 def prose(page):
