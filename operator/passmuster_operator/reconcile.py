@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 _RECHECK_SECONDS = 300
 _TEMPLATE_EDITS = "(templates)"
 _NO_VERSIONS = "(none)"
-"""Equal to the versions of no templates, so the spec itself is still to be taken up."""
+"""Stored when an invalid spec was only switched off. It matches no real versions, so the whole spec is tried again."""
 
 
 class Rejection(NamedTuple):
