@@ -60,6 +60,7 @@ def check_masked_calls(runs: Sequence[Run], masked: Sequence[Choice]) -> None:
 
 def _may_mask(run: Run, call: ToolCall) -> bool:
     return call.name in run.policy.inputs.answer_tools or any(
-        rule.masks and not rule.drops and "tool_calls" in rule.assertion.parts and choosing(rule.assertion.tools)(call)
+        not rule.assertion.tools or choosing(rule.assertion.tools)(call)
         for rule in run.policy.rules
+        if rule.masks and not rule.drops and "tool_calls" in rule.assertion.parts
     )
