@@ -131,6 +131,7 @@ TABLES = {
     "messages": {"messages": [*HISTORY, REFUND], "tools": TOOLS},
     "messages beside a response": {"Messages": HISTORY, "Response": BODY},
     "messages that repeat the output": {"messages": [*HISTORY, REFUND], "output": REFUND},
+    "messages beside a message": {"messages": HISTORY, "response": REFUND},
     "input and output alone": {"input": HISTORY, "output": REFUND},
     "Langfuse": LANGFUSE,
     "Langfuse, twice encoded": LANGFUSE | {"output": json.dumps(json.dumps(REFUND))},
@@ -185,6 +186,21 @@ def test_every_log_gives_the_same_call_and_conversation(log, form):
 def test_latency_is_in_milliseconds_and_added_columns_are_kept(logged):
     [row] = read([logged | {"Label": "bad", "Topic": "refunds", "note": "x"}], "json.csv", ["topic", "label"])
     assert (row.fields["latency_ms"], row.fields["vars"]) == (1500, {"label": "bad", "topic": "refunds"})
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        {"role": "assistant", "content": [USE]},
+        {"role": "assistant", "content": [{"toolUse": {"toolUseId": "t", "name": "refund", "input": USE["input"]}}]},
+        {"role": "model", "parts": [{"functionCall": {"name": "refund", "args": USE["input"]}}]},
+        {"type": "ai", "content": "", "tool_calls": LANGCHAIN["tool_calls"]},
+        ITEM,
+    ],
+)
+def test_the_last_turn_of_messages_is_read_in_each_dialect(turn):
+    [row] = read([{"messages": [HISTORY[1], turn]}])
+    assert calls_in(row) == [("refund", {"amount": 5000})]
 
 
 def test_a_frame_saved_with_its_index_and_a_span_named_like_a_column():

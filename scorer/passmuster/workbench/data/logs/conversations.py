@@ -10,6 +10,7 @@ from passmuster.workbench.data.logs.entries import Cells, decoded
 from passmuster.workbench.data.logs.messages import (
     answered,
     asked,
+    is_body,
     is_conversation,
     is_turn,
     request_of,
@@ -60,6 +61,8 @@ def with_messages_read(cells: Cells, variables: Cells) -> Cells:
     if not get("response") and _is_logged_answer(turn := decoded(get("output"))):
         del row[columns["output"]]
         row[response] = answered(turn).get("response", turn)
+    elif is_turn(turn := decoded(get("response"))) and not is_body(turn):
+        row[response] = response_of(listed(turn))
     refuse_damaged({name: get(name) for name in ("messages", "input", "output")})
     if get("request"):
         return row

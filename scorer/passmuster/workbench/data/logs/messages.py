@@ -106,7 +106,10 @@ def response_of(turn: list[Json]) -> Json:
         return {"object": "response", "output": turn}
     if any(map(_is_geminis, turn)):
         return {"candidates": [{"content": message} for message in turn]}
-    if len(turn) == 1 and not turn[0].get("tool_calls") and any(map(_is_anthropics, listed(turn[0].get("content")))):
+    blocks = listed(turn[0].get("content"))
+    if len(turn) == 1 and any(map(_is_bedrocks, blocks)):
+        return {"output": {"message": turn[0]}}
+    if len(turn) == 1 and not turn[0].get("tool_calls") and any(map(_is_anthropics, blocks)):
         return {"type": "message", "content": turn[0]["content"]}
     return {"choices": [_choice(message) for message in turn]}
 
@@ -192,6 +195,10 @@ def _is_call(part: Any) -> bool:
 
 def _is_anthropics(block: Any) -> bool:
     return kind_of(block).endswith(("tool_use", "_tool_result"))
+
+
+def _is_bedrocks(block: Any) -> bool:
+    return "toolUse" in mapping(block) or "reasoningContent" in mapping(block)
 
 
 def _is_geminis(message: Cells) -> bool:
