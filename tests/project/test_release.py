@@ -1,6 +1,7 @@
 """What can be checked of a release without making one."""
 
 import re
+import sys
 import tomllib
 
 from testbed.processes import run
@@ -28,3 +29,25 @@ def test_on_arm64_the_image_compiles_only_the_library_that_its_dockerfile_names(
 def test_the_scorers_package_does_not_name_the_operators_even_in_a_string():
     """import-linter sees only import statements."""
     assert [path for path in ROOT.glob("scorer/**/*.py") if "passmuster_operator" in path.read_text("utf-8")] == []
+
+
+def test_without_what_the_slim_image_lacks_a_model_policy_is_admitted_and_a_scorer_names_the_other_image():
+    left_out = re.search(r"mv (.*) /for-models", (ROOT / "Dockerfile").read_text())[1].replace("*", "").split()
+    program = f"""
+import sys
+sys.modules |= dict.fromkeys({[*left_out, "onnxruntime"]})
+import pathlib, passmuster, yaml
+from passmuster.outside.declarations import Declarations
+from passmuster_operator.admission.fitness import Admission
+path = pathlib.Path({str(ROOT / "tests/image/policies/models.yaml")!r})
+policy = yaml.safe_load(path.read_text())
+policy["metadata"] |= {{"namespace": "default", "generation": 1}}
+print(Admission("passmuster", Declarations()).review({{"uid": "1", "object": policy}})["allowed"])
+try:
+    passmuster.Scorer.from_path(path)
+except passmuster.PolicyError as error:
+    print(error)
+"""
+    allowed, _, error = run(sys.executable, "-c", program).partition("\n")
+    assert allowed == "True"
+    assert "set image.models=true" in error

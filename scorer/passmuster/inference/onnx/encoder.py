@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from passmuster.inference.interfaces import Tick as Tick
@@ -25,6 +24,8 @@ class Encoder:
     """Safe to share between threads. Each call uses one core, as concurrency is the caller's to bound."""
 
     def __init__(self, graph: Path, tokenizer: Path, separators: int = 1) -> None:
+        import onnxruntime  # The slim image has none, and its operator still checks policies that use models.
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
