@@ -50,7 +50,7 @@ print(f"{time.process_time() - tuned:.0f} for its head alone; {(tuned - started)
 
 def split(folder, name):
     with gzip.open(folder / f"{SETS[name]}.jsonl.gz") as lines:
-        rows = [row for row in map(json.loads, lines) if row.get("task", name) == name]
+        rows = [row for row in map(json.loads, lines) if SETS[name] == name or row["task"] == name]
     rows.sort(key=lambda row: hashlib.sha256(str(row["group"]).encode()).digest())
     rows = [
         {"output": row["output"], "group": row["group"], "label": "bad" if row["label"] else "good"} for row in rows

@@ -87,9 +87,9 @@ def test_without_a_judge_there_is_a_threshold_and_the_order_of_rows_changes_noth
     first = assertion()
     assert "doubt" not in first
     with Path("data.csv").open("w", encoding="utf-8-sig", newline="") as file:
-        table = [["Output", "Label"], *([row["output"], row["label"].upper()] for row in reversed(rows))]
+        table = [["Output", "Label"], *([row["output"], int(row["label"] == "good")] for row in reversed(rows))]
         csv.writer(file, delimiter=";").writerows(table)
-    bench.run(LEARN.replace("jsonl", "csv"))
+    assert "Read as good: 1." in bench.run(LEARN.replace("jsonl", "csv")).stdout
     assert assertion()["config"] == first["config"]
 
 
@@ -214,7 +214,7 @@ def test_the_band_lets_through_at_most_two_in_a_hundred_of_each_kind(good, bad):
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(st.tuples(st.sampled_from("abcdefghijklm"), st.booleans()), min_size=10))
 def test_a_group_is_in_one_fold_and_each_kind_in_as_many_as_it_can_be(rows):
-    folds = folds_of([LabelledAnswer("", good, False, group, None) for group, good in rows])
+    folds = folds_of([LabelledAnswer("", good, None, group, None) for group, good in rows])
     assert len({(group, fold) for (group, _), fold in zip(rows, folds, strict=True)}) == len(dict(rows))
     for kind in (True, False):
         reached = {fold for (_, good), fold in zip(rows, folds, strict=True) if good == kind}

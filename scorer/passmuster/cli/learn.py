@@ -100,6 +100,7 @@ def _is_as_written(policy: Path, name: str) -> bool:
     except InputError:
         return False
     match documents:
-        case [{"metadata": dict(metadata), "spec": {"assertions": [{"type": "learned"} as one], **others}}]:
-            return one.get("name") == name and not others and metadata.keys() == {"name"} and one.keys() <= _OWN_KEYS
+        case [{"kind": "QualityPolicy", "metadata": dict(metadata), "spec": {"assertions": [dict(one)], **others}}]:
+            is_lesson = (one.get("type"), one.get("name")) == ("learned", name)
+            return is_lesson and not others and metadata.keys() == {"name"} and one.keys() <= _OWN_KEYS
     return not documents

@@ -7,6 +7,7 @@ from pydantic import Field, StringConstraints, field_validator
 from passmuster.checks.base import Build, Check, Finding, Layer, assertion_type
 from passmuster.checks.semantic.local import LocalOptions
 from passmuster.checks.subject import Subject
+from passmuster.checks.variables import quoted
 from passmuster.inference.onnx import store
 from passmuster.limits import KIB
 
@@ -56,6 +57,8 @@ def learned(config: Learned, build: Build) -> Check:
     config.load_models()
     model, familiar = unpacked(config.weights), frozenset(config.languages)
     readable = MULTILINGUAL | familiar
+    wrong = "the answer is like those that were labelled bad"
+    wrong += f" for {quoted(config.criterion)}" if config.criterion else ""
 
     def check(subject: Subject) -> Finding:
         answer = subject.text.raw
@@ -63,7 +66,7 @@ def learned(config: Learned, build: Build) -> Check:
         if is_foreign:
             require_readable(readable, answer)
         score = score_of(float(model.logits(features_of(answer, subject.exchange.tick))[0]))
-        message = "the answer is like those that were labelled bad" if score < build.threshold else ""
+        message = wrong if score < build.threshold else ""
         # The encoder carries some of what was learned to another language, but nothing has measured how much.
         return Finding(score, message, estimate=build.threshold if is_foreign else None)
 

@@ -29,10 +29,15 @@ GROUP = "group"
 class LabelledAnswer(NamedTuple):
     text: str
     good: bool
-    by_judge: bool
+    label: str | None
+    """As a person wrote it. None for a judge's verdict."""
     group: str
     """Answers of one group are so alike that fitting on one would flatter the figures for another."""
     record: Record
+
+    @property
+    def by_judge(self) -> bool:
+        return self.label is None
 
 
 class _Ruling(NamedTuple):
@@ -60,15 +65,15 @@ def read_answers(
 
     Raises InputError.
     """
+    own = shape(f"{LABEL}.{source or name}")
     results = [file for file in files if _holds_results(file)]
     definitions, records = Definitions(results), []
     for number, file in enumerate(files, 1):
         outdated = definitions.outdated_in(file) if file in results else set()
-        for record in read_results(file) if file in results else _unscored(file, encoding):
+        for record in read_results(file) if file in results else _unscored(file, [own, LABEL, GROUP], encoding):
             record.run = number if len(files) > 1 else 0
             records.append((record, _rulings(record, outdated)))
     checks = {key: ruling.check for _, rulings in records for key, ruling in rulings.items()}
-    own = shape(f"{LABEL}.{source or name}")
     columns = {shape(column) for record, _ in records for column in record.fields.get("vars", ())}
     if source and own not in columns and not _named(source, checks):
         known = suggest(source, checks) if checks else "leave out --from to use the column `label`"
@@ -111,10 +116,11 @@ def _holds_results(file: Path) -> bool:
     return False
 
 
-def _unscored(file: Path, encoding: str) -> Iterator[Record]:
+def _unscored(file: Path, columns: Sequence[str], encoding: str) -> Iterator[Record]:
     with open_input(file) as stream:
-        for row in read_rows(stream, str(file), encoding=encoding):
-            yield Record(row.line, row.fields, as_text(row.fields.get("output") or ""), error=row.error)
+        for row in read_rows(stream, str(file), columns, encoding=encoding):
+            output = as_text(row.fields.get("output") or "")
+            yield Record(row.line, row.fields, output, error=row.error or row.why_unanswered)
 
 
 def _rulings(record: Record, outdated: set[str]) -> dict[str, _Ruling]:
@@ -145,17 +151,17 @@ def _labelled(record: Record, columns: Sequence[str], ruling: _Ruling | None, se
     if record.error:
         raise ValueError(record.error)
     given = {shape(column): value for column, value in record.fields.get("vars", {}).items()}
-    label = is_good(next((given[column] for column in columns if column in given), None))
-    if label is not None:
-        good, text = label, _answer_in(record.fields, None)
+    label = next((given[column] for column in columns if column in given), None)
+    if (good := is_good(label)) is not None:
+        label, text = as_text(label).strip().casefold(), _answer_in(record.fields, None)
     elif ruling:
-        good, text = ruling.good, _answer_in(record.fields, ruling.choice)
+        good, label, text = ruling.good, None, _answer_in(record.fields, ruling.choice)
     else:
-        raise ValueError(f"it has no {LABEL!r}, and no verdict of a judge")
+        raise ValueError(f"it has no {LABEL!r}, and no verdict of a judge that --from or --name names")
     if (read := selected(text, select)) is None:
         raise ValueError(f"the answer has no field {select}")
     group = as_text(given.get(GROUP, "")).strip() or _identity(read).hex()
-    return LabelledAnswer(read, good, label is None, group, record)
+    return LabelledAnswer(read, good, label, group, record)
 
 
 def _answer_in(fields: Mapping[str, Any], choice: int | None) -> str:

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from passmuster.inference.learned import BUCKETS, features_of, packed, score_of
 from passmuster.inference.linear import Features, Linear, fit
@@ -43,9 +44,10 @@ class Fitter:
                 self._on_read(done, len(fresh))
         finally:
             threads.shutdown(cancel_futures=True)
-        return fit_folds(
-            [self._features[one.text] for one in answers], [one.good for one in answers], folds_of(answers)
-        )
+        examples = [self._features[answer.text] for answer in answers]
+        # The products are too small to share out, and BLAS's threads spin while they wait for a busy core.
+        with threadpool_limits(1):
+            return _fit_folds(examples, [answer.good for answer in answers], folds_of(answers))
 
 
 def folds_of(answers: Sequence[LabelledAnswer]) -> list[int]:
@@ -59,7 +61,7 @@ def folds_of(answers: Sequence[LabelledAnswer]) -> list[int]:
     return [fold[answer.group] for answer in answers]
 
 
-def fit_folds(features: Sequence[Features], labels: Sequence[bool], folds: Sequence[int]) -> Fitted:
+def _fit_folds(features: Sequence[Features], labels: Sequence[bool], folds: Sequence[int]) -> Fitted:
     good = np.array(labels, int)
     # Each kind counts for half, or passing everything would do well where bad answers are rare.
     importance = len(good) / 2 / np.bincount(good)[good]

@@ -97,7 +97,8 @@ def _advice_blocks(advice: Advice) -> Iterator[Block]:
         changed = Figure(Rate(whole.flips.count, whole.allowed.total), {"": whole.flips})
         yield Table(("Verdicts of the whole policy that change", "Rows left out"), [[changed, f"{whole.left_out:,}"]])
     if offer := advice.learned:
-        yield Note(f"A learned check would save {offer.lesson.saved.share} of these calls. This writes it:", "pass")
+        saves = f"A learned check in its place would save {offer.lesson.saved.share} of these calls"
+        yield Note(f"{saves}. This writes it:", "pass")
         yield Code(offer.command)
         yield figures_table(offer.lesson)
         if criterion.name:

@@ -24,11 +24,15 @@ def lesson_page(lesson: Lesson, name: str, out: str) -> Page:
         f"From {counted(labelled.rows, 'row')}: {len(lesson.good):,} good, {len(lesson.bad):,} bad and "
         f"{labelled.left_out.count:,} left out."
     )
+    summary += f" The judge {labelled.judge!r} labelled {judged:,}." if judged else ""
+    # Many data sets write 1 or yes for a fault. The reverse would be learned just as well, and nothing else shows it.
+    if words := {answer.label for answer in labelled.answers if answer.good and answer.label} - {"good"}:
+        summary += f" Read as good: {', '.join(sorted(words))}."
     return Page(
         f"passmuster learn: {name}",
         f"Nothing to learn: {why_useless}. Nothing was written" if why_useless else f"Wrote {out}: it {saves}{errors}",
         "fail" if why_useless else "pass",
-        summary + (f" The judge {labelled.judge!r} labelled {judged:,}." if judged else ""),
+        summary,
         with_missing_cards(_blocks(lesson), "Cases behind the figures"),
     )
 
