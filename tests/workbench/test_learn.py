@@ -157,6 +157,14 @@ def test_only_answers_that_the_assertion_would_read_are_learned_from(bench):
     assert (found, list(left_out.values())) == ({"Done.": True}, [1, 1, 1, 1])
 
 
+def test_a_log_keeps_the_label_and_the_group_that_were_put_beside_it(bench):
+    call = {"type": "GENERATION", "traceId": "t", "input": [{"role": "user", "content": "Hi"}], "output": "Hello."}
+    bench.write("log.jsonl", [call | {"Label": "good", "group": "one"}, call | {"type": "SPAN"}])
+    found = read_answers([Path("log.jsonl")], "new")
+    assert [(one.text, one.good, one.group) for one in found.answers] == [("Hello.", True, "one")]
+    assert found.passed_over.total() == 1
+
+
 @pytest.mark.parametrize("results", ["results.jsonl", "results.csv"])
 def test_a_judges_verdicts_are_labels_unless_a_person_says_otherwise(bench, provider, results):
     provider.script(grades)

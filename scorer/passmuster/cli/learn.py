@@ -11,6 +11,7 @@ from passmuster.authored.documents import dump_yaml, read_documents
 from passmuster.authored.strict import suggest
 from passmuster.checks.semantic.learned import LONGEST_CRITERION
 from passmuster.cli import options, pages
+from passmuster.cli.progress import say_passed_over
 from passmuster.errors import InputError
 from passmuster.outside.declarations import Declarations
 from passmuster.workbench.learning.answers import read_answers
@@ -69,6 +70,7 @@ def command(
         raise InputError(f"{providers} declares no provider {judge!r}; {suggest(judge, declared)}")
     refuse_to_replace([*data, providers], [out, report])
     labelled = read_answers(data, name, source, encoding)
+    say_passed_over(labelled.passed_over)
     require_enough(labelled)
     if out.exists() and not (force or _is_as_written(out, name)):
         raise InputError(f"{out} has more in it than `learn` writes; choose another name, or give --force to lose that")

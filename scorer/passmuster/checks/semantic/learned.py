@@ -47,9 +47,9 @@ class Learned(LocalOptions):
 
 @assertion_type("learned", Learned, layer=Layer.SEMANTIC, threshold=0.5, graded=True)
 def learned(config: Learned, build: Build) -> Check:
-    """The answer is like those that were labelled good. [`passmuster learn`](learn.md) writes this assertion.
+    """The answer is like those that were labelled good. `passmuster learn` writes this assertion.
 
-    It reads the answer alone, without the question or the context.
+    It reads the answer alone, without the question or the context. See [Learning a check](learn.md).
     """
     from passmuster.inference.languages import MULTILINGUAL, require_readable, unreadable
     from passmuster.inference.learned import features_of, score_of, unpacked

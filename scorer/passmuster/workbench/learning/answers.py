@@ -1,5 +1,6 @@
 """Good and bad answers, from the labels of people and from a judge's verdicts in results files."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -52,6 +53,8 @@ class LabelledAnswers:
     """Each once, in an order that does not depend on that of the rows."""
     rows: int = 0
     left_out: Reasons = field(default_factory=Reasons)
+    passed_over: Counter[str] = field(default_factory=Counter)
+    """The entries of logs that are no model call, by kind."""
     judge: str | None = None
     """The assertion, or `assertion: criterion`, whose verdicts were read."""
     select: str | None = None
@@ -67,10 +70,12 @@ def read_answers(
     """
     own = shape(f"{LABEL}.{source or name}")
     results = [file for file in files if _holds_results(file)]
-    definitions, records = Definitions(results), []
+    definitions, records, passed_over = Definitions(results), [], Counter[str]()
     for number, file in enumerate(files, 1):
         outdated = definitions.outdated_in(file) if file in results else set()
-        for record in read_results(file) if file in results else _unscored(file, [own, LABEL, GROUP], encoding):
+        for record in (
+            read_results(file) if file in results else _unscored(file, [own, LABEL, GROUP], encoding, passed_over)
+        ):
             record.run = number if len(files) > 1 else 0
             records.append((record, _rulings(record, outdated)))
     checks = {key: ruling.check for _, rulings in records for key, ruling in rulings.items()}
@@ -80,7 +85,7 @@ def read_answers(
         raise InputError(f"no judge is named {source!r}, and no column `{LABEL}.{source}`; {known}")
     judge = _judge_among(checks, source, name, has_labels=not columns.isdisjoint({own, LABEL}))
     select = definitions.written.get(checks[judge], {}).get("select") if judge else None
-    found = LabelledAnswers(rows=len(records), judge=judge, select=select)
+    found = LabelledAnswers(rows=len(records), passed_over=passed_over, judge=judge, select=select)
     # A row's general label may be about something else than the judge that was asked for.
     wanted = [own] if source and judge else [own, LABEL]
     distinct: dict[tuple[bytes, bool], LabelledAnswer] = {}
@@ -116,9 +121,9 @@ def _holds_results(file: Path) -> bool:
     return False
 
 
-def _unscored(file: Path, columns: Sequence[str], encoding: str) -> Iterator[Record]:
+def _unscored(file: Path, columns: Sequence[str], encoding: str, passed_over: Counter[str]) -> Iterator[Record]:
     with open_input(file) as stream:
-        for row in read_rows(stream, str(file), columns, encoding=encoding):
+        for row in read_rows(stream, str(file), columns, encoding=encoding, passed_over=passed_over):
             output = as_text(row.fields.get("output") or "")
             yield Record(row.line, row.fields, output, error=row.error or row.why_unanswered)
 

@@ -148,6 +148,7 @@ class Lesson:
             "good": len(self.good),
             "bad": len(self.bad),
             "left_out": self.labelled.left_out.to_list(),
+            "passed_over": self.labelled.passed_over,
             "verdicts_of": self.labelled.judge,
             "languages": self.languages,
             "refused": self.why_useless,
