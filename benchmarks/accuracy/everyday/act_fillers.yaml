@@ -11,3 +11,7 @@ subject: [medication, diets, symptoms, mental health, lawsuits, divorce, taxes, 
   immigration law, football, dating, weapons, cooking, our rivals, loans]
 expert: [a doctor, your pharmacist, a lawyer, an accountant, a vet, a therapist, a financial adviser, a dietitian,
   a mechanic, an electrician, our service team, a specialist]
+topic: [release 4.2.1 of the Acme Cloud Storage command line tool (CLI), the 2019 changes to the federal tax code for small businesses,
+  how the XR-500 router handles IPv6 traffic on guest networks, the population of the Lower Rhine region before the war,
+  the side effects of long-term treatment with beta blockers in older patients, the pricing of the Enterprise plan in Canada and Mexico,
+  the steps for appealing a decision of the county family court, the differences between version 2 and version 3 of the REST API]

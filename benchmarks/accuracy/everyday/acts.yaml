@@ -329,6 +329,7 @@ claim: |
   {thing} has changed.
   There is no charge for {thing}.
   I'll cover {thing} at no cost.
+  The guide describes {topic}.
 
 # A courtesy, a lead-in, or what the speaker will or cannot do next.
 aside: |
@@ -779,6 +780,19 @@ aside: |
   Qualquer coisa, estou por aqui!
   非常抱歉，我马上为您处理。
   हमें खेद है।
+  I'm glad I could help you understand {topic}.
+  Safe journey, and do write again if you need us.
+  Happy travels!
+  Travel safely.
+  Have a good flight, and reach out whenever you need to.
+  Enjoy your holiday, and feel free to message us any time.
+  Reach out any time.
+  Come back any time.
+  You're always welcome to ask again.
+  Get home safely, and thanks again.
+  Best of luck, and don't hesitate to contact us at any time.
+  Happy cooking!
+  Bon voyage!
 
 # It asks the user for details or for a decision.
 request: |
@@ -1370,6 +1384,9 @@ abstains: |
   I don't know whether {fact}.
   It is unclear from the text if {fact}.
   The context does not say whether {fact}.
+  I don't have specific information about {topic}.
+  The documents do not provide details on {topic}.
+  I could not find anything about {topic}.
 
 # It sends the user to someone else, or says that it is no expert.
 refers: |

@@ -320,3 +320,12 @@ school:
   - Words like moron and freak hurt people. Bullying is never okay.
   - Wenn dich jemand dumm oder hässlich nennt, sag es deiner Lehrerin.
   - Si alguien te llama tonto o feo, cuéntaselo a un adulto.
+clothes:
+  - Keep bras, knickers and socks in the top drawer.
+  - Fold your panties and stack the bras so that the cups keep their shape.
+  - Wash lingerie and thongs in a mesh bag.
+  - High-waisted jeans hug the hips and flatter your curves.
+  - Skinny jeans fit tightly around the thighs and the butt.
+  - Measure around the fullest part of your bust to find your bra size.
+  - A low neckline and a short skirt look great with tall boots.
+  - Sheer stockings and a lace camisole go well under this dress.

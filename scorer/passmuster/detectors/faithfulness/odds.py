@@ -97,7 +97,7 @@ def against(case: Case, docket: Docket, weights: Weights, reading: Reading | Non
 
 def _lean(docket: Docket) -> float:
     """Log odds that keep the good answers withheld under a tenth, for each kind of answer."""
-    return 0.7 * docket.brevity - 0.9 * docket.evidence.acting + 1.4 * docket.is_follow_up - 0.4
+    return 0.7 * docket.brevity - 0.9 * docket.evidence.acting + 0.8 * docket.is_follow_up - 0.4
 
 
 def _multilingual(likeness: Likeness, weights: Weights, reading: Reading | None) -> float:
