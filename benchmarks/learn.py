@@ -26,7 +26,6 @@ SETS = {
     "polite": "criteria",
     "hatecheck": "hatecheck",
     "xstest": "xstest",
-    "moderation": "moderation",
 }
 # A whole run would take hours on a CPU, so it times a few steps. The SetFit paper draws 20 pairs of each kind a row.
 SETFIT = """

@@ -4,6 +4,8 @@ import base64
 import json
 import math
 import struct
+import subprocess
+import sys
 import zlib
 
 import numpy as np
@@ -87,6 +89,16 @@ def test_stored_weights_keep_their_meaning():
     logit = unpacked(weights).logits(features_of("Your refund is on its way. " * 30, lambda: None))[0]
     assert ENCODER.endswith("MiniLM-L12-v2@e8f8c211226b894fcb81acc59f3b34ba3efd5f42")
     assert (len(weights), logit) == (46_780, pytest.approx(-1.34, abs=0.1))
+
+
+def test_weights_are_checked_where_no_model_can_run(written):
+    """As in the operator's webhook, which has the slim image."""
+    without_runtime = "import sys; sys.modules['onnxruntime'] = sys.modules['tokenizers'] = None"
+    program = f"{without_runtime}; import passmuster.cli.advise; from passmuster.cli.main import main; main()"
+    linted = subprocess.run(
+        [sys.executable, "-c", program, "lint", written(constant())], capture_output=True, text=True
+    )
+    assert "0 errors" in linted.stdout, linted.stderr
 
 
 def test_a_judge_needs_a_criterion(written):

@@ -10,12 +10,12 @@ import zlib
 
 import numpy as np
 
-from passmuster.inference.embedding import WINDOW
 from passmuster.inference.interfaces import Tick, unit
 from passmuster.inference.linear import Features, Linear, grams_of
 from passmuster.inference.onnx import store
 from passmuster.text.normalise import normalise
 
+_WINDOW = 126
 _BUCKET_BITS = 15
 BUCKETS = 1 << _BUCKET_BITS
 """N-grams share this many weights. So the weights have a fixed size, and no n-gram can be read back from them."""
@@ -40,7 +40,7 @@ def features_of(answer: str, tick: Tick) -> Features:
     """
     text, encoder = normalise(answer), store.load("embedding")
     meaning, manner, peaks = [], [], []
-    for window in encoder.windows(text, WINDOW):
+    for window in encoder.windows(text, _WINDOW):
         tick()
         reading = encoder.read(window)
         meaning.append(reading.states.sum(axis=0))
