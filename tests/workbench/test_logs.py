@@ -31,6 +31,10 @@ def calling(name, arguments):
     return {"role": "assistant", "content": None, "tool_calls": [call]}
 
 
+def in_kwargs(message):
+    return {"role": "assistant", "content": "", "additional_kwargs": {"tool_calls": message["tool_calls"]}}
+
+
 HISTORY = [
     {"role": "system", "content": "Be kind."},
     {"role": "user", "content": QUESTION},
@@ -136,6 +140,11 @@ TABLES = {
     "Langfuse": LANGFUSE,
     "Langfuse, twice encoded": LANGFUSE | {"output": json.dumps(json.dumps(REFUND))},
     "Langfuse on Anthropic": LANGFUSE | {"output": [USE]},
+    "Langfuse with the calls alone": LANGFUSE | {"output": REFUND["tool_calls"]},
+    "Langfuse with the choices alone": LANGFUSE | {"output": BODY["choices"]},
+    "input and one choice": {"input": HISTORY, "output": BODY["choices"][0]},
+    "Langfuse on an earlier LangChain handler": LANGFUSE
+    | {"input": [*HISTORY[:2], in_kwargs(HISTORY[2]), HISTORY[3]], "output": in_kwargs(REFUND)},
     "Langfuse on Responses": LANGFUSE | {"output": ITEM},
     "Langfuse on LangChain": LANGFUSE
     | {"input": [*HISTORY, {"role": "tool", "content": TOOLS[0]}], "output": LANGCHAIN},
@@ -267,6 +276,8 @@ def test_a_call_without_its_whole_answer_is_not_judged(bench, logged, why):
         {"output": '{"name": "Ann", "role": "assistant"}', "input": "[1, 2]"},
         {"output": '[{"type": "phone_call", "status": "missed"}]'},
         {"output": '{"name": "Ann", "role": "assistant"'},
+        {"output": '{"function": {"name": "refund", "arguments": "{}"}}'},
+        {"output": '{"message": "Ask an assistant", "finish_reason": "done"}'},
         {"output": "Hi", "messages": "3"},
         {"output": "Hi", "type": "faq", "trace_id": "t"},
         {"output": "Hi", "span_kind": "LLM", "custom_id": "1", "result": "fine"},

@@ -12,10 +12,10 @@ from passmuster.workbench.data.logs.messages import (
     asked,
     is_body,
     is_conversation,
-    is_turn,
     request_of,
     response_of,
     split_answer,
+    turn_in,
 )
 from passmuster.workbench.data.tables import shape
 
@@ -24,7 +24,7 @@ _STARTS_AS_MESSAGE = re.compile(
     r"""(?s)\s*+[\[{](?=.*?\b(?:content|parts|tool_calls)["'”’]:)"""
     r""".*?["'“‘]role["'”’]:\s*+["'“‘](?:system|user|assistant)["'”’]"""
 )
-_OF_A_TURN = re.compile("assistant|tool_calls|_call[\"']|chat\\.completion")
+_OF_A_TURN = re.compile("assistant|arguments|tool_use|toolName|tool_calls|_call[\"']|chat\\.completion")
 
 
 def has_messages(cells: Cells) -> bool:
@@ -58,11 +58,11 @@ def with_messages_read(cells: Cells, variables: Cells) -> Cells:
     def take(name: str) -> Any:
         return get(name) if shape(name) in variables else row.pop(columns.get(shape(name), name), None)
 
-    if not get("response") and _is_logged_answer(turn := decoded(get("output"))):
+    if not get("response") and _is_logged_answer(logged := decoded(get("output"))):
         del row[columns["output"]]
-        row[response] = answered(turn).get("response", turn)
-    elif is_turn(turn := decoded(get("response"))) and not is_body(turn):
-        row[response] = response_of(listed(turn))
+        row[response] = answered(logged).get("response", logged)
+    elif (turn := turn_in(logged := decoded(get("response")))) and not is_body(logged):
+        row[response] = response_of(turn)
     refuse_damaged({name: get(name) for name in ("messages", "input", "output")})
     if get("request"):
         return row
@@ -89,4 +89,4 @@ def refuse_damaged(cells: Cells) -> None:
 
 
 def _is_logged_answer(value: Any) -> bool:
-    return is_turn(value) or mapping(value).get("object") in ("chat.completion", "response")
+    return bool(turn_in(value)) or mapping(value).get("object") in ("chat.completion", "response")

@@ -17,7 +17,7 @@ _SAID = ("content", "parts", "tool_calls", "function_call", "refusal", "audio")
 _THOUGHT = ("reasoning", "reasoning_content", "thinking_blocks")
 _CALL_PARTS = ("tool_call", "tool-call", "tool_use")
 _HOSTED_CALLS = ("web_search_call", "file_search_call", "code_interpreter_call", "image_generation_call", "mcp_call")
-_BLOCKS = ("text", "thinking", *_CALL_PARTS)
+_BLOCKS = ("text", "thinking")
 
 
 def is_conversation(value: Any) -> bool:
@@ -26,9 +26,13 @@ def is_conversation(value: Any) -> bool:
     return any(_role(item) and not item.keys().isdisjoint(_SAID) for item in value)
 
 
-def is_turn(value: Any) -> bool:
-    """Whether it is a model's message, or several, as opposed to JSON that a model wrote."""
-    return bool(items := listed(value)) and all(_is_item(one) or _is_assistants(one) for one in items)
+def turn_in(value: Any) -> list[Json]:
+    """A model's turn, from whichever part of a response was logged. Empty for JSON that a model wrote."""
+    items = listed(value)
+    if any(_is_call(item) and _has_id(item) for item in items) and all(map(_is_block, items)):
+        return [{"role": "assistant", "content": items}]
+    turn = [_out_of_choice(item) for item in items]
+    return turn if all(_is_item(item) or _is_assistants(item) for item in turn) else []
 
 
 def is_body(value: Any) -> bool:
@@ -60,10 +64,10 @@ def answered(logged: Any) -> Json:
         return {"response": value}
     if is_conversation(state := listed(mapping(value).get("messages"))):  # An agent's graph logs its whole history.
         value = split_answer(state)[1] or value
-    if isinstance(value, list) and value and all(_is_block(block) or _is_call(block) for block in value):
+    if isinstance(value, list) and value and all(map(_is_block, value)):
         value = {"role": "assistant", "content": value}
-    if is_turn(value):
-        return {"response": response_of(listed(value))}
+    if turn := turn_in(value):
+        return {"response": response_of(turn)}
     return {} if logged is None or logged == "" else {"output": as_text(logged)}
 
 
@@ -114,6 +118,11 @@ def response_of(turn: list[Json]) -> Json:
     return {"choices": [_choice(message) for message in turn]}
 
 
+def _out_of_choice(item: Any) -> Any:
+    message = dict(mapping(mapping(item).get("message")))
+    return message | {"finish_reason": item.get("finish_reason")} if _is_assistants(message) else item
+
+
 def _choice(logged: Json) -> Json:
     *_, message = _as_chat(logged | {"role": "assistant"})
     said = {key: message[key] for key in ("role", *_SAID, *_THOUGHT) if key in message}
@@ -131,9 +140,14 @@ def _as_chat(message: Json) -> Iterator[Json]:
         yield from _from_parts(message)
         return
     chat = _without(message, "additional_kwargs")
+    # Earlier releases of Langfuse's handler have a LangChain message's calls only there.
+    more = mapping(message.get("additional_kwargs"))
+    chat |= {
+        key: more[key] for key in ("tool_calls", "function_call", "refusal") if more.get(key) and not chat.get(key)
+    }
     if kind_of(chat) in _LANGCHAIN_TYPES:
         del chat["type"]
-    if calls := [*listed(message.get("tool_calls")), *listed(chat.pop("invalid_tool_calls", None))]:
+    if calls := [*listed(chat.get("tool_calls")), *listed(chat.pop("invalid_tool_calls", None))]:
         chat["tool_calls"] = [_tool_call(call) for call in calls]
     yield chat | {"role": _role(message)} if _role(message) else chat
 
@@ -186,11 +200,16 @@ def _is_item(value: Any) -> bool:
 
 
 def _is_block(value: Any) -> bool:
-    return kind_of(value) in _BLOCKS or _is_anthropics(value)
+    return kind_of(value) in _BLOCKS or _is_anthropics(value) or _is_call(value)
 
 
 def _is_call(part: Any) -> bool:
-    return kind_of(part) in _CALL_PARTS or "toolName" in mapping(part)
+    fields = mapping(part)
+    return kind_of(part) in _CALL_PARTS or "toolName" in fields or "arguments" in mapping(fields.get("function"))
+
+
+def _has_id(call: Cells) -> bool:
+    return "id" in call or "toolCallId" in call
 
 
 def _is_anthropics(block: Any) -> bool:
