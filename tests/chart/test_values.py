@@ -127,6 +127,10 @@ def test_only_a_scorer_runs_the_image_with_models(everything):
     assert images == [full, f"{full}-slim", f"{full}-slim"]
     pinned = {"models": False, "digest": "sha256:" + "0" * 64, "slimDigest": "sha256:" + "1" * 64}
     assert container(render({"image": pinned}), "scorer")["image"] == f"{full}-slim@{pinned['slimDigest']}"
+    by_its_own_tag = render({"image": {"tag": "1-slim"}})
+    assert {container(by_its_own_tag, each)["image"] for each in ("scorer", "operator")} == {
+        "localhost/passmuster:1-slim"
+    }
 
 
 def test_the_control_plane_of_a_private_gke_cluster_reaches_the_webhook(defaults):

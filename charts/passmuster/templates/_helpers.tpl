@@ -87,12 +87,13 @@ imagePullSecrets:
 {{- $root := first . -}}
 {{- $values := get $root.Values (last .) -}}
 {{- $image := $root.Values.image -}}
+{{- $tag := $image.tag | default $root.Chart.AppVersion -}}
 {{- $slim := not (and $image.models (eq (last .) "scorer")) -}}
 {{- if and $image.digest (not $image.slimDigest) }}
 {{- fail "image.digest pins the image with models; pin the other with image.slimDigest" }}
 {{- end -}}
 name: {{ last . }}
-image: "{{ $image.repository }}:{{ $image.tag | default $root.Chart.AppVersion }}{{ if $slim }}-slim{{ end }}
+image: "{{ $image.repository }}:{{ if $slim }}{{ trimSuffix "-slim" $tag }}-slim{{ else }}{{ $tag }}{{ end }}
   {{- with ternary $image.slimDigest $image.digest $slim }}@{{ . }}{{ end }}"
 imagePullPolicy: {{ $image.pullPolicy }}
 securityContext:
