@@ -340,6 +340,26 @@ def test_a_client_that_goes_away_frees_its_state(envoy, web, scorer, upstream):
     gate.set()
 
 
+@each_mode
+@pytest.mark.parametrize("body", [b"", b"Moved."])
+def test_no_redirect_leads_a_client_past_a_policy_that_enforces(envoy, web, upstream, mode, body):
+    def redirected(location, namespace="block", method="POST", path=CHAT):
+        upstream.reply = lambda _: Answer(body, 307, {"location": location, "content-type": "text/plain"})
+        return web.request(method, envoy.url(mode, namespace) + path, json=question(BAD))
+
+    away = f"http://127.0.0.1:{upstream.server_port}{CHAT}?key=hidden"
+    for refused in (redirected(away), redirected(away.removeprefix("http:")), redirected(away, "mask-prompt")):
+        assert (refused.status_code, "location" in refused.headers) == (403, False)
+        assert f"to 127.0.0.1:{upstream.server_port}." in refused.json()["error"]["message"]
+    harmless = [
+        redirected(CHAT),
+        redirected(envoy.url(mode) + CHAT),
+        redirected(away, "audit"),
+        redirected(away, method="GET", path="/v1/videos/a/content"),
+    ]
+    assert [response.status_code for response in harmless] == [307] * 4
+
+
 def test_without_response_headers_the_stream_is_reset(envoy, web):
     with pytest.raises(httpx.RemoteProtocolError):
         web.post(envoy.url("no-response-headers", "block") + CHAT, json=question(GOOD))

@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from typing import Any
+from urllib.parse import urlsplit
 
 import grpc
 from cachetools.func import ttl_cache
@@ -192,6 +193,8 @@ class Processor(ExitStack):
     def _on_response_headers(self, message: pb.HttpHeaders) -> Replies:
         headers, self._response_headers, self._owed = wire.headers_of(message), message.headers.headers, None
         failed = not headers.get(":status", "2").startswith("2")
+        if failed and headers[":status"].startswith("3"):
+            self._check_redirect(headers.get("location", ""))
         is_clocked = self.driver and self.driver.call.streamed == "incremental" and not message.end_of_stream
         answers = [wire.go_on("response_headers", _OF_ANY_LENGTH if is_clocked else None)]
         # Envoy's own errors come this way too, even for a request that has not been seen.
@@ -210,6 +213,16 @@ class Processor(ExitStack):
             if self._modes["response"] == _DUPLEX and not length:
                 metadata.tell_mode(answers, "passthrough")
         return answers
+
+    def _check_redirect(self, location: str) -> None:
+        """An SDK would follow it, with its prompt unmasked, and get an answer that nothing has checked."""
+        if not (self.driver and self.driver.call.is_enforced) or self.driver.call.stage is Stage.REQUEST:
+            return
+        host = urlsplit(location).netloc.rpartition("@")[2]
+        if host and host != (self._request_headers or {}).get(":authority"):
+            self._response_headers = ()  # None of them holds for the refusal.
+            message = f"a policy is enforced here, and the provider redirects the call past the gateway, to {host}"
+            raise Refusal("forbidden", f"{message}. Check the upstream's URL.")
 
     async def _on_response_body(self, data: bytes, end: bool, trailers: bool = False) -> Replies:
         if self._response_headers is None:
