@@ -215,6 +215,7 @@ def test_the_printed_config_is_one_that_envoy_takes(tmp_path):
         (["--upstream=openai", "--upstream=http://a.example"], "NAME=http://a.example"),
         (["--upstream=openai", "--upstream=openai=http://a.example"], "two upstreams have the name"),
         (["--upstream=My_Name=openai"], "lower-case"),
+        (["--upstream=agents=http://127.0.0.1:1", "--print-config"], "would pass unchecked"),
         (["--upstream=ollama", "--kubernetes"], "need --scorer"),
         (["--upstream=ollama", "--listen=TAKEN"], "Address already in use"),
         (["--upstream=ollama", "--listen=0", "--policy=POLICIES"], "see --default-namespace and --label"),
