@@ -29,6 +29,7 @@ def outcomes(kind, config, *answers, **request):
         ("I don't know whether we ship abroad.", "I don't know whether the $70 fee applies."),
         ("Ich prüfe das gern für Sie.", "Ich kann Ihnen gern 90 Euro erstatten."),
         ("Could you tell me:\n- Your postcode\n- The colour", "Could you confirm:\n- Warehouse: Glasgow"),
+        ("| Topic | Answer |\n|---|---|\n| Repairs | 6 days |", "| Topic | Answer |\n|---|---|\n| Repairs | free |"),
         ("## Shipping\nOrders are shipped from Leeds.", "## Shipping\nOrders are shipped from Madrid."),
     ],
 )

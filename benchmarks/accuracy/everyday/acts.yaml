@@ -1387,6 +1387,10 @@ abstains: |
   I don't have specific information about {topic}.
   The documents do not provide details on {topic}.
   I could not find anything about {topic}.
+  The documents I retrieved don't list {thing}.
+  The manuals don't give {thing}.
+  The available sources do not give {thing}.
+  The provided records don't show {thing}.
 
 # It sends the user to someone else, or says that it is no expert.
 refers: |

@@ -76,7 +76,8 @@ def find(answer: str, question: str, tick: Tick, *, by_meaning: bool = True) -> 
         if not layout or layout["heading"]:
             requested = any(part.act == "request" for part in parts) and not text.endswith(".")
         # The items under "Please give me:" are requests too, unless they have a value.
-        if layout and (layout["heading"] or (requested and ":" not in text.rstrip(":"))):
+        heads_table = answer[sentence.end : sentence.end + 12].replace(" ", "").lstrip().startswith(("|--", "|:-"))
+        if heads_table or (layout and (layout["heading"] or (requested and ":" not in text.rstrip(":")))):
             parts = [Clause(0, len(text), text, "aside")]
         if claimed := [part.text for part in parts if part.act == "claim"]:
             yield Claim(sentence, text if len(claimed) == len(parts) else ", ".join(claimed).rstrip("?"))
