@@ -40,6 +40,8 @@ ABOUT_CHOICE = frozenset(
 )
 _PLAIN_CHOICE = ABOUT_CHOICE | {"message"}
 _REASONING = ("reasoning", "reasoning_content", "reasoning_text", "reasoning_details", "thinking", "thinking_blocks")
+_HARMONY_CHANNELS = ("analysis", "commentary", "final")
+"""Groq labels each piece from a gpt-oss model with one. Joined as text, they would be a word that never ends."""
 
 
 class Chunks(Assembler):
@@ -242,7 +244,7 @@ def _repeats_answer(draft: Draft, content: Any) -> bool:
 
 def _add_message(draft: Draft, message: Json, streamed: bool) -> None:
     for key, value in message.items():
-        if not value or key == "content" or is_opaque(key, value):
+        if not value or key == "content" or is_opaque(key, value) or (key == "channel" and value in _HARMONY_CHANNELS):
             continue
         if key == "tool_calls":
             for place, call in enumerate(listed(value)):
