@@ -95,6 +95,52 @@ async def test_only_the_word_being_written_is_kept_back(gateway, language):
     assert max(count - len(delivered_by(outcome, count + 1)) for count in range(len(text))) <= longest + 2
 
 
+def compact(value):
+    return json.dumps(value, separators=(",", ":"))
+
+
+UNBROKEN = {
+    "compact JSON": (compact([{"id": row, "city": "Oslo", "url": "https://a.example/"} for row in range(30)]), 50),
+    "words after a code": ("The GT40 " + "was a fast car built in the sixties " * 20, 50),
+    "Chinese after a link": ("请看 https://a.example/x，" + PROSE["zh"] * 20, 50),
+    "an array of numbers": (compact([*range(400)]), 350),
+    "escaped Chinese": (compact({"note": PROSE["zh"] * 12}), 50),
+}
+
+
+@pytest.mark.parametrize(("text", "most"), UNBROKEN.values(), ids=UNBROKEN)
+async def test_text_without_spaces_or_stops_is_not_kept_back_to_its_end(text, most):
+    pieces = cut_up(text, [20])
+    outcome = await Gateway(PII, {"type": "secrets"}).stream(bodies.events("chat", pieces))
+    assert max(20 * count - len(delivered_by(outcome, count + 1)) for count in range(len(pieces))) <= most
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        *("password='Vk7\",qZr41mTx9'", 'PWD={Vk7",qZr41mTx9};', '"password":"Vk7"qZr41mTx9"'),
+        "ghp_" + "Zx9Qw3Er7Ty1Ui5Op2As8Df4Gh6Jk0LmNbVc" * 12,
+        f"postgres://app:Vk7?{KEY_LINE * 7}@db.example.org/app",
+        "RU02 0445 2560 0407 0281 0412 3456 7890 1",
+        "ann@shop.example.org",
+    ],
+    ids=range(7),
+)
+async def test_a_hit_in_an_endless_word_is_masked_whole(value):
+    text = f"{'1,' * 400}{value}{',2' * 400} and so on."
+    gateway = Gateway(PII | {"action": "redact"}, {"type": "secrets", "action": "redact"})
+    whole = Scorer(gateway.service.engine).score(output=text)
+    outcome = await gateway.stream(bodies.events("chat", cut_up(text, [800, *[3] * 170, 800])))
+    assert (whole.verdict, text_in(outcome.delivered)) == ("redact", whole.replacement)
+
+
+@pytest.mark.parametrize(("channel", "verdict"), [("analysis", "allow"), ("ann@shop.example.org", "block")])
+async def test_the_label_on_each_piece_of_groqs_reasoning_is_no_text(channel, verdict):
+    events = [bodies.sse({"choices": [{"delta": {"reasoning": "Hm. ", "channel": channel}}]})]
+    outcome = await BLOCKING.stream([*events, b"data: [DONE]\n\n"])
+    assert (outcome.verdict, outcome.deliveries[:1] == events) == (verdict, verdict == "allow")
+
+
 ROWS = range(100, 300)
 LONG_ANSWERS = {
     "prose": f"Ask ann@shop.example.org. {PROSE['en'] * 10}" * 30,
@@ -117,6 +163,29 @@ async def test_the_work_after_a_mask_does_not_grow_with_the_answer(monkeypatch, 
     assert "55501" not in masked
     assert delivered_by(outcome, -4).startswith(masked)
     assert max(checked[9:]) < 1200
+
+
+def open_calls(count):
+    calls = ({"index": index, "function": {"name": "write", "arguments": '{"a": "black'}} for index in range(count))
+    chunks = [{"choices": [{"delta": {"tool_calls": [call]}}]} for call in calls]
+    return [*chunks, {"choices": [{"finish_reason": "length"}]}]
+
+
+def signed_thoughts(count):
+    block = {"type": "thinking", "thinking": "Hm.", "signature": "abc"}
+    starts = [{"type": "content_block_start", "index": index, "content_block": block} for index in range(count)]
+    stops = [{"type": "content_block_stop", "index": index} for index in range(count)]
+    return [*(event for pair in zip(starts, stops, strict=True) for event in pair), {"type": "message_stop"}]
+
+
+@pytest.mark.parametrize("events", [open_calls, signed_thoughts])
+async def test_the_work_for_a_piece_does_not_grow_with_the_number_of_texts(monkeypatch, events):
+    looks, advance = [], Watch.advance
+    monkeypatch.setattr(Watch, "advance", lambda watch: looks.append(watch) or advance(watch))
+    frames = list(map(bodies.sse, events(1000)))
+    outcome = await Gateway(BAN | {"scope": ["tool_calls", "reasoning"]}).stream(frames)
+    assert outcome.delivered == b"".join(frames)
+    assert 1000 <= len(looks) < 200 * 1000
 
 
 @given(

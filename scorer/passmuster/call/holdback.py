@@ -30,6 +30,8 @@ _MARGIN = 4
 """For the character before a hit that tells whether a word begins, and for accents."""
 _GRACE = 256
 """A stream that ends within so many characters of a violation is read to its end, so that its decision is complete."""
+_MOST_UNFINISHED = 256
+"""Each text that is partly kept back is looked at for every piece. With more of them, the rest awaits the verdict."""
 _NO_CHOICE = Choice("")
 
 
@@ -55,7 +57,9 @@ class HoldBack:
         self._events: deque[tuple[int, list[tuple[Watch, int]], Sequence[SeenCall]]] = deque()
         """The size of each, how far it brings each text, and the held calls that it has a piece of."""
         self._unchecked: dict[Watch, None] = {}
+        self._masked: set[Part] = set()
         self._fixed: set[Part] = set()
+        """The parts that cannot be changed, such as signed reasoning."""
         self._is_stopped = False
         self._violated: Watch | None = None
         """The text whose violation makes it certain that the response will be withheld."""
@@ -109,8 +113,7 @@ class HoldBack:
         """How many more bytes can be delivered. It is always a number of whole events."""
         for channel, sentences in self._sentences.items():
             sentences.advance(partial(self._models_pass, channel.part))
-        for watch in list(self._unchecked):
-            self._check(watch)
+        self._check_texts()
         if self._calls:
             self._calls.advance()
         released = 0
@@ -148,18 +151,21 @@ class HoldBack:
         """A signature must not be delivered with text that has been masked, or that is about to be."""
         if not marker.binds:
             self._fixed.add(marker.part)
-        for watch in self._watches.values():
-            if marker.binds or watch.channel.part == marker.part:
-                watch.advance()
-                self._is_stopped |= bool(watch.masks)
+        self._check_texts()
+        self._is_stopped |= marker.binds and bool(self._masked)
 
-    def _check(self, watch: Watch) -> None:
-        watch.advance()
-        self._is_stopped |= bool(watch.masks) and watch.channel.part in self._fixed
-        if watch.is_stopped or watch.cleared == watch.length:
-            del self._unchecked[watch]
-        if watch.violated and not self._violated and self._settles_the_verdict(watch):
-            self._violated = watch
+    def _check_texts(self) -> None:
+        for watch in list(self._unchecked):
+            watch.advance()
+            if watch.masks:
+                self._masked.add(watch.channel.part)
+            if watch.is_stopped or watch.cleared == watch.length:
+                del self._unchecked[watch]
+            if watch.violated and not self._violated and self._settles_the_verdict(watch):
+                self._violated = watch
+        self._is_stopped |= not self._masked.isdisjoint(self._fixed)
+        if len(self._unchecked) > _MOST_UNFINISHED:
+            self._is_stopped, self._unchecked = True, {}
 
     def _is_clear(self, watch: Watch, position: int) -> bool:
         if not watch.channel.open:

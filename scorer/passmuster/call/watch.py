@@ -157,7 +157,7 @@ class Watch:
             return len(text)
         # Reasoning may be cut into by the answer at any point, but an answer pauses only between words.
         at_pause = channel.paused and not (channel.part == "reasoning" and text[-1:].isalnum())
-        offset = start + open_from(text[start:], self._beginnings[at_pause])
+        offset = start + open_from(text[start:], self._beginnings[at_pause], in_json=bool(OPENS_AS_JSON.match(text)))
         before = _BEFORE_A_MASK if self._masking else _BEFORE_ANY_HIT
         opening = before.search(text, max(start, offset - _MOST_BEFORE), offset)
         return opening.start() if opening else offset

@@ -27,12 +27,19 @@ _LAST_CLUSTER = re.compile(r"[^\W\d_][\u0300-\u036f]*\Z|[<=>]\Z")
 """An accent that is yet to come may turn it into another character."""
 
 
-def open_from(text: str, finders: Sequence[OpenFrom]) -> int:
+class _EndOfJson(Text):
+    """Every backslash in it is an escape, though it lacks the opening that would show so."""
+
+    def forms(self) -> tuple[str, ...]:
+        return super().forms()[-1:]
+
+
+def open_from(text: str, finders: Sequence[OpenFrom], *, in_json: bool = False) -> int:
     """For all the ways in which checks read the text. Its ending may also turn out to be markup or an escape."""
     if is_plain(text):
         return min([len(text), *(find(text) for find in finders)])
     earliest = len(text)
-    for reading in Text(text).read(tuple(Stage)):
+    for reading in (_EndOfJson if in_json else Text)(text).read(tuple(Stage)):
         read = reading.text
         endings = {read, finished := read[: finished_length(read)]}
         offset = min([len(finished), *(find(ending) for find in finders for ending in endings)])

@@ -139,7 +139,14 @@ EMAIL = Detector(
     _emails,
     _LONGEST_USER + _LONGEST_DOMAIN,
 )
-IBAN = Detector("iban", "an IBAN", r"[A-Za-z0-9]?[A-Za-z]{2}\d\d(?:[ -]?[A-Za-z0-9]){11,}", _ibans, 70)
+IBAN = Detector(
+    "iban",
+    "an IBAN",
+    r"[A-Za-z0-9]?[A-Za-z]{2}\d\d(?:[ -]?[A-Za-z0-9]){11,}",
+    _ibans,
+    70,
+    single=rf"(?i:{'|'.join(_IBAN_LENGTHS)})\d\d(?:[ -]?[A-Za-z0-9]){{11,29}}",
+)
 IP = Detector(
     "ip",
     "an IP address",

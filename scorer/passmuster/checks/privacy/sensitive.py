@@ -69,6 +69,8 @@ class Detector:
     """The most characters needed to recognise one, with its context."""
     probe: str | None = None
     """RE2 for the policy's one scan, so that text without it costs nothing more. By default, `pattern`."""
+    single: str | None = None
+    """RE2 for one value, where a candidate may run on for far longer. A stream waits only for this."""
     layouts: str | None = None
     cues: str | None = None
     """RE2. With `layouts`, only the numbers that hold a layout or are close to a cue are looked at.

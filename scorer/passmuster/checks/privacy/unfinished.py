@@ -13,10 +13,13 @@ from passmuster.text.readings import Reading, Stage, Text
 from passmuster.text.scanner import NEVER, compile_pattern
 from passmuster.text.unfinished import MatchBeginnings
 
-_WORD = r"[!-~£§À-ſ]+"
-"""Of what a secret can be made."""
+_WORD = r"""(?:[!#-~£§À-ſ]|"[A-Za-z0-9])+|(?:['`]|=\{)[!-~£§À-ſ]*"""
+"""Of what a secret can be made. A closing `"` ends it, unless it stands in other quotes or in ODBC's braces."""
+_LONGEST_WORD = 330
+"""No address or secret takes more characters to be recognised, or to show where it ends."""
+_PASSWORD_IN_URL = r"""://[^\s/:@"\[]*:[^\s"]*"""
 _PRIVATE_KEY = r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File-"
-_REST_OF_WORD = r"[!-~]*(?: (?:[~/][!-~]*)?)?"
+_REST_OF_WORD = r"[!#-~]*(?: (?:[~/][!-~]*)?)?"
 """What follows an address shows whether it is a login or a shell's prompt."""
 _AFTER_KEY_LINE = 160
 """So many characters after the opening of a private key, or after one of its lines, may still lead to another."""
@@ -28,13 +31,16 @@ _LEFT_OFF = re.compile(r"""(?:(?:^|\s)(?:[(*"']*[^\W\d_]+(?:['-][^\W\d_]+)*|[^\s
 class Beginnings:
     """Text is open from where a candidate may be beginning, or from a whole one that what follows may yet confirm."""
 
-    def __init__(self, unfinished: str, undecided: str, context: int) -> None:
-        self._unfinished, self._undecided = MatchBeginnings(unfinished), compile_pattern(undecided).finditer
-        self._context = context
+    def __init__(self, words: str, runs: str, undecided: str, context: int) -> None:
+        """All three are RE2. `runs` may be of any length, and `undecided` waits for `context` more characters."""
+        self._words, self._runs, self._either = map(MatchBeginnings, (words, runs, f"{words}|{runs}"))
+        self._undecided, self._context = compile_pattern(undecided).finditer, context
 
     def __call__(self, text: str) -> int:
         text = with_ascii_digits(text)
-        earliest, data = self._unfinished(text), text.encode()
+        earliest, data = self._either(text), text.encode()
+        if earliest < (tail := len(text) - _LONGEST_WORD):
+            earliest = min(self._runs(text), tail + self._words(text[tail:]))
         for candidate in self._undecided(data):
             if _has_fewer(data[candidate.end() :].decode(), self._context):
                 return min(earliest, len(data[: candidate.start()].decode()))
@@ -48,15 +54,15 @@ class Beginnings:
 @cache
 def personal_beginnings(*detectors: Detector) -> Beginnings:
     """The words after a number may say what it is."""
-    numbers = "|".join(f"(?:{detector.pattern})" for detector in detectors if detector.cues)
-    others = (f"(?:{detector.pattern}){_REST_OF_WORD}" for detector in detectors if not detector.cues)
-    return Beginnings("|".join([numbers or NEVER, *others]), numbers or NEVER, CONTEXT)
+    numbers = "|".join(f"(?:{detector.pattern})" for detector in detectors if detector.cues) or NEVER
+    others = "|".join(f"(?:{one.single or one.pattern}){_REST_OF_WORD}" for one in detectors if not one.cues)
+    return Beginnings(others or NEVER, numbers, numbers, CONTEXT)
 
 
 @cache
 def secret_beginnings() -> Beginnings:
     """What makes a word a secret comes before it. Only a private key and a password in a URL go beyond one."""
-    return Beginnings(rf"{_WORD}|{_PRIVATE_KEY}|://\S*", _PRIVATE_KEY, _AFTER_KEY_LINE + CONTEXT)
+    return Beginnings(_WORD, f"{_PRIVATE_KEY}|{_PASSWORD_IN_URL}", _PRIVATE_KEY, _AFTER_KEY_LINE + CONTEXT)
 
 
 def secret_may_grow(text: str, start: int, end: int) -> bool:
