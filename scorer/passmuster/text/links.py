@@ -37,7 +37,10 @@ _ENTITY = re.compile(r"&#?\w{1,32};|&#\w{1,8}")
 _PROSE = re.compile("[\u0e00-\u0eff\u3000-\u9fff\uac00-\ud7a3]")
 _STILL_THE_HOST = re.compile(r"[^/?#]*?(?:[@%]|:/|[.。．｡][^\W\d][\w-]{1,62}(?:[/:?#]|\W*+\Z))")
 _HOST_AND_PORT = re.compile(r"[^/]*+/+(?:\[[^\]]*+\])?[\w.:-]*+")
-_NEXT_URL = re.compile(f"(?i)(?<={_PROSE.pattern}|')(?=https?:/|www\\.)")
+_RAISED_DIGITS = "¹²³⁰⁴-⁹"
+_NEXT_URL = re.compile(rf"(?i)(?<={_PROSE.pattern}|['\]–—―†‡{_RAISED_DIGITS}])(?=https?:/|www\.)")
+_LAST_FOOTNOTE = re.compile(rf"(?<![0-9{_RAISED_DIGITS}])[{_RAISED_DIGITS}]++(?=[.,:;!?*]*+\Z)")
+"""A browser reads these as digits, which no top-level domain ends in. An IP address does."""
 _PUNCTUATION = ".,:;!?*_~'…。"
 _AFTER_A_PATH = re.compile(r"[—―†‡¹²³⁰-⁹]|–(?![A-Z0-9])|\[\^?\d{1,3}(?:,|-\d+)?(?:\](?![\w=])|\Z)|\[\^")
 """A dash or a footnote mark. An en dash also joins names and years, as in /wiki/Bose–Einstein_condensate."""
@@ -73,7 +76,7 @@ def _candidates(text: str) -> Iterator[tuple[int, int, str]]:
             yield *match.span(match.lastindex or 0), match[match.lastindex or 0]
     for match in _BARE.finditer(text):
         start = match.start()
-        # Prose without spaces, and a list of strings, may go on to further URLs.
+        # Prose without spaces, a dash, a footnote and a list of strings may go on to further URLs.
         for piece in _NEXT_URL.split(match[0]):
             scheme = "http://" if piece[:4].lower() == "www." else ""
             url = _without_prose(scheme + piece, quoted=text.endswith("'", 0, start))
@@ -83,6 +86,7 @@ def _candidates(text: str) -> Iterator[tuple[int, int, str]]:
 
 def _without_prose(url: str, *, quoted: bool) -> str:
     """The URL without what the sentence, or the code around it, adds after it."""
+    url = _LAST_FOOTNOTE.sub("", url)
     host_end = host.end() if (host := _HOST_AND_PORT.match(url)) else len(url)
     if _ends_a_host(url[host_end : host_end + 1]) and not _STILL_THE_HOST.match(url, host_end):
         url = url[:host_end]
