@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from passmuster.checks.privacy.numbers import PLAIN_DASHES, digits_of
 from passmuster.checks.privacy.sensitive import Candidate, Spans
@@ -9,7 +10,7 @@ from passmuster.checks.privacy.sensitive import Candidate, Spans
 LONGEST_PHONE = 26
 _FEWEST_DIGITS = 7
 _FEWEST_SIDE_BY_SIDE = 9
-"""Digits in each of several numbers that only spaces part."""
+"""Digits in each of several numbers that only a space or a slash parts."""
 
 # A run may take in the start of what follows a number: "(9am to 5pm)", "24/7", "8-18 Uhr", "24 hours".
 _REMARK = re.compile(
@@ -30,6 +31,7 @@ def numbers_in(run: Candidate, cued: Callable[[], bool]) -> Spans:
     gaps = [remark.span() for remark in remarks if remark.end() < len(run.text)]
     if (lead := _SHORT_GROUP.match(run.text)) and _CODE_BEFORE.search(run.before[-2:] + lead[0]):
         gaps = sorted({lead.span(1), *gaps})
+    gaps = sorted({*gaps, *_slashes_between_numbers(run.text)})
     if not gaps and len(run.text) > 2 * _FEWEST_SIDE_BY_SIDE:
         # In a row of a table, all groups are alike.
         has_phone_groups = run.text[0] in "0+(" and len(set(map(len, run.text.split()))) > 1
@@ -39,6 +41,15 @@ def numbers_in(run: Candidate, cued: Callable[[], bool]) -> Spans:
         if len(digits_of(run.text[start:end])) >= _FEWEST_DIGITS:
             yield start, end
         start = next_start
+
+
+def _slashes_between_numbers(text: str) -> Spans:
+    """A slash within one number follows its area code."""
+    position = 0
+    for own, following in pairwise(text.split("/")):
+        position += len(own) + 1
+        if min(len(digits_of(own)), len(digits_of(following))) >= _FEWEST_SIDE_BY_SIDE:
+            yield position - 1, position
 
 
 def _spaces_between_numbers(text: str) -> Spans:

@@ -49,6 +49,7 @@ _SPEAKS_OF_PHONES = re.compile(
     r"|pre[cç]|prix|kost|cuest|cust|coût|прод|цен|стои|harga)|[价價销銷售量])[^.!?。\d])*\Z"
 )
 _EARLIER_NUMBERS = re.compile(r"""(?:[(+]?\d[-\d ().]{5,20}\d["']?(?:,|;| ?/|,? (?:or|and|o|ou|oder|или)) ?["']?)+\Z""")
+_NUMBER_AND_SLASH = re.compile(r"(?<![\w/-])\d(?:[ .()/-]{0,2}\d){8,}/\Z", re.ASCII)
 _SAME_RUN = re.compile(r"[(+]?\d[-\d ().]{8,}+(?<=\d )\Z")
 _SUFFIX = re.compile(rf"(?i)[ (-]{{1,3}}(?:{NOUNS}|{_PLACES})\b(?! [a-z])")
 _UNIT = re.compile(
@@ -75,9 +76,10 @@ _SIGNED = re.compile(r"(?<!\w)[-−]\d[\d ,.]*\D{1,8}\Z")
 _BESIDE_A_BYTE = re.compile(r"(?i)(?:\b(?:\d[a-f]|[a-f]\d)|\b\d{8}:?) \Z")
 _PUBLIC_LINE = re.compile(
     rf"(?i)(?:{PUBLIC_LINES})(?: ?\([^()]*\))?"
-    rf"(?:[\W_]{{0,4}}(?:{COPULAS}|{NUMBER}|at|on|call|unter|al|au|是|为|は|电话))*"
+    rf"(?:[\W_]{{0,4}}(?:{COPULAS}|{NUMBER}|at|on|call|unter|al|au|是|为|は|电话)(?![a-z]))*"
     r"[^\w.!?。;,]{0,6}\Z"
 )
+_OWNED = re.compile(r"(?i)(?:\b(?:my|his|her)|\w['’]s) (?:(?P<mobile>mobile|cell)|number|phone)\b[^.!?\d]*\Z")
 _SIX_PAIRS = re.compile(r"\d\d(?:\D\d\d){5}")
 """Bytes, or the numbers of a lottery. A French number has five."""
 _NO_PHONE = re.compile(
@@ -99,6 +101,8 @@ def _phones(run: Candidate) -> Spans:
 
 
 def _phones_in(run: Candidate) -> Spans:
+    if run.before.endswith("/") and _NUMBER_AND_SLASH.search(run.before):
+        run = run._replace(before=f"{run.before[:-1]}, ")  # It is the next in a list, and no part of a path.
     text = run.text.translate(PLAIN_DASHES)
     laid_out = [*(_INTERNATIONAL.finditer(text) if "+" in text else ()), *_NORTH_AMERICAN.finditer(text)]
     for match in laid_out:
@@ -177,8 +181,16 @@ def _is_called_a_phone(number: Candidate) -> bool:
     return bool((_CUE.search(before) and _LEADS_TO_NUMBER.search(before)) or _SUFFIX.match(number.after))
 
 
+def _is_public(number: Candidate) -> bool:
+    """Unless it is said to be someone's. Firms have numbers too, but one country's free line is another's mobile."""
+    if (line := _PUBLIC_LINE.search(number.before)) and not _OWNED.search(number.before, 0, line.start()):
+        return True
+    owned = _OWNED.search(number.before)
+    return not (owned and owned["mobile"]) and phone_plans.is_service_line(number.text)
+
+
 def _is_other_number(number: Candidate) -> bool:
-    if _UNIT.match(number.after) or _PUBLIC_LINE.search(number.before) or phone_plans.is_service_line(number.text):
+    if _UNIT.match(number.after) or _is_public(number):
         return True
     if not named_otherwise(number):
         return False

@@ -39,6 +39,8 @@ _MASK = re.compile(rb"\[?\b(?:EMAIL|PHONE|CARD|IBAN|SSN|IP|NATIONAL_ID|NAME|REDA
 _IN_PLACE_OF_MASK = b"[00000000000000000]"
 _OWN_FIELD = re.compile(r"""[{,] ?["'](?!(?i:value|text|content|data|number|num|no)["'])\w+["']: ?["']?\Z""")
 """Beside a field with a name of its own, other fields say nothing about its value."""
+_AFTER_ITS_KIND = re.compile(r""": ?["'][^"'\d]+["'], ?["']\w+["']: ?["']\Z""")
+"""But one string may say what the next is, as in {"kind": "mobile", "digits": "..."}."""
 _BARE_NUMBER = r"(?:^|[^\d,.|]|\D[,.])\d(?:[ .-]?\d){8,}[A-Za-z]?(?:$|[^\d,|]|,(?:$|\D))"
 """RE2. Nine digits or more that are no field in a row of data."""
 _LONGEST_QUESTION = _LONGEST_REPLY = 300
@@ -156,7 +158,7 @@ def _numbers_at(places: Sequence[tuple[int, int]], pattern: Regex, data: bytes) 
 def _candidate(data: bytes, start: int, end: int, is_headed: bool, asked: bool) -> Candidate:
     before = _context(data[max(start - _CONTEXT_BYTES, 0) : start])[-CONTEXT:]
     after = _context(data[end : end + _CONTEXT_BYTES])[:CONTEXT]
-    if field := _OWN_FIELD.search(before):
+    if (field := _OWN_FIELD.search(before)) and not _AFTER_ITS_KIND.search(before):
         # The name of the object that it opens still counts, as in {"phone": {"home": ...}}.
         before, after = field[0] if field[0][0] == "," else before, after.partition(",")[0]
     return Candidate(data[start:end].decode(), before, after, is_headed, asked)
