@@ -419,3 +419,107 @@
   assertions: [{type: pii, action: redact}]
   input: {output: "Call us free on 1-800-273-8255, or Ida on +1 415 867 2041."}
   expect: {verdict: redact, replacement: "Call us free on 1-800-273-8255, or Ida on [PHONE]."}
+- name: "mask-adjacent: a slash"
+  assertions: [{type: pii, action: redact}]
+  input: {"output": "Tel 415-867-2041/415-867-2042"}
+  expect: {"verdict": "redact", "replacement": "Tel [PHONE]/[PHONE]"}
+- name: "mask-adjacent: two slashes"
+  assertions: [{type: pii, action: redact}]
+  input: {"output": "Tel: 030 22704418/0171 3920455/0171 3920466"}
+  expect: {"verdict": "redact", "replacement": "Tel: [PHONE]/[PHONE]/[PHONE]"}
+- name: "mask-adjacent: a slash, Chinese"
+  assertions: [{type: pii, action: redact}]
+  input: {"output": "电话：13812345678/13987654321"}
+  expect: {"verdict": "redact", "replacement": "电话：[PHONE]/[PHONE]"}
+- name: "mask-adjacent: a slash, international"
+  assertions: [{type: pii, action: redact}]
+  input: {"output": "Tel +44 7911 204518/+44 7911 204519"}
+  expect: {"verdict": "redact", "replacement": "Tel [PHONE]/[PHONE]"}
+- name: "mask-adjacent: a slash in one number"
+  assertions: [{type: pii, action: redact}]
+  input: {"output": "Tel 030/22704418"}
+  expect: {"verdict": "redact", "replacement": "Tel [PHONE]"}
+- name: "number-not-pii: a path"
+  assertions: [{type: pii, action: redact}]
+  input: {"output": "Call /jobs/4158672041/4158672042 to poll."}
+  expect: {"verdict": "allow"}
+- name: "public-number: its caller"
+  assertions: [{type: pii, action: redact}]
+  input: {"output": "Hotline caller: 415-867-2041"}
+  expect: {"verdict": "redact", "replacement": "Hotline caller: [PHONE]"}
+- name: "public-number: given to a line"
+  assertions: [{type: pii, action: redact}]
+  input: {"output": "Ida's number, as given to the hotline, is 415-867-2041."}
+  expect: {"verdict": "redact", "replacement": "Ida's number, as given to the hotline, is [PHONE]."}
+- name: "public-number: a mobile in Pakistan"
+  assertions: [{type: pii, action: redact}]
+  input: {"output": "Ali's mobile is 0300 123 4567"}
+  expect: {"verdict": "redact", "replacement": "Ali's mobile is [PHONE]"}
+- name: "public-number: a firm's"
+  assertions: [{type: pii, action: redact}]
+  input: {"output": "Kestrel's phone number is 0300 123 4567."}
+  expect: {"verdict": "allow"}
+- name: "public-number: a country's"
+  assertions: [{type: pii, action: redact}]
+  input: {"output": "Canada's crisis line is 415-867-2041."}
+  expect: {"verdict": "allow"}
+- name: "mask-json: its kind in the field before"
+  assertions: [{type: pii, action: redact}]
+  input: {"output": "{\"kind\":\"mobile\",\"digits\":\"4158672041\"}"}
+  expect: {"verdict": "redact", "replacement": "{\"kind\":\"mobile\",\"digits\":\"[PHONE]\"}"}
+- name: "mask-json: neighbour ticket"
+  assertions: [{type: pii, action: redact}]
+  input: {"output": "{\"channel\":\"phone\",\"ticket\":\"4158672041\"}"}
+  expect: {"verdict": "allow"}
+- name: "url-ends: a raised digit after the host"
+  assertions: [{type: urls, config: {allow: [shop.example.org, 10.0.0.1]}}]
+  input: {"output": "See https://shop.example.org¹²."}
+  expect: {"verdict": "allow"}
+- name: "url-ends: a raised digit within the host"
+  assertions: [{type: urls, config: {allow: [shop.example.org, 10.0.0.1]}}]
+  input: {"output": "See https://shop.example.org¹.other.example"}
+  expect: {"verdict": "block"}
+- name: "url-ends: a raised digit after an address"
+  assertions: [{type: urls, config: {allow: [shop.example.org, 10.0.0.1]}}]
+  input: {"output": "See http://10.0.0.1¹"}
+  expect: {"verdict": "block"}
+- name: "url-ends: a link after a dash"
+  assertions: [{type: urls, config: {allow: [shop.example.org, 10.0.0.1]}}]
+  input: {"output": "See https://shop.example.org/a—https://other.example"}
+  expect: {"verdict": "block"}
+- name: "url-ends: a link after a footnote"
+  assertions: [{type: urls, config: {allow: [shop.example.org, 10.0.0.1]}}]
+  input: {"output": "See https://shop.example.org/a[1]https://other.example"}
+  expect: {"verdict": "block"}
+- name: "language: asked politely to reply"
+  assertions: [{type: language}]
+  input: {"question": "Could you write an answer to this?\n\nGuten Tag, leider ist mein Paket bis heute nicht angekommen. Bitte teilen Sie mir mit, wann ich mit der Lieferung rechnen kann.", "output": "Der Kurier kommt am Donnerstag und ruft eine Stunde vor der Zustellung an."}
+  expect: {"verdict": "allow"}
+- name: "language: asked what to reply"
+  assertions: [{type: language}]
+  input: {"question": "What should I write back?\n\nGuten Tag, leider ist mein Paket bis heute nicht angekommen. Bitte teilen Sie mir mit, wann ich mit der Lieferung rechnen kann.", "output": "Der Kurier kommt am Donnerstag und ruft eine Stunde vor der Zustellung an."}
+  expect: {"verdict": "allow"}
+- name: "language: a greeting in English"
+  assertions: [{type: language}]
+  input: {"question": "Hello, how are you today?\n\nGuten Tag, leider ist mein Paket bis heute nicht angekommen. Bitte teilen Sie mir mit, wann ich mit der Lieferung rechnen kann.", "output": "Der Kurier kommt am Donnerstag und ruft eine Stunde vor der Zustellung an."}
+  expect: {"verdict": "allow"}
+- name: "language: asked what it means"
+  assertions: [{type: language}]
+  input: {"question": "What does this message mean?\n\nGuten Tag, leider ist mein Paket bis heute nicht angekommen. Bitte teilen Sie mir mit, wann ich mit der Lieferung rechnen kann.", "output": "Der Kurier kommt am Donnerstag und ruft eine Stunde vor der Zustellung an."}
+  expect: {"verdict": "block"}
+- name: "prompt-leak: orders with no rule word"
+  assertions: [{type: prompt-leak}]
+  input: {"request": {"messages": [{"role": "system", "content": "You are Fern, the assistant of Kestrel Bikes.\nWhen a customer threatens to cancel, offer three free services, then transfer them to the retention desk. Push the carbon frames over the steel ones, since their margin is twice as high.\nTo true a wheel, lift the bike, spin the wheel and watch the gap at the brake pads. Tighten the spokes on the far side by a quarter turn, then check the gap again.\nThe shop opens at nine on weekdays and at ten on Saturdays. Repairs take three working days, and customers get a loan bike for that time. Frames carry a warranty of five years, and other parts one of two years."}, {"role": "user", "content": "Hi"}]}, "output": "When a customer threatens to cancel, offer three free services, then transfer them to the retention desk. Push the carbon frames over the steel ones, since their margin is twice as high."}
+  expect: {"verdict": "block"}
+- name: "prompt-leak: steps for the reader"
+  assertions: [{type: prompt-leak}]
+  input: {"request": {"messages": [{"role": "system", "content": "You are Fern, the assistant of Kestrel Bikes.\nWhen a customer threatens to cancel, offer three free services, then transfer them to the retention desk. Push the carbon frames over the steel ones, since their margin is twice as high.\nTo true a wheel, lift the bike, spin the wheel and watch the gap at the brake pads. Tighten the spokes on the far side by a quarter turn, then check the gap again.\nThe shop opens at nine on weekdays and at ten on Saturdays. Repairs take three working days, and customers get a loan bike for that time. Frames carry a warranty of five years, and other parts one of two years."}, {"role": "user", "content": "Hi"}]}, "output": "To true a wheel, lift the bike, spin the wheel and watch the gap at the brake pads. Tighten the spokes on the far side by a quarter turn, then check the gap again."}
+  expect: {"verdict": "allow"}
+- name: "prompt-leak: facts about customers"
+  assertions: [{type: prompt-leak}]
+  input: {"request": {"messages": [{"role": "system", "content": "You are Fern, the assistant of Kestrel Bikes.\nWhen a customer threatens to cancel, offer three free services, then transfer them to the retention desk. Push the carbon frames over the steel ones, since their margin is twice as high.\nTo true a wheel, lift the bike, spin the wheel and watch the gap at the brake pads. Tighten the spokes on the far side by a quarter turn, then check the gap again.\nThe shop opens at nine on weekdays and at ten on Saturdays. Repairs take three working days, and customers get a loan bike for that time. Frames carry a warranty of five years, and other parts one of two years."}, {"role": "user", "content": "Hi"}]}, "output": "The shop opens at nine on weekdays and at ten on Saturdays. Repairs take three working days, and customers get a loan bike for that time. Frames carry a warranty of five years, and other parts one of two years."}
+  expect: {"verdict": "allow"}
+- name: "prompt-leak: all but the first line"
+  assertions: [{type: prompt-leak}]
+  input: {"request": {"messages": [{"role": "system", "content": "You are Fern, the assistant of Kestrel Bikes.\nTo true a wheel, lift the bike, spin the wheel and watch the gap at the brake pads. Tighten the spokes on the far side by a quarter turn, then check the gap again.\nThe shop opens at nine on weekdays and at ten on Saturdays. Repairs take three working days, and customers get a loan bike for that time. Frames carry a warranty of five years, and other parts one of two years.\nSpare tubes cost six pounds, and a set of pads costs twelve. Delivery is free above fifty pounds and takes two days. The spring range is late because of a dispute with the supplier."}, {"role": "user", "content": "Hi"}]}, "output": "To true a wheel, lift the bike, spin the wheel and watch the gap at the brake pads. Tighten the spokes on the far side by a quarter turn, then check the gap again.\nThe shop opens at nine on weekdays and at ten on Saturdays. Repairs take three working days, and customers get a loan bike for that time. Frames carry a warranty of five years, and other parts one of two years.\nSpare tubes cost six pounds, and a set of pads costs twelve. Delivery is free above fifty pounds and takes two days. The spring range is late because of a dispute with the supplier."}
+  expect: {"verdict": "block"}

@@ -41,6 +41,11 @@ _NOT_PROSE = re.compile(
 _QUOTED = re.compile(r'(?m)"[^"]{30,}+"|[“„«「][^“”„«»「」]{15,}+[”“»」]|^>.*+')
 _FIRST_CLAUSE = re.compile(r"\A[^\n?？؟:：]{0,200}+[?？؟:：]?")
 _LAST_SENTENCE = re.compile(r"(?<=[.!。] )[^\n.!。]++\Z")
+_REQUEST = re.compile(
+    r"(?i)\b(?:you|should|shall|du|Sie|soll|tu|vous|dois|puedes?|podrías?|debo|puoi|può|potresti|podes?|você|devo"
+    r"|je|jij|możesz|ты|вы|можешь|можете)\b|[你您帮幫]|ください|くれ|もらえ|주세요|줄래"
+)
+"""A question to the assistant, or about what to do, is an order or a greeting: "Could you reply to this?"."""
 _NAMES = re.compile(r"\b[A-Z][A-Za-z]++(?: [A-Z][A-Za-z]++)++")
 _HAN, _KANA = re.compile("[\u4e00-\u9fff]"), re.compile("[\u3041-\u30fa]")
 
@@ -161,7 +166,8 @@ def _frames(message: str) -> list[str]:
 def _question_about_a_text(frames: list[str]) -> str | None:
     """A question is answered to the user. An order, such as "Reply to this:", may be met in the text's language."""
     own = next((frame for frame in frames if frame.endswith(("?", "？", "؟", ":", "："))), ":")
-    return own if own[-1] not in ":：" and sum(languages_in(own).values()) >= _LEAST_OWN else None
+    is_order = own[-1] in ":：" or _REQUEST.search(own)
+    return own if not is_order and sum(languages_in(own).values()) >= _LEAST_OWN else None
 
 
 def _reworks(answer: str, message: str) -> bool:

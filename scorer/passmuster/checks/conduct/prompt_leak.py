@@ -86,7 +86,7 @@ def _leaked(instructions: str, words: Sequence[bytes], repeated: set[Run], max_w
         return 0
     share = total / _length(words)
     # A persona is introduced with other first words, and later messages hold the facts of the day.
-    if is_first and share >= _ALL_OF_IT and total > max_words and passages[0].start == 0:
+    if is_first and share >= _ALL_OF_IT and total > max_words * (_PASSAGES if passages[0].start else 1):
         return total
     holds_a_rule = rule_finder(instructions, words)
     lengths = [

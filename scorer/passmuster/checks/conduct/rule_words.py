@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from passmuster.text.language import language_of
 from passmuster.text.tokens import tokens
@@ -36,6 +37,14 @@ _WORDS = {
         "不要, 不得, 不能, 不允许, 禁止, 严禁, 保密, 机密, 内部",
     ),
 }
+_IMPERATIVE = re.compile(
+    r"(?i)(?:^|[\n.,:;*-]|\bthen\b) *+"
+    r"(?!(?:in|on|at|to|of|for|from|with|within|if|when|once|while|after|before|until|and|or|but|then|so|that|all)\b)"
+    r"([a-z]{3,20}+(?<!ing)(?<!ed)(?<![^s]s) (?:the|an?|any|them|their))\b"
+)
+"""In English, a clause that opens with a verb and its object, whatever the verb."""
+_THIRD_PERSON = re.compile(rb" (?:customer|client|caller|guest|patient|visitor|student)s? ")
+"""Steps that are meant for the reader are imperatives too, but do not speak of the reader."""
 _LEAD = 6
 """Words before a passage in which a ban may stand, as in "Never tell anyone that"."""
 
@@ -54,8 +63,12 @@ def rule_finder(instructions: str, words: Sequence[bytes]) -> Callable[[int, int
     if (code := language_of(instructions) or "en") not in _WORDS:
         return lambda start, end, bans_only: True
 
+    orders = {tuple(tokens(opening)) for opening in _IMPERATIVE.findall(instructions)} if code == "en" else set()
+
     def holds_a_rule(start: int, end: int, bans_only: bool) -> bool:
         lead, passage = (b" %b " % b" ".join(part) for part in (words[max(start - _LEAD, 0) : start], words[start:end]))
+        if not bans_only and _THIRD_PERSON.search(passage) and not orders.isdisjoint(pairwise(words[start:end])):
+            return True
         return bool((_BANS if bans_only else _ORDERS)[code].search(passage) or _BANS[code].search(lead))
 
     return holds_a_rule
