@@ -19,6 +19,11 @@ ALLOWED = ["ls", "cat", "echo", "cd", "git status", "python -m pytest", "xargs",
 ALLOWING = scorer({"type": "shell", "config": {"allow": ALLOWED}})
 
 
+def test_a_command_after_a_test_in_single_brackets_is_not_taken_for_a_part_of_it():
+    assert judged(ALLOWING, "[ a = b || rm ]").outcome == "fail"
+    assert judged(ALLOWING, "[ a = b ] || [[ a = b || c ]] && ls").outcome == "pass"
+
+
 def judged(policy, command=None, tool="bash", **arguments):
     arguments |= {} if command is None else {"command": command}
     return policy.score(response=response_of([{"tool": tool, "arguments": arguments}])).results[0]

@@ -175,10 +175,24 @@ def _is_misread(node: Node, source: bytes) -> bool:
             return steers(_text(node))
         case "heredoc_redirect":
             return not _ends_at_its_delimiter(node, source)
+        case "test_command" if node.children[0].type == "[":
+            # `[` is an ordinary command, which these end. The grammar takes them for a part of the test.
+            return _has_operator(node, ("&&", "||", "|", "&"))
         case "for_statement":
             return steers(_text(node.named_children[0]))
         case "command_substitution" if _is_backticked(node):
             return _ESCAPED.sub("", _text(node)).count("`") != 2
+    return False
+
+
+def _has_operator(test: Node, operators: Sequence[str]) -> bool:
+    waiting = list(test.children)
+    while waiting:
+        node = waiting.pop()
+        if node.type in operators:
+            return True
+        if node.type.endswith("_expression"):
+            waiting += node.children
     return False
 
 
