@@ -20,7 +20,8 @@ spec:
       type: array
       items: {type: string}
       minItems: 1
-      default: [to, cc, bcc, recipient*, email*, url, channel, phone*]
+      default: [to, To, to_*, cc, Cc, bcc, Bcc, reply_to, recipient*, address, email, emails, email_address*,
+        emailAddress*, url, channel, phone*]
     trusted:
       description: Who may name a destination. Add a tool as `tool:find_contact`.
       type: array
