@@ -57,6 +57,8 @@ class Exchange:
     """At the stage `prompt`: the request as it was given, where `request` may differ. A mask is made in this."""
     restoration: Any = None
     """What the engine needs to put the request's values back into the response, once it has worked that out."""
+    was_masked: bool | None = None
+    """Whether the request was masked on its way to the provider. None where that step was not seen."""
     size = 1
     """Roughly how much text there is to read. A server that parsed the bodies itself sets the true figure."""
     deadline = math.inf

@@ -156,9 +156,10 @@ def test_a_history_that_the_provider_keeps_gets_no_wrong_value():
     request = {"model": "m", "previous_response_id": "resp_1", "input": OLU}
     mask = sent(request)["input"]
     assert RESTORING.score(request=request, output=f"[EMAIL_1] {mask}").replacement == f"[EMAIL_1] {OLU}"
-    for to, verdict in (mask, "redact"), ("[EMAIL_1]", "block"):
+    for to, is_dropped in (mask, False), ("[EMAIL_1]", True):
         response = response_of([{"tool": "send", "arguments": {"to": to}}])
-        assert RESTORING.score(request=request, response=response).verdict == verdict
+        message = RESTORING.score(request=request, response=response).response["choices"][0]["message"]
+        assert ("tool_calls" not in message, OLU in str(message)) == (is_dropped, not is_dropped)
     assert sent({"model": "m", "conversation": "conv_1", "input": OLU})["input"] == "[EMAIL]"
 
 

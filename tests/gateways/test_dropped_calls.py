@@ -165,6 +165,13 @@ def test_a_call_that_cannot_be_taken_out_withholds(content, why):
     assert why in decision.results[0].message
 
 
+def test_a_call_that_could_not_be_judged_is_not_said_to_have_broken_the_rule():
+    rule = {"type": "tool-sequence", "action": "drop", "config": {"maxCalls": 5}}
+    request = {"previous_response_id": "resp_1", "input": "Go on."}
+    decision = scorer(rule).score(request=request, response=calling.Responses().body("", [LOOK]))
+    assert decision.replacement.endswith("It could not be checked against the rule tool-sequence.")
+
+
 def test_a_call_in_a_conversation_that_the_provider_keeps_withholds():
     body = calling.Responses().body("", [LARGE])
     assert CAPPED.score(response=body, request={"input": "Hi", "conversation": "conv_1"}).verdict == "block"

@@ -180,7 +180,8 @@ def test_agentgateways_request_webhook_masks_only_what_it_can_put_back(scorer):
     assert agentgateway(scorer, GOOD).json() == {"action": {"reason": "ok"}}
     masked = agentgateway(scorer, EMAIL, **text_only).json()["action"]["body"]
     assert masked == {"messages": [{"role": "system", "content": EMAIL}, {"role": "user", "content": "[EMAIL]"}]}
-    for refused in (agentgateway(scorer, EMAIL), agentgateway(scorer, BAD, **text_only)):
+    with_tools = agentgateway(scorer, EMAIL, **text_only, **{"x-passmuster-tools": "true"})
+    for refused in (agentgateway(scorer, EMAIL), agentgateway(scorer, BAD, **text_only), with_tools):
         assert refused.json()["action"]["status_code"] == 422
     assert agentgateway(scorer, [BAD]).status_code == 400
 

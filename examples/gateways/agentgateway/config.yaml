@@ -34,6 +34,8 @@ binds:
                           x-passmuster-model: json(request.body).model
                           # A mask would lose images and tool calls, so a prompt with any is refused instead.
                           x-passmuster-text-only: 'json(request.body).messages.all(m, size(m) == 2 && m.content.startsWith("")) ? "true" : "false"'
+                          # So is one that offers tools, since a call that holds the mask could not be stopped here.
+                          x-passmuster-tools: 'json(request.body).with(body, has(body.tools) || has(body.functions) || has(body.prompt) ? "true" : "false")'
                           traceparent: request.headers["traceparent"]
                   response:
                     - webhook:

@@ -44,6 +44,7 @@ from passmuster.exchange.response import Response
 from passmuster.exchange.verdicts import withholds
 from passmuster.formats.base import NoAnswerError
 from passmuster.formats.endpoints import Carries, Endpoint, hides_prompt, is_beyond_checking
+from passmuster.formats.offered_tools import continues_kept_history, may_offer_tools
 from passmuster.scheduling.lanes import LOOP_BYTES, QUICK_BYTES
 from passmuster.scheduling.load import Claim
 from passmuster.score_request import read_request_body
@@ -128,7 +129,19 @@ class Call:
         return self._guard is not None and self._guard.is_lost
 
     def policies(self, answering: str | None = None) -> list[CompiledPolicy]:
-        """Those that match. While the answering model is not known, it may be any."""
+        """Those that match, as a response is held under them. While the answering model is not known, it may be any."""
+        matched = self._matching(answering)
+        return [policy.holding_copied_masks if self._may_copy_mask(policy) else policy for policy in matched]
+
+    def _may_copy_mask(self, policy: CompiledPolicy) -> bool:
+        """The model has tools, and may have been shown a mask of this policy. A kept history has no masked answer."""
+        if not (policy.masks and (self._offers_tools or policy.restores)):  # A restored stream is followed anyway.
+            return False
+        if self._is_history_kept:
+            return bool(policy.prompt_maskers)
+        return policy.masks_answer or (bool(policy.prompt_maskers) and self.asked.was_masked is not False)
+
+    def _matching(self, answering: str | None = None) -> list[CompiledPolicy]:
         asked = self.asked
         models = asked.models_with(answering) if answering else None
         return self.engine.match(asked.namespace, asked.labels, models, self.draw).policies
@@ -164,6 +177,10 @@ class Call:
         prompt = self.asked.as_prompt(body, any_model=self.endpoint.carries is not Carries.ANSWER)
         decision: Decision = yield Judge(prompt, Claim.NEW, sent)
         self.asked.restoration = decision.masked and decision.masked.restoration
+        self.asked.was_masked = None if sent else decision.verdict == "redact"
+        self.guards_response |= self.endpoint.carries is Carries.ANSWER and any(
+            map(self._may_copy_mask, self._matching())
+        )
         return decision if withholds(decision.verdict) or (decision.verdict == "redact" and not sent) else None
 
     def request(self, data: bytes, last: bool) -> Steps[Forward | Substitute | None]:
@@ -286,8 +303,10 @@ class Call:
     def _match(self) -> None:
         if self.engine.has_rollouts:
             self.draw = self.draw.for_conversation(self.asked.request)
-        policies = self.policies()
+        policies, request = self._matching(), self.asked.request or {}
         self._is_matched = bool(policies)
+        self._offers_tools = any(policy.masks for policy in policies) and may_offer_tools(request)
+        self._is_history_kept = continues_kept_history(request)
         has_text = self.endpoint.carries is not Carries.NO_TEXT or self.endpoint.runs_agent
         self.guards_response = has_text and streaming_of_all(policies).mode != "passthrough"
         self._guards_prompt = self.endpoint.has_prompt and any(policy.guards_prompt for policy in policies)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from passmuster.checks.base import PASS, Finding
+from passmuster.checks.base import PASS, Check, Finding
 from passmuster.checks.subject import Inputs
+from passmuster.engine.copied_masks import copied_mask_check, holding_copied_masks
 from passmuster.engine.decision import Cohort, PolicyReport
 from passmuster.engine.matching import Matcher
 from passmuster.engine.prompt_masking import PromptMasker
@@ -46,6 +47,7 @@ class CompiledPolicy:
         """It reads the request when the response is scored, too."""
         masking = (rule for rule in self.rules if rule.reads_prompt and rule.masks and rule.enforcing)
         self.prompt_maskers = [PromptMasker(rule.check, self.inputs, rule.assertion.restore) for rule in masking]
+        self.masks_answer = any(r.masks and r.enforcing and "answer" in r.assertion.parts for r in self.rules)
         self.restores = any(masker.restores for masker in self.prompt_maskers)
         self.defers = not all(rule.before_reply for rule in self.rules)
         self.clean_row: list[Finding | None] = [PASS if rule.immediate else None for rule in self.rules]
@@ -61,6 +63,17 @@ class CompiledPolicy:
         if policy.action == "retry":
             policy.action = "escalate"
         return policy
+
+    @cached_property
+    def copied_mask_checks(self) -> dict[int, Check]:
+        """For each rule that enforces a mask, by its position."""
+        return {at: copied_mask_check(rule) for at, rule in enumerate(self.rules) if rule.masks and rule.enforcing}
+
+    @cached_property
+    def holding_copied_masks(self) -> "CompiledPolicy":
+        """For a stream whose model may have been shown a mask."""
+        holding = [holding_copied_masks(self.rules[at]) for at in self.copied_mask_checks]
+        return replace(self, rules=[*self.rules, *holding])
 
     def variant(self, mode: Mode, cohort: Cohort | None, waived: Sequence[Waived] = ()) -> "CompiledPolicy":
         """The same checks under a lower mode, or with assertions waived by exceptions."""

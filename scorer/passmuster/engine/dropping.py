@@ -3,11 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from passmuster.checks.base import CallFinding
+from passmuster.checks.base import CallFinding, Finding
+from passmuster.checks.each_call import summed_up
+from passmuster.checks.subject import Subject
 from passmuster.engine.calls import choosing
+from passmuster.engine.copied_masks import COPIED
 from passmuster.engine.decision import Masked
 from passmuster.engine.rule import Rule
 from passmuster.engine.run import Run
+from passmuster.exchange.edit import NUMBERED
 from passmuster.exchange.response import Choice, Response, ToolCall
 from passmuster.formats.calls.base import CallPlace
 from passmuster.formats.calls.dropping import drop_calls, ended_by, note_on
@@ -22,14 +26,45 @@ def notes_for(runs: Iterable[Run]) -> dict[CallPlace, str]:
         for choice, rule, call in run.dropped_calls():
             failed.setdefault((choice, call.position), []).append((rule, call))
     return {
-        place: note_on(found[0][1].tool, " ".join(dict.fromkeys(_why(rule) for rule, _ in found)))
+        place: note_on(found[0][1].tool, " ".join(dict.fromkeys(_why(*one) for one in found)))
         for place, found in failed.items()
     }
 
 
-def _why(rule: Rule) -> str:
+def _why(rule: Rule, call: CallFinding) -> str:
     """End users may see it, so a check's own message, which reveals the policy, stays out."""
-    return (rule.assertion.description or f"It broke the rule {rule.name}.").strip()
+    if call.finding is COPIED:
+        return "It held a mask in place of a value that I cannot see."
+    description = (rule.assertion.description or "").strip()
+    if call.outcome == "error":
+        return f"It could not be checked against the rule {rule.name}. {description}".strip()
+    return description or f"It broke the rule {rule.name}."
+
+
+def fail_copied_masks(runs: Sequence[Run]) -> None:
+    """Adds each call that the model has copied a mask into to the finding of the rule that made the mask."""
+    for run in runs:
+        for row, subject in zip(run.rows, (run.unmasked or run).subjects, strict=False):
+            views = list(subject.calls(subject.inputs.is_action))
+            for at, check in run.policy.copied_mask_checks.items():
+                if failed := [view for view in views if check(view) is COPIED and not _is_meant(runs, view)]:
+                    row[at] = _joined(run.policy.rules[at], row[at], failed)
+
+
+def _is_meant(runs: Sequence[Run], view: Subject) -> bool:
+    """An assertion has asked for masks in this call. A numbered one was to be put back, so it never is meant."""
+    return not NUMBERED.search(view.text.raw) and any(view.call and _may_mask(run, view.call) for run in runs)
+
+
+def _joined(rule: Rule, own: Finding | None, failed: Sequence[Subject]) -> Finding:
+    calls = [CallFinding(view.position or 0, view.name_of(view.call), "fail", COPIED) for view in failed if view.call]
+    copied = summed_up(calls)
+    if own is None or rule.outcome(own) in ("pass", "skipped"):
+        return copied
+    if not (own.spans or own.calls):
+        return own  # No drop would mend it.
+    tools = tuple(dict.fromkeys([*own.tools, *copied.tools]))
+    return replace(own, message=f"{own.message}; {copied.message}", calls=[*own.calls, *copied.calls], tools=tools)
 
 
 def drop(exchange: Exchange, masked: Masked | None, notes: Mapping[CallPlace, str]) -> Masked:

@@ -12,7 +12,7 @@ from passmuster.checks.base import Finding, Layer
 from passmuster.checks.subject import Subject, texts_of
 from passmuster.engine.compiled import CompiledPolicy
 from passmuster.engine.decision import Decision, Masked
-from passmuster.engine.dropping import check_masked_calls, drop, notes_for
+from passmuster.engine.dropping import check_masked_calls, drop, fail_copied_masks, notes_for
 from passmuster.engine.masking import mask_hits, restored
 from passmuster.engine.rule import CUT, Rule, error
 from passmuster.engine.run import Cell, Run
@@ -120,7 +120,7 @@ class Evaluation:
         for policy in policies:
             self.runs.append(Run(policy, self._subjects(policy, choices, texts), unreadable))
             self._masks |= policy.masks
-            self._drops |= policy.drops
+            self._drops |= policy.drops or (policy.masks and any(choice.tool_calls for choice in choices))
             self.waits |= policy.waits
             self.defers |= policy.defers
             self.cost += policy.cost * exchange.size
@@ -256,6 +256,8 @@ class Evaluation:
     def _drop(self) -> None:
         """Last of all, as a judge may fail a call too. So no check reads the notes, which are the policy's words."""
         self._drops = False
+        if self._masks:
+            fail_copied_masks(self.runs)
         if not (notes := notes_for(self.runs)) or any(run.enforced_ruling().reason_codes for run in self.runs):
             return
         try:

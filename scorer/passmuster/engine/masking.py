@@ -72,7 +72,7 @@ def restored(exchange: Exchange, runs: Sequence[Run]) -> tuple[Exchange, Masked 
         if exchange.restoration is None:
             restoration = replace(restoration, values=mask_prompt(exchange, restoration.maskers)[1])
         exchange.restoration = restoration
-        if isinstance(response, Response) and restoration.is_needed(exchange, response.choices):
+        if isinstance(response, Response) and restoration.is_needed(response.choices):
             if restoration.in_stream:
                 return exchange, Masked(response.choices[0].answer, response.choices, response=response.body)
             body, response = _edited(exchange, response, restoration.values.editor, reversible=True)

@@ -41,7 +41,7 @@ def mask_prompt(exchange: Exchange, maskers: Sequence[PromptMasker]) -> tuple[Pr
     plain: list[Found] = []
     numbered: list[Found] = []
     for masker in maskers:
-        (numbered if restores and masker.restores else plain).append(_found(masker, exchange, prompt))
+        (numbered if restores and masker.restores else plain).append(masks_found(masker, exchange, prompt))
     numbering = None
     if restores:
         texts = (in_origin for found in numbered for in_origin in found.values())
@@ -68,7 +68,7 @@ def mask_prompt(exchange: Exchange, maskers: Sequence[PromptMasker]) -> tuple[Pr
     return prompt.edited(editor), numbering.values if numbering else Values({})
 
 
-def _found(masker: PromptMasker, exchange: Exchange, prompt: Prompt) -> Found:
+def masks_found(masker: PromptMasker, exchange: Exchange, prompt: Prompt) -> Found:
     subject = Subject(exchange, Choice(""), [Text("", "prompt")], masker.inputs)
     subject.prompt = prompt
     finding = masker.check(subject)

@@ -13,7 +13,6 @@ from passmuster.checks.subject import Subject, texts_of
 from passmuster.engine.numbering import Values
 from passmuster.engine.prompt_masking import PromptMasker, mask_prompt
 from passmuster.errors import CheckError
-from passmuster.exchange.edit import NUMBERED
 from passmuster.exchange.response import Choice
 from passmuster.formats.editing import CannotEditError
 from passmuster.score_request import Exchange
@@ -30,12 +29,8 @@ class Restoration:
     in_stream: bool | None = None
     """If the response is a stream that was restored on its way: whether that changed it."""
 
-    def is_needed(self, exchange: Exchange, choices: Sequence[Choice]) -> bool:
-        """Whether the response has a mask to put back. Raises CheckError if a tool would run on one that is lost."""
-        calls = (call for choice in choices for call in choice.tool_calls if not call.hosted)
-        masks = {mask[0] for call in calls for mask in NUMBERED.finditer(call.arguments)}
-        if not masks <= self.values.known.keys() and exchange.conversation.is_partial:
-            raise CheckError("a tool call holds a mask from a part of the conversation that the provider keeps")
+    def is_needed(self, choices: Sequence[Choice]) -> bool:
+        """Whether the response has a mask to put back."""
         if self.in_stream is not None:
             return self.in_stream
         return any(self.values.editor(text.raw, text.part) for choice in choices for text in texts_of(choice))

@@ -7,6 +7,7 @@ from typing import Any
 from passmuster.checks.base import BADNESS, PASS, CallFinding, Finding, skipped
 from passmuster.checks.subject import Subject
 from passmuster.engine.compiled import CompiledPolicy
+from passmuster.engine.copied_masks import COPIED
 from passmuster.engine.decision import PolicyReport
 from passmuster.engine.feedback import faults
 from passmuster.engine.pass_policy import AGGREGATE_CODE, Ruling, rule_on
@@ -104,7 +105,8 @@ class Run:
     def _to_drop(self, rule: Rule, finding: Finding | None) -> list[CallFinding]:
         """A call that could not be judged goes too, unless the policy ignores errors."""
         failing = ("fail", "error") if self.policy.spec.on_error == "fail" else ("fail",)
-        return [call for call in finding.calls if call.outcome in failing] if rule.drops and finding else []
+        calls = finding.calls if finding else ()
+        return [call for call in calls if call.finding is COPIED or (rule.drops and call.outcome in failing)]
 
     def dropped_calls(self) -> Iterator[tuple[int, Rule, CallFinding]]:
         """Each with its choice, and the rule that it has failed."""

@@ -20,6 +20,12 @@ def tool_descriptions(request: Mapping[str, Any]) -> Iterator[str]:
                 yield description
 
 
+def may_offer_tools(request: Mapping[str, Any]) -> bool:
+    """A stored prompt, or cached content, may bring tools of its own."""
+    others = (request.get(key) for key in ("functions", "cachedContent", "cached_content"))
+    return bool(_tools(request) or mapping(request.get("prompt")) or any(others))
+
+
 def continues_kept_history(request: Mapping[str, Any]) -> bool:
     return any(map(request.get, _KEPT_HISTORY))
 

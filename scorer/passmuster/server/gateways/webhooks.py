@@ -76,7 +76,6 @@ class Webhooks:
             return await self._litellm_response(driver, body)
         plan: dict[str, Any] = {
             "checked": has_text and method != "CONNECT",
-            "enforced": driver.call.guards_response,
             "instead": None,
             "unenforced": self._unenforced(driver),
         }
@@ -85,7 +84,9 @@ class Webhooks:
         except Refusal as refusal:
             error = replies.error(refusal.failure, DEFAULT)
             return _reply(plan | {"checked": True, "enforced": True, "instead": _for_litellm(error)})
-        if body.get("stage") != "prompt" or not (decision := await driver.run(driver.call.prompt())):
+        decision = await driver.run(driver.call.prompt()) if body.get("stage") == "prompt" else None
+        plan["enforced"] = driver.call.guards_response  # The model may copy a mask that was made just now.
+        if not decision:
             return _reply(plan)
         # A mask comes with an error too, for a route on which the request cannot be changed.
         instead = _for_litellm(replies.for_prompt(decision, endpoint, asked))
@@ -123,9 +124,10 @@ class Webhooks:
             return _reply({"verdict": True})
         path = _PORTKEY_PATHS.get(as_text(body.get("requestType")), _CHAT)
         driver = self._begin(request, asked.get("json"), {}, endpoint_of("POST", path))
+        decision = await driver.run(driver.call.prompt()) if body.get("eventType") == "beforeRequestHook" else None
         if asked.get("isStreamingRequest") and driver.call.guards_response:
             return _reply({"verdict": False, "data": {"error": {"message": _NO_STREAMS}}})
-        if body.get("eventType") == "beforeRequestHook" and (decision := await driver.run(driver.call.prompt())):
+        if decision:
             if decision.verdict == "redact":
                 return _reply({"verdict": True, "transformedData": {"request": {"json": decision.request}}})
             # Portkey takes no response from this hook, so a fallback is an error too.
@@ -165,14 +167,16 @@ class Webhooks:
         """agentgateway's request webhook.
 
         It puts masked messages in place of the client's, and loses their images and tool calls. So a prompt is masked
-        only if a header says that it has none.
+        only if a header says that it has none. Nor is it if tools are offered: the response webhook shows no calls, so
+        one that held a mask could not be stopped.
         """
         messages = messages_in(_having(_having(request.json(), "body")["body"], "messages")["messages"])
         asked = {"model": label(request.headers.get("x-passmuster-model")), "messages": messages}
         driver = self._begin(request, asked, {}, Endpoint(Carries.UNKNOWN))
         if not (decision := await driver.run(driver.call.prompt())):
             return _reply({"action": {"reason": "ok"}})
-        if decision.verdict == "redact" and request.headers.get("x-passmuster-text-only") == "true":
+        is_plain = request.headers.get("x-passmuster-text-only") == "true"
+        if decision.verdict == "redact" and is_plain and request.headers.get("x-passmuster-tools") != "true":
             masked = {"messages": decision.request["messages"]}
             return _reply({"action": {"body": masked, "reason": decision.reason_code}})
         return _rejection(replies.for_prompt(decision, driver.call.endpoint, asked), decision.reason_code)

@@ -1,0 +1,91 @@
+"""A model that is shown a mask may copy it into a call, as when it writes back a file whose key was masked.
+
+The assertion that made the mask drops such a call.
+"""
+
+import re
+from dataclasses import replace
+
+from passmuster.checks.base import PASS, Check, Finding
+from passmuster.checks.privacy.pii_and_secrets import Pii
+from passmuster.checks.subject import Subject
+from passmuster.engine.prompt_masking import PromptMasker, masks_found
+from passmuster.engine.restoring import restoration_of
+from passmuster.engine.rule import Rule
+from passmuster.errors import CheckError, RequestError
+from passmuster.exchange.conversation import Turn
+from passmuster.formats.offered_tools import continues_kept_history
+from passmuster.policy.assertion import Assertion
+
+COPIED = Finding(0.0, "holds a mask in place of a value", outcome="fail")
+
+
+def copied_mask_check(rule: Rule) -> Check:
+    """For the view of one call. Text that only looks like a mask passes if the model cannot have been shown one."""
+    patterns = {mask: _pattern(mask, rule.assertion.restore) for mask in _masks_of(rule.assertion) if mask.strip()}
+
+    def check(subject: Subject) -> Finding:
+        for mask, pattern in patterns.items():
+            for written in set(pattern.findall(subject.text.raw)):
+                if _is_in_request(rule, subject, mask, written) or _is_in_an_answer(rule, subject, written):
+                    return COPIED
+        return PASS
+
+    return check
+
+
+def holding_copied_masks(rule: Rule) -> Rule:
+    """A rule on calls for a stream's hold-back, so that such a call waits for the verdict. It is never reported."""
+    on_calls = {"tools": ["*"], "scope": None, "select": None, "action": "drop", "restore": False}
+    copied = copied_mask_check(rule)
+
+    def check(subject: Subject) -> Finding:
+        return COPIED if any(copied(view) is COPIED for view in subject.calls(subject.inputs.is_action)) else PASS
+
+    return replace(rule, assertion=rule.assertion.model_copy(update=on_calls), check=check)
+
+
+def _masks_of(assertion: Assertion) -> list[str]:
+    if assertion.mask is not None:
+        return [assertion.mask]
+    kinds = assertion.config.entities if isinstance(assertion.config, Pii) else ["redacted"]
+    return [f"[{kind.upper()}]" for kind in kinds]
+
+
+def _pattern(mask: str, numbered: bool) -> re.Pattern[str]:
+    return re.compile(rf"{re.escape(mask[:-1])}(?:_[0-9]{{1,12}})?\]" if numbered else re.escape(mask))
+
+
+def _is_in_request(rule: Rule, subject: Subject, mask: str, written: str) -> bool:
+    """The request at hand may be the client's own, or the masked one."""
+    exchange = subject.exchange
+    if not rule.reads_prompt:
+        return False
+    if exchange.was_masked is not None and (restored := restoration_of(exchange)) and written in restored.values.known:
+        return False  # Ours have been put back, so someone typed this one.
+    if continues_kept_history(exchange.request or {}) or (written != mask and exchange.conversation.is_partial):
+        return True
+    if exchange.was_masked is False:
+        return False
+    try:
+        prompt = exchange.prompt
+        if any(written in text for texts in prompt.texts.values() for text in texts):
+            return True
+        found = masks_found(PromptMasker(rule.check, subject.inputs, rule.assertion.restore), exchange, prompt)
+    except (CheckError, RequestError):
+        return True
+    return any(mask in hit.text for texts in found.values() for hits in texts.values() for hit in hits)
+
+
+def _is_in_an_answer(rule: Rule, subject: Subject, written: str) -> bool:
+    """A masked answer comes back in the history. If the user or a tool had the same text first, it is theirs."""
+    if "answer" not in rule.assertion.parts:
+        return False
+    conversation = subject.exchange.conversation
+    if any(written in text for text in conversation.instructions):
+        return False
+    return next((turn.role for turn in conversation.turns if _holds(turn, written)), None) == "assistant"
+
+
+def _holds(turn: Turn, written: str) -> bool:
+    return written in turn.text or any(written in document.content for document in turn.documents)
