@@ -24,6 +24,14 @@ def test_a_command_after_a_test_in_single_brackets_is_not_taken_for_a_part_of_it
     assert judged(ALLOWING, "[ a = b ] || [[ a = b || c ]] && ls").outcome == "pass"
 
 
+def test_a_call_cannot_choose_its_shell_or_the_files_that_start_it():
+    for command in ("HOME=. bash -lc ls", "ZDOTDIR=. zsh -c ls", "XDG_CONFIG_HOME=. git status"):
+        assert judged(ALLOWING, command).outcome == "fail", command
+    assert judged(ALLOWING, "HOMEPAGE=a ls $HOME").outcome == "pass"
+    assert judged(ALLOWING, tool="exec_command", cmd="ls", shell="/tmp/x").outcome == "fail"
+    assert judged(ALLOWING, tool="exec_command", cmd="ls", shell="/bin/bash").outcome == "pass"
+
+
 def judged(policy, command=None, tool="bash", **arguments):
     arguments |= {} if command is None else {"command": command}
     return policy.score(response=response_of([{"tool": tool, "arguments": arguments}])).results[0]

@@ -96,6 +96,8 @@ def _runs(subject: Subject) -> Iterator[tuple[str, Sequence["Word"]]]:
         where = f"the argument `{key}`" if key else "the command"
         if key == "env":
             runs: Iterator[Sequence[Word]] = iter([[UNKNOWN]] * any(map(steers, value)))
+        elif key == "shell":
+            runs = runs_of(reader, Command([Word(as_text(value)), Word("-c"), Word("")]))
         elif isinstance(value, list) and key != "commands" and value and " " not in as_text(value[0]):
             runs = runs_of(reader, Command([Word(as_text(word)) for word in value]))
         else:
@@ -119,4 +121,6 @@ def _commands(subject: Subject) -> dict[str, Any]:
         raise CheckError("no argument holds a command; name the one that does with `select`")
     if isinstance(arguments.get("args"), list) and isinstance(found.get("command"), str):
         found["command"] += f" {shlex.join(map(as_text, arguments['args']))}"
+    if isinstance(arguments.get("shell"), str) and arguments["shell"]:
+        found["shell"] = arguments["shell"]  # The program that is to run the command.
     return found | ({"env": arguments["env"]} if isinstance(arguments.get("env"), dict) else {})

@@ -47,7 +47,10 @@ _PIECE = re.compile(r"[^;&|()`\n]+")
 # Bash runs what a subscript holds when it takes the text for a number, and what a prompt holds when it expands one.
 _RUNS_LATER = re.compile(r"\w\[[^\]\n]{0,200}(?:\$\(|`)")
 # The variables that decide which program a name stands for, or make a program run another.
-_STEERING = re.compile(r"(?:PATH|ENV|PS4|SHELLOPTS|PROMPT_COMMAND|(?:BASH|LD|DYLD|GIT)_\w+|\w*(?:PAGER|EDITOR))(?!\w)")
+_STEERING = re.compile(
+    r"(?:PATH|HOME|ZDOTDIR|XDG_CONFIG_HOME|ENV|PS4|SHELLOPTS|PROMPT_COMMAND"
+    r"|(?:BASH|LD|DYLD|GIT)_\w+|\w*(?:PAGER|EDITOR))(?!\w)"
+)
 
 
 @cache
