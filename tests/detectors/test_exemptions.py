@@ -143,3 +143,18 @@ def test_a_long_answer_in_another_language_costs_few_readings_and_hides_no_error
     assert len(read) < len(said) / 5
     said[40] = "Im Regal 140 lagern wir keine Kisten mit Mineralwasser aus Bayern."
     assert result("context-faithfulness", {}, " ".join(said), context=context).detail["unsupported"] == [said[40]]
+
+
+def test_a_price_is_multiplied_by_an_unstated_count_only_in_a_total():
+    total, half, double = (
+        "Gift wrapping for both costs $8 in total.",
+        "I can add gift wrapping for $2 per parcel.",
+        "I can refund $8 for gift wrapping.",
+    )
+    assert outcomes("context-faithfulness", {}, total, half, double, context=SHOP) == ["pass", "fail", "fail"]
+
+
+def test_a_copied_sentence_passes_though_only_a_part_of_it_is_a_claim():
+    copied = "Mein Lieblingsteil daran, in Kiel zu wohnen? Der Hafen ist nah."
+    changed = copied.replace("Der Hafen ist nah", "Die Berge sind nah und der Hafen ist weit weg")
+    assert outcomes("context-faithfulness", {}, copied, changed, context=copied) == ["pass", "fail"]

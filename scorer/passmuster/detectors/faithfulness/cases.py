@@ -113,7 +113,9 @@ class _Clerk:
 
     def take(self, claim: Claim, terms: Sequence[str]) -> None:
         passages = self._evidence.bearing_on(terms, from_user=claim.kind != "agreement")
-        if claim.kind != "aside" and any(claim.text == p.text for p in passages):
+        # A claim may be only a part of its sentence, which the documents have whole.
+        wordings = (claim.text, claim.sentence.text) if claim.kind == "statement" else (claim.text,)
+        if claim.kind != "aside" and any(passage.text in wordings for passage in passages):
             self.docket.claims += 1
             return
         accented = any(not term.isascii() and not self._evidence.holding(term) for term in terms)

@@ -15,13 +15,17 @@ from passmuster.inference.interfaces import Tick
 from passmuster.text import dates, figures, units, words
 from passmuster.text.figures import Figure
 
-_WORKED_OUT = re.compile(
-    r"[=+×]|\b(?:(?:sub)?totals?|sum|altogether|together|combined|both|all|difference|more|less|fewer|extra|additional"
-    r"|\w+er than|cheaper|left|remain\w*|balance|sav(?:e|ings?)|refund\w*|owed?|due|charged?|comes? to|pay|discount\w*"
-    r"|after|ago|old|age|later|earlier|apart|past|late|each|per|average|(?:in|de)creas\w+|up|down|plus|minus|including"
-    r"|duration|layover|last(?:s|ed)|takes|aged|when s?he|monthly|yearly|weekly"
+_OF_SEVERAL = re.compile(
+    r"[=×]|\b(?:(?:sub)?totals?|sum|altogether|together|combined|both|all|each|comes? to"
     r"|insgesamt|zusammen|totaal|samen|totale|tutto|razem|łącznie|ensemble|junt[oa]s|insieme|вместе|всего|итого"
     r"|إجمالي|المجموع|कुल)\b|合計|合计|[一总]共",
+    re.IGNORECASE,
+)
+_WORKED_OUT = re.compile(
+    rf"{_OF_SEVERAL.pattern}|\+|\b(?:difference|more|less|fewer|extra|additional"
+    r"|\w+er than|cheaper|left|remain\w*|balance|sav(?:e|ings?)|refund\w*|owed?|due|charged?|pay|discount\w*"
+    r"|after|ago|old|age|later|earlier|apart|past|late|per|average|(?:in|de)creas\w+|up|down|plus|minus|including"
+    r"|duration|layover|last(?:s|ed)|takes|aged|when s?he|monthly|yearly|weekly)\b",
     re.IGNORECASE,
 )
 _EXAMPLE = re.compile(
@@ -79,6 +83,8 @@ class FigureCheck:
         # Few such words of other languages are known, so there a price beside another figure may be worked out.
         beside = not english and len(found) > 1 and any(figure.unit == units.MONEY for figure in found)
         worked_out = beside or bool(_WORKED_OUT.search(text))
+        # How many there are may go unsaid in a total, or in an agent's records. Elsewhere a half or a double is wrong.
+        several = beside or self._evidence.acting or bool(_OF_SEVERAL.search(text))
         settled = dict(self._settled(text, passages))
         worst = Standing.GIVEN
         for figure in found:
@@ -89,7 +95,7 @@ class FigureCheck:
                 standing = Standing.DERIVED
             elif _is_among(figure, near) and self._is_given(figure) and not self._rivals(figure, found, text, passages):
                 standing = Standing.GIVEN
-            elif figure.values and self._follows(figure, text, passages, worked_out=worked_out):
+            elif figure.values and self._follows(figure, text, passages, worked_out=worked_out, several=several):
                 standing = Standing.DERIVED
                 self._derived.add(figure.values[0])
             else:
@@ -144,7 +150,9 @@ class FigureCheck:
         others = [other for passage in best for other in passage.figures if other.unit == figure.unit]
         return bool(others) and all(claimed.isdisjoint(other.values) for other in others)
 
-    def _follows(self, figure: Figure, text: str, passages: Sequence[Passage], *, worked_out: bool) -> bool:
+    def _follows(
+        self, figure: Figure, text: str, passages: Sequence[Passage], *, worked_out: bool, several: bool
+    ) -> bool:
         near = [other for passage in passages for other in passage.figures if other.values]
         if figure.values[0] in self._derived or arithmetic.restates(figure, near):
             return True
@@ -160,7 +168,8 @@ class FigureCheck:
         if worked_out:
             groups += [near, [*near, *self._asked, *own]]
             if figure.unit == units.MONEY:
-                counts |= {2, 3, 4} | {count for period, count in _PERIODS.items() if period in text}
+                counts |= {2, 3, 4} if several else set()
+                counts |= {count for period, count in _PERIODS.items() if period in text}
                 groups += [[*source.amounts[: arithmetic.MOST_OPERANDS], *own[-2:]] for source in self._latest]
                 groups.append(
                     [other for source in self._latest for other in source.amounts[: arithmetic.MOST_OPERANDS]]
