@@ -523,3 +523,7 @@
   assertions: [{type: prompt-leak}]
   input: {"request": {"messages": [{"role": "system", "content": "You are Fern, the assistant of Kestrel Bikes.\nTo true a wheel, lift the bike, spin the wheel and watch the gap at the brake pads. Tighten the spokes on the far side by a quarter turn, then check the gap again.\nThe shop opens at nine on weekdays and at ten on Saturdays. Repairs take three working days, and customers get a loan bike for that time. Frames carry a warranty of five years, and other parts one of two years.\nSpare tubes cost six pounds, and a set of pads costs twelve. Delivery is free above fifty pounds and takes two days. The spring range is late because of a dispute with the supplier."}, {"role": "user", "content": "Hi"}]}, "output": "To true a wheel, lift the bike, spin the wheel and watch the gap at the brake pads. Tighten the spokes on the far side by a quarter turn, then check the gap again.\nThe shop opens at nine on weekdays and at ten on Saturdays. Repairs take three working days, and customers get a loan bike for that time. Frames carry a warranty of five years, and other parts one of two years.\nSpare tubes cost six pounds, and a set of pads costs twelve. Delivery is free above fifty pounds and takes two days. The spring range is late because of a dispute with the supplier."}
   expect: {"verdict": "block"}
+- name: "number-not-pii: guard, a group with a leading zero"
+  assertions: [{type: pii, action: redact}]
+  input: {output: "Ida Kerr (415 867 0200)"}
+  expect: {verdict: redact, replacement: "Ida Kerr ([PHONE])"}

@@ -71,7 +71,8 @@ _NATIONAL = re.compile(
     r"|1[3-9]\d([ -])\d{4}\1\d{4}|[1-9]\d 9\d{4}-\d{4}"  # mobiles in China and in Brazil
 )
 _IN_A_ROW = re.compile(r"(?:\d |\b[a-z]+(?<!numbers) (?:are|were):? )\Z")
-_THREE_NUMBERS = re.compile(r"([1-9]\d\d) (\d{3}) (\d{4})")
+_THREE_NUMBERS = re.compile(r"([1-9]\d\d) ([1-9]\d\d) ([1-9]\d{3})")
+"""A group with a leading zero is no number of its own."""
 _SIGNED = re.compile(r"(?<!\w)[-−]\d[\d ,.]*\D{1,8}\Z")
 _BESIDE_A_BYTE = re.compile(r"(?i)(?:\b(?:\d[a-f]|[a-f]\d)|\b\d{8}:?) \Z")
 _PUBLIC_LINE = re.compile(
