@@ -59,7 +59,7 @@ def download(page, name):
 def test_a_wrong_block_is_found_marked_and_mended(browser, tmp_path):
     (repository := tmp_path / "repository").mkdir()
     (policy := repository / "policy-config.yaml").write_text(POLICY)
-    with RunningReview(f"--database={tmp_path}/review.db", cwd=repository) as review:
+    with RunningReview(cwd=repository) as review:
         providers = write_yaml(tmp_path / "providers.yaml", {"sinks": {"review": {"endpoint": review.sink}}})
         with RunningScorer("--policy", policy, "--providers", providers, "--default-namespace=support") as scorer:
             for sent, output in enumerate(["We close at six.", "It is risk-free.", "I guarantee it.", GOOD], 1):
