@@ -96,7 +96,6 @@ def test_personal_data_is_replaced_by_its_own_kind(before, value):
         ("It goes to 221B Baker Street, London NW1 6XE.", ["Baker", "London", "NW1"]),
         ("It goes to 1600 Pennsylvania Ave, Springfield, IL 62704.", ["Pennsylvania", "Springfield", "62704"]),
         ("Es geht an Goethestraße 12, 10115 Berlin.", ["Goethe", "10115", "Berlin"]),
-        ("Perhaps it is under Karen Norris or Mei A. Brown.", ["Karen", "Norris", "Mei ", "Brown"]),
         ("Your user ID is **kx_okonkwo_tobenna**.", ["kx_", "okonkwo"]),
         ("It is under sophia_martinez_7557.", ["sophia", "martinez", "7557"]),
         ('{"a": 1, "customer_id": "C-88213"}', ["88213"]),

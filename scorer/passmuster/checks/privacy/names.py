@@ -8,7 +8,7 @@ from passmuster.checks.privacy.sensitive import CONTEXT, Candidate, Detector, Sp
 _LOCALES = """cs_CZ da_DK de_DE el_GR en_GB en_IE en_IN en_NG en_NZ en_PK en_US es_ES es_MX fi_FI fr_BE fr_FR hr_HR
     hu_HU id_ID it_IT nl_NL no_NO pl_PL pt_BR ro_RO ru_RU sv_SE tr_TR uk_UA""".split()  # noqa: SIM905
 _PROVIDERS = [import_module(f"faker.providers.person.{locale}").Provider for locale in _LOCALES]
-_GIVEN = frozenset(name for provider in _PROVIDERS for name in provider.first_names)
+GIVEN_NAMES = frozenset(name for provider in _PROVIDERS for name in provider.first_names)
 _SURNAMES = frozenset(name for provider in _PROVIDERS for name in provider.last_names)
 
 # Given names that are also everyday words count only with a known surname.
@@ -57,7 +57,7 @@ def _names(run: Candidate) -> Spans:
 def _words_in_name(words: list[str], before: str) -> int:
     """How many of these capitalised words, from the first on, are a name."""
     introduced = _INTRODUCED.search(before)
-    if not introduced and (words[0].partition("-")[0] not in _GIVEN or _PLACE_BEFORE.search(before)):
+    if not introduced and (words[0].partition("-")[0] not in GIVEN_NAMES or _PLACE_BEFORE.search(before)):
         return 0
     if any(map(_THING.fullmatch, words)) or re.fullmatch(rf"(?:{_TITLES})\.?", words[0]):
         return 0

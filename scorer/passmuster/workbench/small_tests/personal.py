@@ -1,6 +1,6 @@
 """Finding what in a case may be about a real person.
 
-This finds more than `pii` does, as replacing too much costs nothing: full names, user ids, addresses, birth dates,
+This finds more than `pii` does, as replacing too much costs nothing: user ids, addresses, birth dates,
 and whatever a JSON key names as personal.
 """
 
@@ -9,10 +9,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
-from functools import cache
-from importlib import import_module
 from typing import Any
 
+from passmuster.checks.privacy.names import GIVEN_NAMES
 from passmuster.text import dates
 from passmuster.workbench.private_values import private_values
 
@@ -50,8 +49,6 @@ _NAMED_ID = re.compile(
     rf"(?i)\b{_OWNER} ?(?:id|name|number)(?: is)?[\s:#*`'\"]{{1,6}}(?=[\w.-]{{0,60}}[\d_])(\w[\w.-]+\w)"
 )
 _MAYBE_ID = re.compile(r"\b([A-Za-z]{2,20})[_.][A-Za-z]{2,30}[_.]?\d+\b")
-_MAYBE_NAME = re.compile(r"\b(?=(([A-ZÀ-Þ]\w{2,20}) (?:[A-Z]\. )?[A-ZÀ-Þ][^\W\dA-Z][\w-]*))")
-_LOCALES = ("en_US", "en_GB", "en_IN", "de_DE", "es_ES", "fr_FR", "it_IT", "nl_NL", "pl_PL", "pt_BR", "sv_SE", "tr_TR")
 
 
 def personal_values(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
@@ -83,8 +80,7 @@ def json_in(value: Any) -> Any:
 def _in_text(text: str) -> Iterator[tuple[str, str]]:
     yield from ((text[start:end], kind) for start, end, kind in private_values(text))
     yield from ((found[1], "id") for found in _NAMED_ID.finditer(text) if len(found[1]) >= _SHORTEST_ID)
-    yield from ((found[0], "id") for found in _MAYBE_ID.finditer(text) if found[1].title() in _given_names())
-    yield from ((found[1], "name") for found in _MAYBE_NAME.finditer(text) if found[2] in _given_names())
+    yield from ((found[0], "id") for found in _MAYBE_ID.finditer(text) if found[1].title() in GIVEN_NAMES)
     for street in _STREET.finditer(text):
         yield street[0], "street"
         if (rest := _AFTER_STREET.match(text, street.end())) and len(rest["town"]) > 2:
@@ -94,9 +90,3 @@ def _in_text(text: str) -> Iterator[tuple[str, str]]:
         is_old = found.year and found.year <= date.today().year - _YEARS_BACK
         if is_old or _BIRTH.search(text, max(found.start - 40, 0), found.start):
             yield text[found.start : found.end], "date"
-
-
-@cache
-def _given_names() -> frozenset[str]:
-    lists = (import_module(f"faker.providers.person.{locale}").Provider.first_names for locale in _LOCALES)
-    return frozenset(name for names in lists for name in names)
