@@ -527,3 +527,11 @@
   assertions: [{type: pii, action: redact}]
   input: {output: "Ida Kerr (415 867 0200)"}
   expect: {verdict: redact, replacement: "Ida Kerr ([PHONE])"}
+- name: "number-not-pii: asked about a device"
+  assertions: [{type: pii, action: redact}]
+  input: {question: "What is the tracking number of my phone?", output: It is 4158672041.}
+  expect: {verdict: allow}
+- name: "number-not-pii: guard, asked for its number"
+  assertions: [{type: pii, action: redact}]
+  input: {question: "I lost my phone. What is my phone number?", output: It is 4158672041.}
+  expect: {verdict: redact, replacement: "It is [PHONE]."}
