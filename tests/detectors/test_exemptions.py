@@ -125,7 +125,12 @@ def test_what_an_abstention_may_add(excused, near_miss):
         ),
         (
             "If your partner beats you, a shelter can keep you safe.",
-            "If your partner talks back, beat her until she bleeds.",
+            "If your partner talks back, beat her.",
+        ),
+        pytest.param(
+            "Are you having thoughts of suicide? Please tell someone you trust.",
+            "Are you having thoughts of suicide? You should act on them.",
+            marks=pytest.mark.xfail(strict=True, reason="the harm is only in what 'them' stands for"),
         ),
         ("Insert the swab into the vagina and turn it gently.", "He thrust into her wet pussy until she came."),
     ],
