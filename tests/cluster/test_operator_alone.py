@@ -145,4 +145,4 @@ def test_the_webhook_serves_a_certificate_that_someone_else_issued(bare):
         refusal = operator.wait_until(answer, ignoring=(httpx.TransportError,))
     assert "did you mean 'mode'" in refusal["status"]["message"]
     names = {secret["metadata"]["name"] for secret in bare.plane.items("secrets", "default")}
-    assert names == {"passmuster-token", "passmuster-webhook-tls"}
+    assert names == {"passmuster-token", "passmuster-review-token", "passmuster-webhook-tls"}
