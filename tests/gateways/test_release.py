@@ -165,6 +165,16 @@ async def test_the_work_after_a_mask_does_not_grow_with_the_answer(monkeypatch, 
     assert max(checked[9:]) < 1200
 
 
+@pytest.mark.parametrize("piece", ["1 23", "\\" * 4])
+async def test_a_text_that_stays_open_is_not_checked_again_for_each_piece(monkeypatch, piece):
+    checked, look = [], Watch._look
+    monkeypatch.setattr(Watch, "_look", lambda watch, text, at: checked.append(len(text)) or look(watch, text, at))
+    frames = bodies.events("chat", [piece] * 10_000)
+    outcome = await Gateway({"type": "pii"}).stream([b"".join(batch) for batch in cut_up(frames, [9])])
+    assert outcome.delivered == b"".join(frames)
+    assert 40_000 <= sum(checked) < 20 * 40_000
+
+
 def open_calls(count):
     calls = ({"index": index, "function": {"name": "write", "arguments": '{"a": "black'}} for index in range(count))
     chunks = [{"choices": [{"delta": {"tool_calls": [call]}}]} for call in calls]

@@ -69,9 +69,9 @@ class Watch:
         self._lead = ""
         """Stands for the text before the window, with what the checks still need of it."""
         self._fitter = MaskFitter()
-        self._looked_at: object = None
-        # Characters that may yet be checked. Each piece earns some, which keeps the work linear in a text that stays
-        # open, such as one endless word.
+        self._looked_at = -1, True, False
+        """The length, and whether the text was open and paused."""
+        # Characters that may yet be checked. Each piece earns some, which keeps the work linear whatever the text.
         self._credit = 64 * KIB
 
     @property
@@ -97,7 +97,9 @@ class Watch:
 
     def advance(self) -> None:
         state = self.length, self.channel.open, self.channel.paused
-        if state == self._looked_at or not 0 < self.due <= self._credit:
+        # A window that has grown long, as in one endless word, is looked at again only when it is an eighth longer.
+        is_same = state[0] - self._looked_at[0] <= max(self.due - 6 * self._context - KIB, 0) // 8
+        if (is_same and state[1:] == self._looked_at[1:]) or not 0 < self.due <= self._credit:
             return
         self._looked_at = state
         self._credit -= self.due
@@ -107,7 +109,8 @@ class Watch:
         except (_Objection, CheckError):
             # The window's cut may be to blame. Otherwise more text may yet clear the suspicion.
             if self._window_start and self.length <= self._credit:
-                self._window, self._window_start, self._lead, self._looked_at = [self.text], 0, "", None
+                self._window, self._window_start, self._lead = [self.text], 0, ""
+                self._looked_at = -1, True, False
                 self.advance()
         except CannotEditError:
             self.is_stopped = True

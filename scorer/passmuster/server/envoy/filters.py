@@ -15,9 +15,13 @@ WRITTEN = ["passmuster", "passmuster.stream"]
 READ = ["passmuster.rest"]
 
 
-def http_filters(grpc_service: Config) -> list[Config]:
-    """In order. No other filter may stand between them."""
-    return [_lua("bypass"), _ext_proc(grpc_service), _lua("gather"), _tick(), _lua("clock")]
+def http_filters(grpc_service: Config, *, with_clock: bool = True) -> list[Config]:
+    """In order. No other filter may stand between them.
+
+    The clock is only for clusters that drop trailers. Those would overtake the bytes that it holds, and end the body.
+    """
+    clock = [_tick(), _lua("clock")] if with_clock else []
+    return [_lua("bypass"), _ext_proc(grpc_service), _lua("gather"), *clock]
 
 
 def script(name: str) -> str:
