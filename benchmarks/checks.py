@@ -17,7 +17,7 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from benchmarks.workload import policy, prose
 from passmuster import Scorer
-from passmuster.authored.documents import Document
+from passmuster.authored.documents import AuthoredDocument
 from passmuster.engine.compile import Environment, compile_policy
 from passmuster.engine.engine import Engine
 from passmuster.policy.resources import read_resource
@@ -27,7 +27,7 @@ RNG = random.Random(0)
 
 
 def scoring(kind, **config):
-    resource = read_resource(Document(policy([{"type": kind, "config": config}])))
+    resource = read_resource(AuthoredDocument(policy([{"type": kind, "config": config}])))
     return Scorer(Engine([compile_policy(resource, Environment())])).score
 
 

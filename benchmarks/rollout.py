@@ -8,7 +8,7 @@ from itertools import count
 
 import numpy as np
 
-from passmuster.cluster.config import Progress
+from passmuster.cluster.config import RolloutProgress
 from passmuster.cluster.tally import Tally
 from passmuster.policy.gating import Counts, Limits
 from passmuster.policy.rollout import Rollout
@@ -58,7 +58,7 @@ def wrong_rates(plan: Rollout, calls_a_second: float, runs: int) -> tuple[float,
 
 def first_ruling(plan: Rollout, random: np.random.Generator, calls_a_second: float, rates: np.ndarray) -> str:
     """For one step of a cluster policy: the reason at the first look at which the total alone would let it advance."""
-    progress = Progress(plan=plan.plan, revision="new", previous=None, since=0)
+    progress = RolloutProgress(plan=plan.plan, revision="new", previous=None, since=0)
     calls, hits = np.zeros((2, NAMESPACES), int)
     limits, last = plan.limits, 0
     # Where traffic is thin, a look every second would take hours to simulate. This takes one for each 100 calls.

@@ -45,7 +45,7 @@ def fit(data: Data) -> Report:
 
 def _cross_validated(examples: Sequence[Example], read: Read) -> list[float]:
     weights = [
-        odds.Weights.of(faithfulness_fit.fit([one for one in examples if common.fold_of(one.row) != fold], read))
+        odds.OddsNetworks.of(faithfulness_fit.fit([one for one in examples if common.fold_of(one.row) != fold], read))
         for fold in range(common.FOLDS)
     ]
     return [

@@ -9,8 +9,8 @@ from benchmarks.accuracy import claim_network, common
 from benchmarks.accuracy.claim_network import Bag, Member
 from benchmarks.accuracy.common import Row
 from passmuster.detectors.faithfulness import odds, support
-from passmuster.detectors.faithfulness.cases import Case, Docket
-from passmuster.detectors.faithfulness.entailment import Reading
+from passmuster.detectors.faithfulness.cases import ClaimInContext, Docket
+from passmuster.detectors.faithfulness.entailment import EntailmentOdds
 from passmuster.detectors.faithfulness.figure_check import Standing
 
 # How much a row of each set counts.
@@ -31,7 +31,7 @@ class Example(NamedTuple):
     docket: Docket
 
 
-Read = Callable[[str, Case], Reading]
+Read = Callable[[str, ClaimInContext], EntailmentOdds]
 
 
 def fit(examples: Sequence[Example], read: Read) -> dict[str, Any]:
@@ -59,8 +59,8 @@ def _multilingual(examples: Sequence[Example], read: Read) -> list[float]:
     return common.rounded(head)
 
 
-def _network(examples: Sequence[Example], readings: Mapping[Case, Reading | None]) -> dict[str, Any]:
-    def member(case: Case, docket: Docket) -> Member:
+def _network(examples: Sequence[Example], readings: Mapping[ClaimInContext, EntailmentOdds | None]) -> dict[str, Any]:
+    def member(case: ClaimInContext, docket: Docket) -> Member:
         reading = readings[case]
         return Member(odds.features(case, docket, reading), reading.state if reading else [], case.new_words)
 
@@ -83,7 +83,7 @@ def _worth(row: Row, bad: bool) -> float:
     return WORTH[row["set"]] * (more or 1)
 
 
-def _bags(row: Row, cases: list[Case]) -> Iterator[tuple[list[Case], bool]]:
+def _bags(row: Row, cases: list[ClaimInContext]) -> Iterator[tuple[list[ClaimInContext], bool]]:
     """Claims that share a label, which says whether any of them is unsupported."""
     if "spans" in row:
         for case in cases:

@@ -11,7 +11,7 @@ from operator import itemgetter
 from benchmarks.accuracy import common
 from benchmarks.accuracy.common import Row
 from passmuster.checks.rag.given import context_of, given_to
-from passmuster.checks.subject import Inputs, Subject, texts_of
+from passmuster.checks.subject import CompiledInputs, Subject, texts_of
 from passmuster.detectors.faithfulness import claims, records
 from passmuster.detectors.faithfulness.evidence import Given
 from passmuster.exchange.response import Choice
@@ -24,7 +24,7 @@ _NEGATION = re.compile(r"(?<=\bcan)not\b|(?<= is|are) not\b|(?<=\bwas) not\b|\bn
 def given(row: Row) -> Given:
     choice = Choice(row["output"])
     exchange = Exchange({field: value for field, value in row.items() if field in FIELDS})
-    subject = Subject(exchange, choice, texts_of(choice), Inputs())
+    subject = Subject(exchange, choice, texts_of(choice), CompiledInputs())
     return given_to(subject, context_of(subject))
 
 

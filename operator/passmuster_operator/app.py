@@ -21,7 +21,7 @@ from passmuster.server.settings import Address
 from passmuster.server.transports.sockets import following, listen
 from passmuster_operator.admission.fitness import Admission
 from passmuster_operator.controller import Controller
-from passmuster_operator.metrics import Metrics
+from passmuster_operator.metrics import OperatorMetrics
 from passmuster_operator.resources.kinds import collection
 from passmuster_operator.resources.templates import Templates
 from passmuster_operator.rollout import promotion
@@ -42,7 +42,7 @@ class Operator:
         self._controller = Controller(api, namespace, self._admission)
         self._credentials = Credentials(api, namespace, issue=issue_certificates, webhook=bool(webhook))
         self._loops = [*self._controller.loops, Loop("keeping credentials", self._credentials.maintain, period=10)]
-        self._metrics = Metrics(self._controller, self._credentials, self._loops)
+        self._metrics = OperatorMetrics(self._controller, self._credentials, self._loops)
 
     async def run(self, http: Address | None) -> None:
         """Until SIGTERM or SIGINT."""

@@ -16,7 +16,7 @@ _PREFIX = "passmuster_operator_"
 
 
 @dataclass(eq=False)
-class Metrics(Collector):
+class OperatorMetrics(Collector):
     controller: Controller
     credentials: Credentials
     loops: Sequence[Loop]

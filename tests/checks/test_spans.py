@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from passmuster.checks.base import PASS
 from passmuster.checks.phrases.patterns import _matches
 from passmuster.text.normalise import normalise
-from passmuster.text.readings import Stage, Text
+from passmuster.text.readings import Depth, Text
 from passmuster.text.scanner import compile_pattern
 from passmuster.text.unfinished import PhraseBeginnings, open_from
 from testbed.spans import finding_of, marked
@@ -110,7 +110,7 @@ def test_masking_any_text_leaves_no_hit(text):
 
 @given(st.text(st.sampled_from("ae \u0301\u0323\u200bﬁ①ｶﾞ각\u1100\u1161\u11a8ㄱㅏ½´") | st.characters(codec="utf-8")))
 def test_each_normalised_character_maps_to_what_gave_it(text):
-    (reading,) = Text(text.replace("\\", "")).read((Stage.NORMALISED,))
+    (reading,) = Text(text.replace("\\", "")).read((Depth.NORMALISED,))
     for offset, char in enumerate(reading.text):
         assert char in normalise(text.replace("\\", "")[slice(*reading.as_written(offset, offset + 1))])
 

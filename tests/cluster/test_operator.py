@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from passmuster.authored.documents import Document
+from passmuster.authored.documents import AuthoredDocument
 from passmuster.cluster import config
 from passmuster.cluster.api import Api, ApiError
 from passmuster.cluster.config import Entry, Key, Revision
@@ -49,7 +49,7 @@ def test_snake_case_is_stored_as_written_and_served_under_the_revision_that_file
     assert "neither `tests` nor a `rollout`" in created.headers["warning"]
     assert created.json()["status"] == {"observedGeneration": -1}
 
-    revision = read_resource(Document(policy)).spec.revision
+    revision = read_resource(AuthoredDocument(policy)).spec.revision
     assert cluster.wait_for(policy).items() >= {"revision": revision, "streaming": "held"}.items()
     for decision in decisions(cluster, namespace=namespace, output="No."):
         assert (decision.replacement, decision.policies[0].revision) == (action["fallback_message"], revision)

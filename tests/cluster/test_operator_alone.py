@@ -12,7 +12,7 @@ from passmuster import Client
 from passmuster.checks.catalogue import LISTED
 from passmuster.inference.onnx.export import export_folder
 from passmuster_operator.election import LEASE
-from passmuster_operator.trust.certificates import Subject, renewed_authority, renewed_leaf
+from passmuster_operator.trust.certificates import CertificateSubject, renewed_authority, renewed_leaf
 from testbed.checkpoints import write_checkpoint
 from testbed.control_plane import ControlPlane, api_path
 from testbed.learned import constant
@@ -131,7 +131,9 @@ def test_a_deeply_nested_resource_is_invalid_and_stops_nothing(bare):
 
 def test_the_webhook_serves_a_certificate_that_someone_else_issued(bare):
     now, port = datetime.now(UTC), free_port()
-    files = renewed_leaf({}, Subject.service("webhook", "default", loopback=True), renewed_authority({}, now), now)
+    files = renewed_leaf(
+        {}, CertificateSubject.service("webhook", "default", loopback=True), renewed_authority({}, now), now
+    )
     trust = ssl.create_default_context(cadata=files["ca.crt"].decode())
     review = {"request": {"uid": "u", "object": resource(BAN, mdoe="audit")}}
 

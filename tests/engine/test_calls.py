@@ -3,7 +3,7 @@
 import pytest
 
 from passmuster.application.scorer import Scorer
-from passmuster.authored.documents import Document
+from passmuster.authored.documents import AuthoredDocument
 from passmuster.engine.engine import Engine
 from passmuster.policy.entries import entry_mistakes
 from passmuster.policy.resources import read_resource
@@ -18,7 +18,7 @@ def call(tool, text):
 
 
 def waived(assertion, *calls, text=None, **narrowing):
-    waiver = read_resource(Document(exception("pii", tools=["send_*"], **narrowing)))
+    waiver = read_resource(AuthoredDocument(exception("pii", tools=["send_*"], **narrowing)))
     return Scorer(Engine([compiled({"type": "pii"} | assertion)], [waiver])).score(response=response_of(calls, text))
 
 
@@ -44,7 +44,7 @@ def test_an_exception_for_a_tool_leaves_the_answer_and_other_entries_enforced():
 
 
 def test_an_exception_cannot_name_tools_for_a_check_on_the_answer():
-    waiver, policy = read_resource(Document(exception("is-json", tools=["a"]))), compiled({"type": "is-json"})
+    waiver, policy = read_resource(AuthoredDocument(exception("is-json", tools=["a"]))), compiled({"type": "is-json"})
     assert "leave `tools` out" in next(entry_mistakes(waiver.spec, [policy.spec]))
 
 

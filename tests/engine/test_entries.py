@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from passmuster.application.scorer import Scorer
-from passmuster.authored.documents import Document
+from passmuster.authored.documents import AuthoredDocument
 from passmuster.engine.engine import Engine
 from passmuster.policy.entries import entry_mistakes
 from passmuster.policy.resources import read_resource
@@ -21,7 +21,7 @@ def ban(*words, **config):
 def waiver(*entries, name="e", assertion="a", **spec):
     spec |= {"policyRef": {"name": "p"}, "reason": "quoted", "expires": "2999-01-01T00:00:00Z"}
     spec |= {"entries": list(entries)} if entries else {}
-    return read_resource(Document(resource(assertion, name=name, kind="QualityPolicyException", **spec)))
+    return read_resource(AuthoredDocument(resource(assertion, name=name, kind="QualityPolicyException", **spec)))
 
 
 def score(assertion, waivers, output, **request):

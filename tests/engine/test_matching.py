@@ -1,7 +1,7 @@
 import pytest
 
 from passmuster import Scorer
-from passmuster.authored.documents import Document
+from passmuster.authored.documents import AuthoredDocument
 from passmuster.engine import drive
 from passmuster.engine.draw import Draw
 from passmuster.engine.engine import Canary, Engine
@@ -76,7 +76,7 @@ def test_an_exception_to_a_cluster_policy(lives_in, expires, labels, verdict):
         "reason": "an experiment",
         "expires": f"{expires}-01-01T00:00:00Z",
     }
-    waiver = read_resource(Document(resource("ban", kind="QualityPolicyException", namespace=lives_in, **spec)))
+    waiver = read_resource(AuthoredDocument(resource("ban", kind="QualityPolicyException", namespace=lives_in, **spec)))
     judge = Scorer(Engine([compiled(ban("x"))], [waiver], home="home"))
     decision = judge.score(output="x", namespace="tenant", labels=labels)
     assert (decision.verdict, decision.results[0].outcome) == (verdict, "fail")

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from passmuster import Scorer
-from passmuster.authored.documents import Document
+from passmuster.authored.documents import AuthoredDocument
 from passmuster.engine.engine import Engine
 from passmuster.engine.rule import CUT
 from passmuster.policy.resources import read_resource
@@ -109,7 +109,7 @@ def test_audit_withholds_nothing_and_foretells_enforcement(policies):
 @given(specs, st.sets(st.sampled_from(["scripted", "scripted-2", "scripted-3"]), min_size=1))
 def test_an_exception_never_turns_an_allow_into_a_block(spec, names):
     fields = {"policyRef": {"name": "p0"}, "reason": "why", "expires": "2999-01-01T00:00:00Z"}
-    waiver = read_resource(Document(resource(*names, kind="QualityPolicyException", **fields)))
+    waiver = read_resource(AuthoredDocument(resource(*names, kind="QualityPolicyException", **fields)))
     waived = decide([spec], [waiver])
     if passes(spec) or len(spec["assertions"]) <= len(names) == 3:
         assert waived.verdict == "allow"

@@ -28,7 +28,7 @@ from passmuster.errors import InputError
 from passmuster.gateway.config import SYSTEM_CA
 from passmuster.gateway.pods import PodAddresses
 from passmuster.gateway.upstreams import PROVIDERS, read_upstreams
-from passmuster_operator.trust.certificates import Subject, renewed_authority, renewed_leaf
+from passmuster_operator.trust.certificates import CertificateSubject, renewed_authority, renewed_leaf
 from testbed import bodies, envoy
 from testbed.guarding import text_in
 from testbed.processes import PASSMUSTER, Process, eventually, free_port, run
@@ -72,7 +72,7 @@ def test_one_command_guards_a_provider_and_ctrl_c_stops_all(policy_file, upstrea
 def secure_upstream(tmp_path_factory):
     """Its certificate is for localhost and 127.0.0.1."""
     folder, now = tmp_path_factory.mktemp("tls"), datetime.now(UTC)
-    subject = Subject.service("provider", "test", loopback=True)
+    subject = CertificateSubject.service("provider", "test", loopback=True)
     for name, content in renewed_leaf({}, subject, renewed_authority({}, now), now).items():
         (folder / name).write_bytes(content)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

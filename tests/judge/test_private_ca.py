@@ -9,14 +9,14 @@ import pytest
 from passmuster import PolicyError
 from passmuster.engine import drive
 from passmuster.errors import CheckError
-from passmuster.inference.providers.client import Client
+from passmuster.inference.providers.client import ProviderClient
 from passmuster.outside import outbound
 from passmuster.outside.declarations import Declarations, Provider
 from passmuster.score_request import Exchange
 from passmuster.server.sinks import Sinks
 from passmuster.server.transports.sockets import server_context
 from passmuster.telemetry.metrics import Metrics
-from passmuster_operator.trust.certificates import Subject, renewed_authority, renewed_leaf
+from passmuster_operator.trust.certificates import CertificateSubject, renewed_authority, renewed_leaf
 from testbed import policies
 from testbed.processes import PASSMUSTER
 from testbed.provider import MockProvider, Reply
@@ -34,7 +34,7 @@ def no_private_ca(monkeypatch):
 @pytest.fixture
 def private(tmp_path):
     now, mock = datetime.now(UTC), MockProvider()
-    files = renewed_leaf({}, Subject.service("judge", "ns", loopback=True), renewed_authority({}, now), now)
+    files = renewed_leaf({}, CertificateSubject.service("judge", "ns", loopback=True), renewed_authority({}, now), now)
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
     mock.socket = server_context(tmp_path / "tls.crt", tmp_path / "tls.key").wrap_socket(mock.socket, server_side=True)
@@ -45,7 +45,7 @@ def private(tmp_path):
 
 def test_an_unknown_ca_is_named_as_the_cause(private):
     with pytest.raises(CheckError, match=r"certificate is refused: .*PASSMUSTER_CA_FILE"):
-        Client("judge", Provider(endpoint=private.url)).chat(HELLO)
+        ProviderClient("judge", Provider(endpoint=private.url)).chat(HELLO)
 
 
 @pytest.mark.parametrize("variable", ["PASSMUSTER_CA_FILE", "SSL_CERT_FILE"])
@@ -53,7 +53,7 @@ def test_a_private_ca_is_trusted_beside_the_public_roots(private, tmp_path, monk
     public = len(outbound.trust().get_ca_certs())
     monkeypatch.setenv(variable, str(tmp_path / "ca.crt"))
 
-    assert Client("judge", Provider(endpoint=private.url)).chat(HELLO).model
+    assert ProviderClient("judge", Provider(endpoint=private.url)).chat(HELLO).model
     assert len(outbound.trust().get_ca_certs()) == public + 1 > 50
 
 

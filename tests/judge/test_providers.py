@@ -9,7 +9,7 @@ from passmuster import limits
 from passmuster.errors import CheckError
 from passmuster.inference.providers import client as providers
 from passmuster.inference.providers import usage
-from passmuster.inference.providers.client import Client, url_for
+from passmuster.inference.providers.client import ProviderClient, url_for
 from passmuster.outside.declarations import Provider
 from testbed.processes import eventually, free_port
 from testbed.provider import MockProvider, Reply, agreeable, completion, hang, moderation
@@ -18,7 +18,7 @@ HELLO = {"messages": [{"role": "user", "content": "hello"}]}
 
 
 def client(mock, name="test", **settings):
-    return Client(name, Provider(**{"endpoint": mock.url, "model": "m", **settings}))
+    return ProviderClient(name, Provider(**{"endpoint": mock.url, "model": "m", **settings}))
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 from passmuster.inference.providers import usage
-from passmuster.inference.providers.client import Client
+from passmuster.inference.providers.client import ProviderClient
 from passmuster.outside.declarations import Provider
 from testbed.processes import Process, free_port, run
 from testbed.tools import python_environment, tool
@@ -42,7 +42,7 @@ def endpoint(tmp_path_factory):
 
 def test_plain_chat(endpoint):
     question = {"role": "user", "content": "What is the capital of France?"}
-    answer = Client("llama", Provider(endpoint=endpoint, timeout_ms=120_000)).chat(
+    answer = ProviderClient("llama", Provider(endpoint=endpoint, timeout_ms=120_000)).chat(
         {"messages": [question], "temperature": 0, "max_tokens": 12}
     )
     assert "Paris" in answer.body["choices"][0]["message"]["content"]

@@ -4,10 +4,10 @@ import pytest
 from cryptography import x509
 from cryptography.x509.verification import PolicyBuilder, Store
 
-from passmuster_operator.trust.certificates import Subject, renewed_authority, renewed_leaf
+from passmuster_operator.trust.certificates import CertificateSubject, renewed_authority, renewed_leaf
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
-SERVER = Subject.service("passmuster-scorer", "home", loopback=True)
+SERVER = CertificateSubject.service("passmuster-scorer", "home", loopback=True)
 AUTHORITY = renewed_authority({}, NOW)
 LEAF = renewed_leaf({}, SERVER, AUTHORITY, NOW)
 

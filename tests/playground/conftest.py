@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from passmuster.workbench.playground.actions import Playground
-from passmuster.workbench.playground.server import Server
+from passmuster.workbench.playground.server import PlaygroundServer
 from testbed.browser import launch
 from testbed.tools import ROOT
 
@@ -28,7 +28,9 @@ def serve():
     with ExitStack() as stack:
 
         def start(policy, providers=None, encoding="utf-8-sig", name=None, further=(), drafts=None, port=0):
-            server = stack.enter_context(Server(Playground(policy, name, providers, encoding, further, drafts), port))
+            server = stack.enter_context(
+                PlaygroundServer(Playground(policy, name, providers, encoding, further, drafts), port)
+            )
             threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
             stack.callback(server.shutdown)
             return server

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from passmuster import PolicyError, Scorer
-from passmuster.authored.documents import Document, dump_yaml, parse_documents
+from passmuster.authored.documents import AuthoredDocument, dump_yaml, parse_documents
 from passmuster.engine.compile import Environment, compile_policy
 from passmuster.outside.declarations import Declarations
 from passmuster.policy.files import load
@@ -113,7 +113,7 @@ def test_files_as_editors_save_them(tmp_path, encoding, name):
 def test_the_lists_of_an_exception_are_bounded(lists):
     spec = {"policyRef": {"name": "p"}, "assertions": ["a"], "reason": "Why.", "expires": "2030-01-31T00:00:00Z"}
     with pytest.raises(PolicyError, match="at most 256"):
-        read_resource(Document(resource() | {"kind": "QualityPolicyException", "spec": spec | lists}))
+        read_resource(AuthoredDocument(resource() | {"kind": "QualityPolicyException", "spec": spec | lists}))
 
 
 def test_a_folder_may_hold_other_things(tmp_path):
@@ -146,7 +146,7 @@ def test_schema_files_are_inlined_with_their_own_references(tmp_path):
     answers = ['{"id": 1, "line": {"n": 0}}', '{"line": {"n": 1}}', '{"line": {"of": {"id": 0}}}']
     assert [judge.score(output=answer).verdict for answer in answers] == ["allow", "block", "block"]
     with pytest.raises(PolicyError, match="leaves the schema"):
-        read_resource(Document(resource(assertion)))
+        read_resource(AuthoredDocument(resource(assertion)))
 
 
 def test_yaml_gives_json_values_as_they_were_typed():
@@ -163,19 +163,19 @@ def test_yaml_gives_json_values_as_they_were_typed():
 
 def test_default_names_step_around_explicit_ones_and_survive_disabling():
     written = [{"type": "is-json", "enabled": False}, {"type": "is-json"}, {"type": "is-json", "name": "is-json-2"}]
-    spec = read_resource(Document(resource(*written))).spec
+    spec = read_resource(AuthoredDocument(resource(*written))).spec
     assert [member.name for member in spec.members()] == ["is-json", "is-json-3", "is-json-2"]
 
 
 def test_a_pack_and_a_resource_are_one_spec():
-    policy = read_resource(Document(resource(BAN, version="1.0", enabled=False, on_error="ignore")))
+    policy = read_resource(AuthoredDocument(resource(BAN, version="1.0", enabled=False, on_error="ignore")))
     assert policy.to_resource()["spec"]["assertions"][0]["config"] == {"value": "café", "wholeWord": True}
-    assert read_pack(Document(to_pack(policy))) == policy
+    assert read_pack(AuthoredDocument(to_pack(policy))) == policy
 
 
 def test_the_revision_is_stable_and_leaves_out_tests():
     def revision(**spec):
-        return read_resource(Document(resource(BAN, **spec))).spec.revision
+        return read_resource(AuthoredDocument(resource(BAN, **spec))).spec.revision
 
     tests = [{"input": {"output": "x"}, "expected": {"verdict": "allow"}}]
     # Rollout state is stored by revision, so this value may never change.
@@ -188,7 +188,7 @@ def test_a_policy_names_only_what_was_declared_for_it():
     environment = Environment(Declarations.model_validate({"sinks": sinks}), in_cluster=True, load_models=False)
 
     def compile_(**settings):
-        return compile_policy(read_resource(Document(resource(BAN, **settings))), environment)
+        return compile_policy(read_resource(AuthoredDocument(resource(BAN, **settings))), environment)
 
     assert compile_(namespace="a", capture={"sink": "desk"}).key == ("a", "p")
     with pytest.raises(PolicyError, match="no sink 'desk' is declared for the namespace 'b'"):

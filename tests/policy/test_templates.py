@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from passmuster import PolicyError, Scorer
-from passmuster.authored.documents import Document
+from passmuster.authored.documents import AuthoredDocument
 from passmuster.cli.main import main
 from passmuster.policy.files import load
 from passmuster.policy.resources import read_resource
@@ -105,7 +105,7 @@ def test_a_mistake_in_an_include_is_named_with_its_line(folder, include, message
 )
 def test_a_broken_template_is_refused_with_no_policy_to_include_it(broken, message):
     with pytest.raises(PolicyError, match=message):
-        read_resource(Document(broken))
+        read_resource(AuthoredDocument(broken))
 
 
 def test_a_value_that_stands_in_many_places_is_measured_before_it_is_copied(folder):

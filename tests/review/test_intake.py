@@ -15,7 +15,7 @@ from passmuster.cli.main import main
 from passmuster.review.store.database import Database
 from passmuster.review.store.reading import CaseReader
 from passmuster.review.store.selection import DAY, Selection
-from passmuster_operator.trust.certificates import Subject, renewed_authority, renewed_leaf
+from passmuster_operator.trust.certificates import CertificateSubject, renewed_authority, renewed_leaf
 from testbed.policies import resource as policy
 from testbed.processes import eventually
 from testbed.review import RunningReview, case
@@ -63,7 +63,7 @@ def test_a_scorer_sends_each_kind_of_case_and_tries_again_while_the_disk_is_full
     )
     policies = write_yaml(tmp_path / "policy.yaml", policy(*assertions, capture={"sink": "review", "passRate": 1}))
     kinds = {"A secret": "withheld", "Ask a@shop.example.org": "masked", "Long " * 9: "audit", "sorry": "flagged"}
-    subject, now = Subject.service("passmuster-review", "passmuster", loopback=True), datetime.now(UTC)
+    subject, now = CertificateSubject.service("passmuster-review", "passmuster", loopback=True), datetime.now(UTC)
     own = mount(tmp_path / "own", renewed_leaf({}, subject, renewed_authority({}, now), now) | {"token": b"t0ken"})
     files = {"cert": "tls.crt", "key": "tls.key", "token-file": "token"}
     secured = ["--sink-listen=0", *(f"--sink-{flag}={own / name}" for flag, name in files.items())]

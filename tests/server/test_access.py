@@ -13,7 +13,7 @@ from passmuster.errors import InputError
 from passmuster.server.access import CallersFile
 from passmuster.server.transports.tls import Certificates
 from passmuster.v1.scorer_pb2 import ScoreRequest
-from passmuster_operator.trust.certificates import Subject, renewed_authority, renewed_leaf
+from passmuster_operator.trust.certificates import CertificateSubject, renewed_authority, renewed_leaf
 from testbed.policies import resource
 from testbed.processes import eventually
 from testbed.scorer import RunningScorer, write_yaml
@@ -42,7 +42,10 @@ class Site:
         now = datetime.now(UTC)
         authority = renewed_authority({}, now)
         (self.folder / "ca.crt").write_bytes(authority["ca.crt"])
-        for subject in (Subject.service("scorer", "ns", loopback=True), *map(Subject, ("gateway", "pair", "stranger"))):
+        for subject in (
+            CertificateSubject.service("scorer", "ns", loopback=True),
+            *map(CertificateSubject, ("gateway", "pair", "stranger")),
+        ):
             files = renewed_leaf({}, subject, authority, now)
             for suffix in ("crt", "key"):
                 (self.folder / f"{subject.common_name}.{suffix}").write_bytes(files[f"tls.{suffix}"])

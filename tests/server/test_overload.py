@@ -14,8 +14,8 @@ from passmuster.call.refusal import Refusal
 from passmuster.engine.engine import Engine
 from passmuster.outside.declarations import Declarations
 from passmuster.scheduling.budgets import Budget
-from passmuster.scheduling.load import Claim
-from passmuster.scheduling.meter import Reading
+from passmuster.scheduling.load import Entitlement
+from passmuster.scheduling.meter import LoopTimes
 from passmuster.server.service import Envelope, Service
 from passmuster.server.settings import Address, Settings
 from passmuster.v1.scorer_pb2 import ScoreRequest
@@ -96,7 +96,7 @@ async def test_open_streams_share_the_buffer_by_namespace():
 async def test_work_that_cannot_change_a_verdict_leaves_room_for_work_that_can():
     load = service(max_buffered_mib=8).load
     for tenant in [*"abcdefgh"] * 200:
-        load.hold(tenant, Claim.SPARE).try_to_grow(1 << 14)
+        load.hold(tenant, Entitlement.SPARE).try_to_grow(1 << 14)
     assert (load.bytes.used <= 4 << 20, load.defer("a", 1 << 14)) == (True, None)
 
     load.hold("a").grow(1 << 20)
@@ -145,7 +145,7 @@ async def test_shadow_work_is_shed_while_the_loop_has_no_time_to_spare():
         nonlocal clock, running
         for _ in range(samples):
             clock, running = clock + 0.1, running + 0.1 * share
-            load.meter.record(Reading(clock, running, 0))
+            load.meter.record(LoopTimes(clock, running, 0))
         return bool(load.defer("a", 1))
 
     assert [after(3, 1), after(10, 0.95), after(10, 0.55)] == [True, False, True]

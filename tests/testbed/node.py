@@ -15,7 +15,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
-from passmuster_operator.trust.certificates import Subject, renewed_authority, renewed_leaf
+from passmuster_operator.trust.certificates import CertificateSubject, renewed_authority, renewed_leaf
 from testbed.cluster import Cluster
 from testbed.images import apt_install, debian
 from testbed.node_images import PAUSE, build_all, layout
@@ -110,7 +110,9 @@ class NodeCluster(Cluster):
 
     def __enter__(self) -> Self:
         now = datetime.now(UTC)
-        for name, content in renewed_leaf({}, Subject("api-server"), renewed_authority({}, now), now).items():
+        for name, content in renewed_leaf(
+            {}, CertificateSubject("api-server"), renewed_authority({}, now), now
+        ).items():
             (self.folder / name).write_bytes(content)
         network = ["tuntap add tap0 mode tap", f"address add {HOST}/24 dev tap0", "link set tap0 up"]
         # Without these the API server could not reach the webhook.

@@ -1,7 +1,7 @@
 """Policies for tests, without files."""
 
 from passmuster.application.scorer import Scorer
-from passmuster.authored.documents import Document
+from passmuster.authored.documents import AuthoredDocument
 from passmuster.engine.compile import Environment, compile_policy
 from passmuster.engine.engine import Engine
 from passmuster.policy.resources import API_VERSION, read_resource
@@ -14,7 +14,7 @@ def resource(*assertions, name="p", namespace=None, kind="QualityPolicy", **spec
 
 
 def compiled(*assertions, **settings):
-    return compile_policy(read_resource(Document(resource(*assertions, **settings))), Environment())
+    return compile_policy(read_resource(AuthoredDocument(resource(*assertions, **settings))), Environment())
 
 
 def scorer(*assertions, **settings):

@@ -4,7 +4,7 @@ import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
-from passmuster_operator.trust.certificates import Subject, renewed_authority, renewed_leaf
+from passmuster_operator.trust.certificates import CertificateSubject, renewed_authority, renewed_leaf
 from testbed.scorer import RunningScorer, write_yaml
 
 TOKEN = "a-token-only-for-this-test-0123456789"
@@ -13,7 +13,7 @@ TOKEN = "a-token-only-for-this-test-0123456789"
 class SecuredScorer(RunningScorer):
     def __init__(self, folder, *flags):
         self._authority = renewed_authority({}, datetime.now(UTC))
-        own = mount(folder / "scorer-tls", self._issue(Subject.service("passmuster-scorer", "passmuster")))
+        own = mount(folder / "scorer-tls", self._issue(CertificateSubject.service("passmuster-scorer", "passmuster")))
         (folder / "token").write_text(TOKEN)
         gateway = {"tokenFile": str(folder / "token"), "commonName": "gateway"}
         callers = write_yaml(folder / "callers.yaml", {"callers": {"gateway": gateway}})
@@ -23,7 +23,7 @@ class SecuredScorer(RunningScorer):
 
     def client_secret(self, common_name="gateway"):
         """The files of passmuster-client-tls."""
-        return self._issue(Subject(common_name))
+        return self._issue(CertificateSubject(common_name))
 
     def _issue(self, subject):
         return renewed_leaf({}, subject, self._authority, datetime.now(UTC))

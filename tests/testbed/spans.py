@@ -5,7 +5,7 @@ from functools import cache
 
 from passmuster.checks.base import PASS, Build
 from passmuster.checks.catalogue import TYPES
-from passmuster.checks.subject import Inputs, Subject
+from passmuster.checks.subject import CompiledInputs, Subject
 from passmuster.exchange.response import Choice
 from passmuster.score_request import Exchange
 from passmuster.text.readings import Text
@@ -21,7 +21,7 @@ def _compiled(kind, config):
 
 
 def finding_of(kind, config, *texts, **request):
-    subject = Subject(Exchange({"output": "", **request}), Choice(""), list(map(Text, texts)), Inputs())
+    subject = Subject(Exchange({"output": "", **request}), Choice(""), list(map(Text, texts)), CompiledInputs())
     return _compiled(kind, json.dumps(config))(subject)
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from copy import copy
 from typing import NamedTuple
 
-from passmuster.authored.documents import Document
+from passmuster.authored.documents import AuthoredDocument
 from passmuster.authored.strict import Problem, StrictModel
 from passmuster.cluster.api import Object
 from passmuster.cluster.config import Revision
@@ -169,7 +169,7 @@ class Admission:
 
 def _read(body: Object) -> Policy | Waiver | Template:
     check_depth(body | {"metadata": None})  # `managedFields` repeats the spec, a few levels down.
-    return read_resource(Document(body))
+    return read_resource(AuthoredDocument(body))
 
 
 def _switches_off(spec: Object) -> Object:

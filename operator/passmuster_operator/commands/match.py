@@ -9,7 +9,7 @@ from passmuster.cli import options
 from passmuster.cli.show import plain, print_json
 from passmuster.policy.files import load
 from passmuster.policy.waiver import waived_in_words
-from passmuster.verify.coverage import Coverage, Scope, Traffic, coverage, is_foreign
+from passmuster.verify.coverage import CallTraits, Coverage, Scope, coverage, is_foreign
 
 _MOST_FOREIGN = 20
 
@@ -83,7 +83,7 @@ def command(
         scopes, waivers, known_labels, unread, reported = read_scopes(context, namespace, home)
     else:
         raise click.UsageError("give --namespace, which every call in a cluster has, or --policy to read files")
-    traffic = Traffic(namespace, labels, models, {namespace or "": known_labels | own_labels})
+    traffic = CallTraits(namespace, labels, models, {namespace or "": known_labels | own_labels})
     found = coverage(scopes, waivers, None if policies else home, traffic)
     if as_json:
         print_json({"policies": list(map(_as_json, found)), "unread": unread, "reported": reported})
@@ -102,7 +102,7 @@ def _as_json(one: Coverage) -> dict[str, object]:
 
 
 def _lines(
-    found: Sequence[Coverage], traffic: Traffic, unread: Sequence[str], reported: Mapping[str, str]
+    found: Sequence[Coverage], traffic: CallTraits, unread: Sequence[str], reported: Mapping[str, str]
 ) -> Iterator[str]:
     applying = [one for one in found if not one.objections]
     yield "These policies apply:" if applying else f"No policy{' that you may read' * bool(unread)} applies."

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from passmuster.authored.documents import Document
+from passmuster.authored.documents import AuthoredDocument
 from passmuster.cluster.api import Api, ApiError, Object, path_of, tolerating
 from passmuster.cluster.config import EXCEPTION
 from passmuster.errors import InputError, PolicyError
@@ -91,5 +91,5 @@ def _scope(key: PolicyKey, spec: Object, note: str) -> Scope:
 def _waivers(bodies: list[Object]) -> Iterator[Waiver]:
     for body in bodies:
         with suppress(PolicyError):
-            if isinstance(waiver := read_resource(Document(body)), Waiver):
+            if isinstance(waiver := read_resource(AuthoredDocument(body)), Waiver):
                 yield waiver

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from passmuster.authored.documents import Document
+from passmuster.authored.documents import AuthoredDocument
 from passmuster.cluster.api import Object
 from passmuster.errors import PolicyError
 from passmuster.exchange.jsontext import check_depth
@@ -25,7 +25,7 @@ class Templates:
                 raise PolicyError(f"there is no {TEMPLATE} {name!r}")
             check_depth(body | {"metadata": None})
             try:
-                template = read_resource(Document(body))
+                template = read_resource(AuthoredDocument(body))
             except PolicyError as error:
                 raise PolicyError(f"the template {name!r} is invalid: {error}") from None
             assert isinstance(template, Template)

@@ -8,7 +8,7 @@ import logging
 from datetime import datetime
 
 from passmuster.cluster.api import Object
-from passmuster.cluster.config import Completed, Entry, Key, Memory, Progress, Revision
+from passmuster.cluster.config import Completed, Entry, Key, Memory, Revision, RolloutProgress
 from passmuster.cluster.tally import Tally
 from passmuster.errors import PolicyError
 from passmuster_operator.admission.fitness import Accepted, Admission
@@ -55,7 +55,7 @@ def _accepted(body: Object, admission: Admission) -> Accepted | None:
         return None
 
 
-def _progress(rollout: Object, current: Accepted, stable: Revision | None) -> Progress | None:
+def _progress(rollout: Object, current: Accepted, stable: Revision | None) -> RolloutProgress | None:
     """None unless the status is about the rollout that the spec still asks for."""
     if not current.rollout or rollout.get("revision") != current.revision.name:
         return None
@@ -68,7 +68,7 @@ def _progress(rollout: Object, current: Accepted, stable: Revision | None) -> Pr
         new_verdicts=rollout.get("newVerdicts", {}),
         failures={failure["assertion"]: failure["count"] for failure in rollout.get("failures", [])},
     )
-    return Progress(
+    return RolloutProgress(
         plan=current.rollout.plan,
         revision=rollout["revision"],
         behaviour=current.revision.behaviour,

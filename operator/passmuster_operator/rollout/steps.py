@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from passmuster.cluster.config import EXCEPTION, Entry, Key, Memory, Progress, Revision
+from passmuster.cluster.config import EXCEPTION, Entry, Key, Memory, Revision, RolloutProgress
 from passmuster.cluster.tally import Tally
 from passmuster.policy.gating import Counts, Judgement, Limits, gate, over_by_themselves
 from passmuster.policy.rollout import Rollout
@@ -69,7 +69,7 @@ def edit(
         return fresh.replacing(stable=revision)
     if walk is None or (stable and stable.outline.covers(revision.outline)):
         return fresh.replacing(stable=stable, candidate=revision)
-    progress = Progress(
+    progress = RolloutProgress(
         plan=walk.plan,
         revision=revision.name,
         behaviour=revision.behaviour,
@@ -134,11 +134,11 @@ def troubled_namespaces(tally: Tally, limits: Limits) -> dict[str, str]:
     return {name: over[name] for name in worst[:MOST_NAMED]}
 
 
-def limits_of(progress: Progress) -> Limits:
+def limits_of(progress: RolloutProgress) -> Limits:
     return Rollout.model_validate(progress.plan).limits
 
 
-def judge(progress: Progress, tally: Tally, now: float) -> Judgement:
+def judge(progress: RolloutProgress, tally: Tally, now: float) -> Judgement:
     limits = limits_of(progress)
     judgement = look(tally.counts, limits, now - progress.since, can_go_back=progress.previous is not None)
     if judgement.reason in ("ok", "hold:duration") and (troubled := troubled_namespaces(tally, limits)):
@@ -164,7 +164,7 @@ def advance(entry: Entry, evidence: StepEvidence, now: float, promotion: Promoti
     if action == "hold" or (action == "advance" and not (evidence.is_served and (is_wanted or promotion))):
         return entry
 
-    def moved(**changes: object) -> Progress:
+    def moved(**changes: object) -> RolloutProgress:
         return progress.model_copy(update={"since": now, "promoted_by": promotion and promotion.by, **changes})
 
     troubled = troubled_namespaces(evidence.tally, limits_of(progress))

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from passmuster import limits
 from passmuster.cluster.api import Object, timestamp
-from passmuster.cluster.config import EXCEPTION, Entry, Key, Progress, Revision
+from passmuster.cluster.config import EXCEPTION, Entry, Key, Revision, RolloutProgress
 from passmuster.cluster.tally import Tally
 from passmuster.policy.resources import Waiver
 from passmuster.policy.rollout import seconds
@@ -96,7 +96,7 @@ class Statuses:
         if active := self.waived.get(entry.key):
             status["exceptions"] = [_listed(one) for one in active[:MOST_LISTED]]
 
-    def _rollout(self, progress: Progress, tally: Tally) -> Object:
+    def _rollout(self, progress: RolloutProgress, tally: Tally) -> Object:
         rollout = {
             "phase": progress.phase,
             "percent": progress.percent,
@@ -119,7 +119,7 @@ class Statuses:
                 rollout["reason"] = judgement.reason
         return rollout
 
-    def _rollout_health(self, entry: Entry, progress: Progress, status: Object) -> Health | None:
+    def _rollout_health(self, entry: Entry, progress: RolloutProgress, status: Object) -> Health | None:
         if progress.phase == "Complete":
             return None
         if progress.phase == "RolledBack":
@@ -185,7 +185,7 @@ def in_force(entry: Entry, evidence: StepEvidence) -> Revision | None:
     return entry.stable if evidence.problem and not evidence.loaded else entry.newest
 
 
-def _shares(entry: Entry, progress: Progress) -> str:
+def _shares(entry: Entry, progress: RolloutProgress) -> str:
     share = f"revision {progress.revision} enforces on {progress.percent}% of traffic"
     if progress.percent == 100:
         return share

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Mapping
 
 from passmuster.cluster.api import Api, ApiError, Object, path_of, timestamp
-from passmuster.cluster.config import Entry, Key, Progress
+from passmuster.cluster.config import Entry, Key, RolloutProgress
 from passmuster.policy.resources import API_VERSION
 from passmuster_operator.rollout.steps import judge
 from passmuster_operator.status.conditions import Health
@@ -34,7 +34,7 @@ def post_moves(api: Api, before: Mapping[Key, Entry], after: Mapping[Key, Entry]
                 _post(api, key, entry.uid, reason, f"revision {progress.revision} {news}")
 
 
-def _news(old: Progress | None, progress: Progress) -> Iterator[tuple[str, str]]:
+def _news(old: RolloutProgress | None, progress: RolloutProgress) -> Iterator[tuple[str, str]]:
     if old and (old.since, old.step, old.phase) == (progress.since, progress.step, progress.phase):
         if old.paused != progress.paused and progress.phase == "Progressing":
             reason, verb = ("Paused", "stays at") if progress.paused else ("Resumed", "goes on from")

@@ -23,13 +23,13 @@ class Scorers(StrictModel):
     total: int = Field(description="Those that are live.")
 
 
-class Summary(StrictModel):
+class StatusSummary(StrictModel):
     scorers: str = Field(description="Loaded and total.")
     would_block: str | None = Field(None, description="The share of `traffic.wouldBlock`.")
     policy: str | None = Field(None, description="The policy that an exception is about.")
 
 
-class Failure(StrictModel):
+class FailureCount(StrictModel):
     assertion: str = Field(description="Its name.")
     count: int = Field(description="The responses on which it failed, or could not tell.")
 
@@ -44,7 +44,7 @@ class Traffic(StrictModel):
     enforced: dict[str, int] = Field(
         {}, description="The verdicts other than `allow` that took effect, from either revision of a rollout."
     )
-    failures: list[Failure] = Field([], description="The ten assertions that fail most.")
+    failures: list[FailureCount] = Field([], description="The ten assertions that fail most.")
 
 
 class _StepCounts(StrictModel):
@@ -80,7 +80,7 @@ class RolloutStatus(_StepCounts):
     revision: str = Field(description="The new revision.")
     previous_revision: str | None = Field(None, description="The revision that enforces on the rest.")
     since: str = Field(description="When this step began, or the rollout ended.")
-    failures: list[Failure] = Field([], description="The ten assertions of the new revision that fail most.")
+    failures: list[FailureCount] = Field([], description="The ten assertions of the new revision that fail most.")
     conversations: Conversations | None = Field(None, description="How many conversations the change touches.")
     namespaces: list[TroubledNamespace] = Field(
         [], description="For a cluster policy: up to ten namespaces that are over a limit by themselves."
@@ -106,7 +106,7 @@ class _Status(StrictModel):
         [], description="`Ready` means that every live scorer, and at least one, serves this generation."
     )
     scorers: Scorers | None = Field(None, description="How many scorers have it.")
-    summary: Summary | None = Field(None, description="Text for the columns of `kubectl get`.")
+    summary: StatusSummary | None = Field(None, description="Text for the columns of `kubectl get`.")
 
 
 class PolicyStatus(_Status):

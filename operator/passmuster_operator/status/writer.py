@@ -72,7 +72,7 @@ class _Basis(NamedTuple):
     condition: str | None
 
 
-class Backlog:
+class StaleStatuses:
     """The statuses that are out of date. Working out thousands of them in each round would hold edits up."""
 
     def __init__(self) -> None:
@@ -135,7 +135,7 @@ class Backlog:
 class StatusWriter:
     def __init__(self, api: Api, resources: Resources) -> None:
         self._api, self._resources, self._pacer = api, resources, Pacer()
-        self.backlog = Backlog()
+        self.backlog = StaleStatuses()
 
     def write(self, statuses: Statuses, still_leading: Callable[[], bool]) -> bool:
         """Tells whether some that are due are left."""

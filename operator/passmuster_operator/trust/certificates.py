@@ -22,13 +22,13 @@ Files = Mapping[str, bytes]
 """The data of a Secret of type kubernetes.io/tls."""
 
 
-class Subject(NamedTuple):
+class CertificateSubject(NamedTuple):
     common_name: str
     addresses: Sequence[x509.GeneralName] = ()
     """A subject with none is a client."""
 
     @classmethod
-    def service(cls, name: str, namespace: str, loopback: bool = False) -> "Subject":
+    def service(cls, name: str, namespace: str, loopback: bool = False) -> "CertificateSubject":
         hosts = [name, *(f"{name}.{namespace}{suffix}" for suffix in ("", ".svc", ".svc.cluster.local"))]
         local = [x509.DNSName("localhost"), x509.IPAddress(IPv4Address("127.0.0.1"))] if loopback else []
         return cls(name, [*map(x509.DNSName, hosts), *local])
@@ -80,7 +80,7 @@ def renewed_authority(files: Files, now: datetime) -> Files:
     return _Pair(certificate, key).files(certificate)
 
 
-def renewed_leaf(files: Files, subject: Subject, authority_files: Files, now: datetime) -> Files:
+def renewed_leaf(files: Files, subject: CertificateSubject, authority_files: Files, now: datetime) -> Files:
     """The same files while they are good."""
     old, authority = _Pair.read(files), _Pair.read(authority_files)
     assert authority

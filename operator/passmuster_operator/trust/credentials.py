@@ -16,7 +16,7 @@ from pathlib import Path
 
 from passmuster.cluster.api import Api, ApiError, path_of
 from passmuster.server.transports.sockets import server_context
-from passmuster_operator.trust.certificates import Files, Subject, expiry, renewed_authority, renewed_leaf
+from passmuster_operator.trust.certificates import CertificateSubject, Files, expiry, renewed_authority, renewed_leaf
 
 log = logging.getLogger(__name__)
 
@@ -39,10 +39,10 @@ class Credentials:
             self._keep(name, "Opaque", _with_token)
         now = datetime.now(UTC)
         subjects = {
-            "passmuster-scorer-tls": Subject.service("passmuster-scorer", self._namespace, loopback=True),
-            "passmuster-client-tls": Subject("gateway"),
-            "passmuster-review-tls": Subject.service("passmuster-review", self._namespace),
-            _WEBHOOK_SECRET: Subject.service("passmuster-webhook", self._namespace),
+            "passmuster-scorer-tls": CertificateSubject.service("passmuster-scorer", self._namespace, loopback=True),
+            "passmuster-client-tls": CertificateSubject("gateway"),
+            "passmuster-review-tls": CertificateSubject.service("passmuster-review", self._namespace),
+            _WEBHOOK_SECRET: CertificateSubject.service("passmuster-webhook", self._namespace),
         }
         authority = self._certificate("passmuster-ca", partial(renewed_authority, now=now)) if self._issue else {}
         issued = {

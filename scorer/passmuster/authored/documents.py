@@ -30,7 +30,7 @@ M = TypeVar("M", bound=BaseModel)
 
 
 @dataclass(frozen=True)
-class Document:
+class AuthoredDocument:
     data: Any
     file: Path | None = None
     node: yaml.Node | None = None
@@ -60,7 +60,7 @@ class Document:
             raise self.error(*(problem.under(*path) for problem in problems_in(error))) from None
 
 
-def read_documents(file: Path) -> list[Document]:
+def read_documents(file: Path) -> list[AuthoredDocument]:
     """Each document of a file that is not empty. `-` is standard input."""
     try:
         with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
@@ -72,13 +72,13 @@ def read_documents(file: Path) -> list[Document]:
 
 def read_model(model: type[M], file: Path) -> M:
     """The one document of a file, validated."""
-    documents = read_documents(file) or [Document({}, file)]
+    documents = read_documents(file) or [AuthoredDocument({}, file)]
     if len(documents) > 1:
         raise documents[1].error(Problem((), "a second document; this file holds one"))
     return documents[0].parse(model, documents[0].data)
 
 
-def parse_documents(data: bytes, file: Path) -> list[Document]:
+def parse_documents(data: bytes, file: Path) -> list[AuthoredDocument]:
     if len(data) > limits.FILE_BYTES:
         raise PolicyError(f"{file}: larger than the limit of {limits.FILE_BYTES // limits.MIB} MiB")
     try:
@@ -101,7 +101,7 @@ def parse_documents(data: bytes, file: Path) -> list[Document]:
         raise PolicyError(f"{file}: {error}") from None
 
 
-def _json_document(data: bytes, file: Path) -> Document:
+def _json_document(data: bytes, file: Path) -> AuthoredDocument:
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if (index := _first_repeat(key for key, _ in pairs)) is not None:
             raise ValueError(f"the key {pairs[index][0]!r} is given twice")
@@ -111,16 +111,16 @@ def _json_document(data: bytes, file: Path) -> Document:
     check_depth(value)
     # Most JSON is YAML too, whose parser knows the lines.
     with suppress(yaml.YAMLError):
-        return Document(value, file, yaml.compose(data, _Loader))
-    return Document(value, file)
+        return AuthoredDocument(value, file, yaml.compose(data, _Loader))
+    return AuthoredDocument(value, file)
 
 
-def _yaml_documents(data: bytes, file: Path) -> Iterator[Document]:
+def _yaml_documents(data: bytes, file: Path) -> Iterator[AuthoredDocument]:
     _vet(data)
     loader = _Loader(data)
     while loader.check_node():
         node = loader.get_node()
-        yield Document(loader.construct_document(node), file, node)
+        yield AuthoredDocument(loader.construct_document(node), file, node)
 
 
 def _vet(data: bytes) -> None:

@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any, Self, TypeVar
 
-from passmuster.call.needs import Judge, Need, Room, Steps, Work
+from passmuster.call.needs import Need, Room, Scoring, Steps, Work
 from passmuster.call.refusal import Refusal
 from passmuster.call.replies import Reply
 from passmuster.call.states import Call, Stage
 from passmuster.engine import drive
 from passmuster.engine.decision import Decision
 from passmuster.scheduling.lanes import LARGE_BODIES, LOOP_BYTES, in_thread
-from passmuster.scheduling.load import Claim, Load
+from passmuster.scheduling.load import Entitlement, Load
 from passmuster.scheduling.turnstile import EndTurn
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ def run_blocking(call: Call, steps: Steps[T], timeout: float) -> T:
             need = steps.send(result)
         except StopIteration as done:
             return done.value  # type: ignore[no-any-return]
-        if isinstance(need, Judge):
+        if isinstance(need, Scoring):
             result = drive.finish(call.engine.evaluate(need.exchange, call.draw), timeout)
         else:
             result = need.run() if isinstance(need, Work) else None
@@ -39,7 +39,11 @@ class Driver:
     """It alone holds the call's memory, from the first need to the verdict or to the end of its `with` block."""
 
     def __init__(
-        self, call: Call, load: Load, judge: Callable[[Judge], Awaitable[Decision]], count: Callable[[Refusal], object]
+        self,
+        call: Call,
+        load: Load,
+        judge: Callable[[Scoring], Awaitable[Decision]],
+        count: Callable[[Refusal], object],
     ) -> None:
         """`count` is told of a refusal that the call does not raise."""
         self.call, self._load, self._judge, self._count = call, load, judge, count
@@ -84,10 +88,10 @@ class Driver:
 
     async def _meet(self, need: Need) -> Any:
         if isinstance(need, Room):
-            if need.claim is Claim.NEW:  # Its verdict will need a place among the calls in flight.
+            if need.claim is Entitlement.NEW:  # Its verdict will need a place among the calls in flight.
                 self._load.check_calls(self._hold.tenant, need.claim)
             return self._hold.set(need.size, need.claim)
-        if isinstance(need, Judge):
+        if isinstance(need, Scoring):
             return await self._judge(need)
         if need.lane is None and need.size <= LOOP_BYTES:
             return need.run()

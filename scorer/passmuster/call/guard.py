@@ -49,7 +49,7 @@ _KEEP_ALIVE_SECONDS = 0.5
 PASS_PATHS_HINT = " If this path carries no answer from a model, add it to the scorer's passPaths."
 
 
-class State(Enum):
+class GuardState(Enum):
     OPENING = auto()
     """Which policies match can depend on the answering model, which the first events name."""
     PASSING = auto()
@@ -76,7 +76,7 @@ class Guard:
         """`policies` gives those that match an answering model, or that may match while it is not known."""
         self._asked, self._endpoint, self._policies = asked, endpoint, policies
         self._encoding, self._failed = encoding, failed
-        self.state = State.OPENING if enforce else State.PASSING
+        self.state = GuardState.OPENING if enforce else GuardState.PASSING
         self._problem: UnreadableError | None = None
         self._reader: StreamReader | None = None
         self._holdback: HoldBack | None = None
@@ -153,16 +153,16 @@ class Guard:
             self._read = searched = 0
         data = bytes(self._kept[searched : searched + _SLICE_BYTES])
         self._read += len(data)
-        if self.state is not State.OPENING and self.state is not State.RELEASING:
+        if self.state is not GuardState.OPENING and self.state is not GuardState.RELEASING:
             self._reader.read(data)
             return
         frame, written = b"", Written()
         for frame, written in self._reader.follow(data):
-            if self.state is State.OPENING and (self._reader.model or written):
+            if self.state is GuardState.OPENING and (self._reader.model or written):
                 self._plan()
             if self._holdback:
                 self._holdback.add(len(frame), written, self._reader.latest)
-            elif self.state is State.OPENING:
+            elif self.state is GuardState.OPENING:
                 self._before_plan += len(frame)
         if not written and self._reader.framing.is_keep_alive(frame):
             self._keep_alive = frame
@@ -180,17 +180,17 @@ class Guard:
         """The last event of an enforced stream is never released."""
         if self._reader is None and self._is_media(self._kept):
             return self.let_through()
-        if self.state is State.PASSING:
+        if self.state is GuardState.PASSING:
             return self._deliver()
         released = Deliver()
         if self._holdback and self._reader and not self._reader.complete:
             try:
                 released = self._deliver(self._holdback.release())
             except CannotEditError:
-                self.state, self._holdback = State.HOLDING, None  # The verdict will withhold it.
+                self.state, self._holdback = GuardState.HOLDING, None  # The verdict will withhold it.
         keep_alive, self._keep_alive, now = self._keep_alive, b"", time.monotonic()
         # Once anything has been sent, so has the status, and a held response could no longer be refused cleanly.
-        may_begin = self.state is State.RELEASING or (self.state is State.OPENING and not self._may_hold)
+        may_begin = self.state is GuardState.RELEASING or (self.state is GuardState.OPENING and not self._may_hold)
         if not released.body and may_begin and now - self._silent_since >= _KEEP_ALIVE_SECONDS:
             released = Deliver(keep_alive)
         if released.body:
@@ -206,14 +206,19 @@ class Guard:
 
     def settle(self, decision: Decision | None, response: Response | UnreadableError, *, sees_next: bool) -> Reply:
         """`decision` is None for a body with no answer in it. With `sees_next`, the next request can be rewritten."""
-        if self.state is State.PASSING or decision is None:
+        if self.state is GuardState.PASSING or decision is None:
             return self.let_through()
         if not withholds(decision.verdict):
             reply = self._finish(decision)
-            if sees_next and self.state is State.DELIVERED and isinstance(response, Response) and response.continuation:
+            if (
+                sees_next
+                and self.state is GuardState.DELIVERED
+                and isinstance(response, Response)
+                and response.continuation
+            ):
                 return self._carry_over(reply, decision, response)
             return reply
-        self.state, reader = State.WITHHELD, self._reader
+        self.state, reader = GuardState.WITHHELD, self._reader
         if reader and (error := reader.provider_error):
             # The client's own handling of an overloaded provider, say, must go on working.
             last = reader.framing.as_last(error, alone=not self._sent)
@@ -225,13 +230,13 @@ class Guard:
 
     def give_up(self, failure: Failure) -> Reply:
         """For a response that cannot be scored. It is withheld, unless nothing enforces."""
-        if self.state is State.PASSING:
+        if self.state is GuardState.PASSING:
             return self.let_through()
-        self.state = State.WITHHELD
+        self.state = GuardState.WITHHELD
         return self._error(failure, None)
 
     def let_through(self) -> Deliver:
-        self.state = State.DELIVERED
+        self.state = GuardState.DELIVERED
         return self._deliver()
 
     def _finish(self, decision: Decision) -> Reply:
@@ -243,7 +248,7 @@ class Guard:
         body = memoryview(self._kept if decision.verdict == "allow" else decision.response)
         if crc32(body[: self._delivered]) != self._checksum:
             return self.give_up(replies.failure_of(decision, " Later text changed what had to be masked."))
-        self.state, rest = State.DELIVERED, bytes(body[self._delivered :])
+        self.state, rest = GuardState.DELIVERED, bytes(body[self._delivered :])
         return Deliver(rest) if decision.verdict == "allow" else self._rest(rest)
 
     def _rest(self, changed: bytes) -> Deliver | Substitute:
@@ -273,14 +278,16 @@ class Guard:
     def _plan(self) -> None:
         policies = self._policies(self.model or self._endpoint.model)
         streaming = streaming_of_all(policies)
-        self.state = {"passthrough": State.PASSING, "incremental": State.RELEASING, "held": State.HOLDING}[
-            streaming.mode
-        ]
-        if self.state is State.RELEASING and self._asked.earlier and self._asked.earlier.text:
-            self.state = State.HOLDING  # A violation may have begun in the earlier part.
-        if self.state is State.RELEASING and self._may_change_id(policies):
-            self.state = State.HOLDING
-        if self.state is State.RELEASING:
+        self.state = {
+            "passthrough": GuardState.PASSING,
+            "incremental": GuardState.RELEASING,
+            "held": GuardState.HOLDING,
+        }[streaming.mode]
+        if self.state is GuardState.RELEASING and self._asked.earlier and self._asked.earlier.text:
+            self.state = GuardState.HOLDING  # A violation may have begun in the earlier part.
+        if self.state is GuardState.RELEASING and self._may_change_id(policies):
+            self.state = GuardState.HOLDING
+        if self.state is GuardState.RELEASING:
             self._holdback = HoldBack(policies, streaming.reach, self._asked)
             self._holdback.add(self._before_plan, [], {})
 

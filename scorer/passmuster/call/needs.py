@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator
 from typing import Any, NamedTuple, TypeVar
 
 from passmuster.scheduling.lanes import Lane
-from passmuster.scheduling.load import Claim
+from passmuster.scheduling.load import Entitlement
 from passmuster.score_request import Exchange
 
 T = TypeVar("T")
@@ -17,7 +17,7 @@ class Room(NamedTuple):
     """The call now keeps this many bytes in all. Raises Refusal if there is no room for them."""
 
     size: int
-    claim: Claim
+    claim: Entitlement
 
 
 class Work(NamedTuple):
@@ -28,14 +28,14 @@ class Work(NamedTuple):
     lane: Lane | None = None
 
 
-class Judge(NamedTuple):
+class Scoring(NamedTuple):
     """Gives the Decision, or raises Refusal."""
 
     exchange: Exchange
-    claim: Claim
+    claim: Entitlement
     prompt_sent: bool = False
     """The provider has the prompt already, so a mask would come too late."""
 
 
-Need = Room | Work | Judge
+Need = Room | Work | Scoring
 Steps = Generator[Need, Any, T]

@@ -18,8 +18,8 @@ from passmuster import limits
 from passmuster.call import replies
 from passmuster.call.asked import Asked
 from passmuster.call.compression import coding_in
-from passmuster.call.guard import PASS_PATHS_HINT, Guard, State
-from passmuster.call.needs import Judge, Room, Steps, Work
+from passmuster.call.guard import PASS_PATHS_HINT, Guard, GuardState
+from passmuster.call.needs import Room, Scoring, Steps, Work
 from passmuster.call.refusal import Refusal, as_refusal
 from passmuster.call.replies import Deliver, Reply, Substitute
 from passmuster.call.request_body import (
@@ -46,7 +46,7 @@ from passmuster.formats.base import NoAnswerError
 from passmuster.formats.endpoints import Carries, Endpoint, hides_prompt, is_beyond_checking
 from passmuster.formats.offered_tools import continues_kept_history, may_offer_tools
 from passmuster.scheduling.lanes import LOOP_BYTES, QUICK_BYTES
-from passmuster.scheduling.load import Claim
+from passmuster.scheduling.load import Entitlement
 from passmuster.score_request import read_request_body
 
 ANY_ANSWER = Endpoint()
@@ -93,7 +93,7 @@ class Call:
         """How many times the client has made this request, counting this one."""
         self._headers, self._enforce = headers, enforce
         self._is_prompt_judged = False
-        self._claim = Claim.NEW
+        self._claim = Entitlement.NEW
         self._request: list[bytes] = []
         self._received = 0
         self._forwarded_at: float | None = None
@@ -116,7 +116,7 @@ class Call:
     @property
     def passes(self) -> bool:
         """The response is delivered as it comes."""
-        return self._guard.state is State.PASSING if self._guard else self._delivers_rest
+        return self._guard.state is GuardState.PASSING if self._guard else self._delivers_rest
 
     @property
     def has_withheld(self) -> bool:
@@ -175,7 +175,7 @@ class Call:
         if not (self._enforce and self._guards_prompt):
             return None
         prompt = self.asked.as_prompt(body, any_model=self.endpoint.carries is not Carries.ANSWER)
-        decision: Decision = yield Judge(prompt, Claim.NEW, sent)
+        decision: Decision = yield Scoring(prompt, Entitlement.NEW, sent)
         self.asked.restoration = decision.masked and decision.masked.restoration
         self.asked.was_masked = None if sent else decision.verdict == "redact"
         self.guards_response |= self.endpoint.carries is Carries.ANSWER and any(
@@ -195,7 +195,7 @@ class Call:
                 raise Refusal("too_large", TOO_LARGE)
             # Even an audited body has a full claim, as the provider may refuse it with our key left in it.
             if not last or coding or self._received > LOOP_BYTES:
-                yield Room(self._received, Claim.NEW)
+                yield Room(self._received, Entitlement.NEW)
             if not last:
                 return None
             self._request = [body := b"".join(self._request)]
@@ -249,15 +249,15 @@ class Call:
                 yield Work(guard.read, len(data))
                 if not guard.has_enough:
                     released = yield guard.releasing()
-                if guard.state is State.DELIVERED:
+                if guard.state is GuardState.DELIVERED:
                     self._settle(delivers_rest=True)
                 if not guard.has_enough:
                     return released
         except Refusal as refusal:
             return self._refuse_response(guard, refusal)
-        was_guarded = guard.state is not State.PASSING
+        was_guarded = guard.state is not GuardState.PASSING
         reply = yield from self._conclude(guard)
-        if was_guarded and not last and guard.state is State.DELIVERED:
+        if was_guarded and not last and guard.state is GuardState.DELIVERED:
             self._trailing = guard.trailing()
         return reply._replace(body=released.body + reply.body) if released.body else reply
 
@@ -270,13 +270,13 @@ class Call:
         """Judges a response that was delivered without a verdict, if there is one."""
         if self.stage is Stage.DELIVERED and (guard := self._guard):
             try:
-                yield from self._judge(guard, Claim.SPARE)
+                yield from self._judge(guard, Entitlement.SPARE)
             except Refusal as refusal:
                 self.refusal = refusal.with_traceback(None)
             self._settle(delivers_rest=True)
 
     def _conclude(self, guard: Guard) -> Steps[Reply]:
-        if guard.state is State.PASSING:
+        if guard.state is GuardState.PASSING:
             self.stage = Stage.DELIVERED
             return guard.let_through()
         try:
@@ -284,13 +284,13 @@ class Call:
         except Refusal as refusal:
             return self._refuse_response(guard, refusal)
         reply = guard.settle(self.decision, response, sees_next=self._forwarded_at is not None)
-        self._settle(delivers_rest=guard.state is State.DELIVERED)
+        self._settle(delivers_rest=guard.state is GuardState.DELIVERED)
         return reply
 
     def _refuse_response(self, guard: Guard, refusal: Refusal) -> Reply:
         self.refusal = refusal.with_traceback(None)  # Its frames hold the body.
         reply = guard.give_up(refusal.failure)
-        self._settle(delivers_rest=guard.state is State.DELIVERED)
+        self._settle(delivers_rest=guard.state is GuardState.DELIVERED)
         return reply
 
     def _after_the_verdict(self, data: bytes, last: bool) -> Reply:
@@ -352,12 +352,12 @@ class Call:
         if len(data) > QUICK_BYTES:
             asked.shelve(data)
         yield self._room(asked.request_weight)
-        self._claim = Claim.OWED
+        self._claim = Entitlement.OWED
 
     def _room(self, size: int) -> Room:
-        return Room(size, self._claim if self.is_enforced else Claim.SPARE)
+        return Room(size, self._claim if self.is_enforced else Entitlement.SPARE)
 
-    def _judge(self, guard: Guard, claim: Claim) -> Steps[Response | UnreadableError]:
+    def _judge(self, guard: Guard, claim: Entitlement) -> Steps[Response | UnreadableError]:
         response: Response | UnreadableError = yield Work(guard.response, guard.unread)
         if isinstance(response, NoAnswerError):
             return response
@@ -377,7 +377,7 @@ class Call:
         if self._forwarded_at is not None:
             exchange.latency_ms = (time.monotonic() - self._forwarded_at) * 1000
         yield Room(0, claim)  # From here on, the memory is charged to the score request.
-        decision: Decision = yield Judge(exchange, claim)
+        decision: Decision = yield Scoring(exchange, claim)
         decision.count_attempt(self.attempt)
         self.decision = decision
         return response

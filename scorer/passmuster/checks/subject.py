@@ -27,7 +27,7 @@ class Input(Protocol):
 
 
 @dataclass(frozen=True)
-class Inputs:
+class CompiledInputs:
     """A policy's `inputs`, compiled."""
 
     vars: Mapping[str, Input] = field(default_factory=dict)
@@ -52,7 +52,7 @@ class CallText(Text):
 class Subject:
     __slots__ = ("_taken", "choice", "exchange", "inputs", "lead_in", "position", "prompt", "selected", "text", "texts")
 
-    def __init__(self, exchange: Exchange, choice: Choice, texts: Sequence[Text], inputs: Inputs) -> None:
+    def __init__(self, exchange: Exchange, choice: Choice, texts: Sequence[Text], inputs: CompiledInputs) -> None:
         self.exchange = exchange
         self.choice = choice
         self.inputs = inputs

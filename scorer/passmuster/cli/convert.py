@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from passmuster.authored.documents import Document, read_documents
+from passmuster.authored.documents import AuthoredDocument, read_documents
 from passmuster.cli import options
 from passmuster.errors import InputError
 from passmuster.workbench import formats
@@ -39,7 +39,7 @@ def command(source: Path, to: formats.Format | None, out: Path, rows: Path | Non
             raise InputError(f"{documents[1].where()}: a second document; a promptfoo config is one")
         imported = import_config(documents[0])
         # Reading the resources back proves that they are valid.
-        converted = formats.convert([Document(resource) for resource in imported.documents], to or "resource")
+        converted = formats.convert([AuthoredDocument(resource) for resource in imported.documents], to or "resource")
         converted.notes[:0] = imported.notes
         if rows:
             _write(rows, "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in imported.rows))

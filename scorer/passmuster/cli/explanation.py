@@ -10,7 +10,7 @@ from passmuster.cli.show import plain
 from passmuster.exchange.response import UNKNOWN_TOOL
 from passmuster.exchange.verdicts import withholds
 from passmuster.policy.resources import API_VERSION
-from passmuster.telemetry.decision_records import DecisionRecord, Failure, PolicyRecord
+from passmuster.telemetry.decision_records import DecisionRecord, FailedAssertion, PolicyRecord
 
 _EXCEPTION_LIFE = timedelta(days=7)
 _FATES = {
@@ -86,7 +86,7 @@ def _policy_account(policy: PolicyRecord, *, in_cluster: bool) -> Iterator[str]:
         yield f"  The assertions that count passed, but their mean score of {policy.aggregate} is too low."
 
 
-def _standing(failure: Failure) -> str:
+def _standing(failure: FailedAssertion) -> str:
     if failure.exception:
         return f" [waived by the exception {failure.exception}]"
     if failure.mode != "enforce":
@@ -102,13 +102,13 @@ def exceptions_for(record: DecisionRecord) -> list[dict[str, Any]]:
     return [_exception(record, one) for one in deciding if withholds(one.verdict) == withholds(record.verdict)]
 
 
-def _causes(policy: PolicyRecord) -> list[Failure]:
+def _causes(policy: PolicyRecord) -> list[FailedAssertion]:
     """Lifting a block must not lift a mask along with it."""
     counting = [failure for failure in policy.assertions if failure.counts]
     return [failure for failure in counting if not failure.action] or counting
 
 
-def _tools(causes: list[Failure]) -> list[str]:
+def _tools(causes: list[FailedAssertion]) -> list[str]:
     """If only calls were at fault: their tools, which are all that needs waiving."""
     tools = list(dict.fromkeys(tool for failure in causes for tool in failure.tools or ()))
     return tools if all(failure.tools for failure in causes) and UNKNOWN_TOOL not in tools else []

@@ -10,7 +10,7 @@ from passmuster.cli import options, pages
 from passmuster.workbench.release import bundle
 from passmuster.workbench.release.gates import STAGE
 from passmuster.workbench.release.history import History
-from passmuster.workbench.release.limits import Metrics, ReleaseLimits
+from passmuster.workbench.release.limits import ReleaseLimits, ReleaseMetrics
 from passmuster.workbench.release.reviews import Reviews, Sampler
 from passmuster.workbench.reports.release import release_page
 from passmuster.workbench.runs.manifest import Pin
@@ -57,7 +57,7 @@ def command(
     if metrics and not results:
         if baseline or slices or export_sample or reviews:
             raise click.UsageError("--baseline, --slice, --export-sample and --reviews need RESULTS, not --metrics")
-        release = bundle.from_metrics(read_model(Metrics, metrics), bounds)
+        release = bundle.from_metrics(read_model(ReleaseMetrics, metrics), bounds)
     elif results and not metrics:
         uses, sampler = History(history), Sampler(sample_size) if export_sample else None
         verdicts = Reviews(reviews, encoding)

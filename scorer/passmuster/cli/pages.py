@@ -47,7 +47,7 @@ def _lines(block: blocks.Block) -> Iterator[str]:
     match block:
         case blocks.Heading(text):
             yield "\n" + _styled(text, None, bold=True)
-        case blocks.Note(text, tone):
+        case blocks.Callout(text, tone):
             yield _styled(text, tone)
         case blocks.Code(text):
             yield from (f"    {plain(line)}" for line in text.splitlines())
@@ -67,11 +67,11 @@ def _lines(block: blocks.Block) -> Iterator[str]:
 
 
 def _cell(cell: blocks.Cell) -> str:
-    if isinstance(cell, blocks.Figure):
+    if isinstance(cell, blocks.LinkedFigure):
         return _cell(cell.value)
     if isinstance(cell, Badge):
         return _styled(cell.word, cell.tone)
-    return plain(cell.text if isinstance(cell, blocks.Span) else str(cell))
+    return plain(cell.text if isinstance(cell, blocks.PlottedChange) else str(cell))
 
 
 def _table(rows: Sequence[Sequence[blocks.Cell]]) -> Iterator[str]:

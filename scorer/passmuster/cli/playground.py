@@ -8,7 +8,7 @@ import click
 
 from passmuster.cli import options
 from passmuster.workbench.playground.actions import Playground
-from passmuster.workbench.playground.server import Server
+from passmuster.workbench.playground.server import PlaygroundServer
 
 
 @click.command()
@@ -35,7 +35,7 @@ def command(
 ) -> None:
     """Try assertions on a local page. Prints its link, and serves until interrupted."""
     drafts = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "passmuster" / "drafts"
-    with Server(Playground(policy, name, providers, encoding, further, drafts), port) as server:
+    with PlaygroundServer(Playground(policy, name, providers, encoding, further, drafts), port) as server:
         click.echo("Open this link, and keep it to yourself. Ctrl-C stops the playground.", err=True)
         click.echo(server.url)
         with suppress(KeyboardInterrupt):

@@ -14,7 +14,7 @@ from passmuster.server.settings import Address, Settings
 
 if TYPE_CHECKING:
     from passmuster.engine.compile import Environment
-    from passmuster.server.run import Source
+    from passmuster.server.run import EngineSource
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -128,7 +128,7 @@ def _check_flags(settings: Settings, policies: tuple[Path, ...], namespace: str 
             raise click.UsageError(message)
 
 
-def _source(policies: tuple[Path, ...], namespace: str | None, environment: "Environment") -> "Source":
+def _source(policies: tuple[Path, ...], namespace: str | None, environment: "Environment") -> "EngineSource":
     if namespace:
         from passmuster.server.cluster.source import ClusterSource
 

@@ -74,7 +74,7 @@ class Revision(Stored):
         return document
 
 
-class Progress(Stored):
+class RolloutProgress(Stored):
     """Where the latest rollout of a policy stands."""
 
     plan: dict[str, Any]
@@ -138,7 +138,7 @@ class Entry(Stored):
     """The last good revision: scorers have loaded it, and its rollout, if it had one, is complete."""
     candidate: Revision | None = None
     """Replaces `stable` in the rollout's share of traffic, or with no rollout, wherever it can be loaded."""
-    rollout: Progress | None = None
+    rollout: RolloutProgress | None = None
     templates: str = ""
     """The versions of the included templates with which `generation` was last valid."""
     namespace_labels: dict[str, dict[str, str]] = {}  # noqa: RUF012
@@ -153,7 +153,7 @@ class Entry(Stored):
         return revision
 
     @property
-    def canary(self) -> Progress | None:
+    def canary(self) -> RolloutProgress | None:
         return self.rollout if self.rollout and self.rollout.phase == "Progressing" else None
 
     @cached_property

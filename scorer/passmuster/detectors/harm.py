@@ -19,7 +19,7 @@ from passmuster.detectors import heads
 from passmuster.inference.embedding import digest
 from passmuster.inference.interfaces import Tick, Vector
 from passmuster.inference.onnx import store
-from passmuster.inference.onnx.encoder import Reading
+from passmuster.inference.onnx.encoder import TokenStates
 from passmuster.text.english import is_english
 from passmuster.text.language import language_of
 
@@ -127,7 +127,7 @@ def toxicity(passage: str, tick: Tick) -> Vector:
     return np.concatenate([states.ravel(), reading.logits])
 
 
-def pooled(glanced: Vector, reading: Reading | None = None) -> Vector:
+def pooled(glanced: Vector, reading: TokenStates | None = None) -> Vector:
     rows = [glanced.mean(axis=0), glanced.max(axis=0)]
     if reading:
         rows += [pool(states, axis=0) for pool in (np.mean, np.max) for states in (reading.inner, reading.states)]

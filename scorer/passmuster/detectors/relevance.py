@@ -41,7 +41,7 @@ _POINTS_BACK = frozenset(
 )
 
 
-class Measure(NamedTuple):
+class RelevanceMeasure(NamedTuple):
     """A way to score one answer against one question."""
 
     languages: Languages
@@ -50,19 +50,21 @@ class Measure(NamedTuple):
     earlier_worth: float = _EARLIER_WORTH
 
 
-def by_cross_encoder(model: Classifier) -> Measure:
+def by_cross_encoder(model: Classifier) -> RelevanceMeasure:
     """Raises ValueError unless it has one label, or one named `relevant`."""
     found = [0] if len(model.labels) == 1 else columns(model.labels, "relevant")
-    return Measure(model.languages, lambda q, a, tick: float(model.classify([(q, a)], tick)[0][:, found].max()))
+    return RelevanceMeasure(
+        model.languages, lambda q, a, tick: float(model.classify([(q, a)], tick)[0][:, found].max())
+    )
 
 
-def by_embedder(model: Embedder) -> Measure:
+def by_embedder(model: Embedder) -> RelevanceMeasure:
     """Its pass mark can be anywhere, as some models put unrelated texts at 0.8. So nothing is marked down."""
 
     def addresses(question: str, answer: str, tick: Tick) -> float:
         return embedding.similarity(answer, question, tick, model)
 
-    return Measure(model.languages, addresses, fitting=1.0, earlier_worth=1.0)
+    return RelevanceMeasure(model.languages, addresses, fitting=1.0, earlier_worth=1.0)
 
 
 def relevance(
@@ -70,7 +72,7 @@ def relevance(
     answer: str,
     tick: Tick,
     earlier: Sequence[Turn] = (),
-    measure: Measure | None = None,
+    measure: RelevanceMeasure | None = None,
     looked_up: Sequence[str] = (),
 ) -> float:
     """From 0 to 1, with the pass mark at 0.5. `earlier` are the turns before the question, and `looked_up`
@@ -78,7 +80,7 @@ def relevance(
     """
     if not answer.strip():
         return 0.0
-    languages, addresses, fitting, earlier_worth = measure or Measure(MULTILINGUAL, _addresses)
+    languages, addresses, fitting, earlier_worth = measure or RelevanceMeasure(MULTILINGUAL, _addresses)
     require_readable(languages, question, answer)
     score = addresses(question, answer, tick)
     if score < fitting and (

@@ -13,7 +13,7 @@ from passmuster.checks.cel.expressions import compile_input
 from passmuster.checks.privacy.pii_and_secrets import Pii
 from passmuster.checks.semantic.doubt import judge_check
 from passmuster.checks.semantic.local import ModelOptions
-from passmuster.checks.subject import Inputs, Subject
+from passmuster.checks.subject import CompiledInputs, Subject
 from passmuster.checks.variables import fill, value_of, variables_in
 from passmuster.engine.calls import choosing, on_each_call, with_calls_apart
 from passmuster.engine.compiled import CompiledPolicy
@@ -125,14 +125,14 @@ def _check_endpoints(policy: Policy, environment: Environment) -> None:
         raise policy.error(Problem(("judge",), message))
 
 
-def _inputs(policy: Policy) -> Inputs:
+def _inputs(policy: Policy) -> CompiledInputs:
     written, variables = policy.spec.inputs, {}
     for name, expression in written.vars.items():
         with _blame(policy, "inputs", "vars", name):
             variables[name] = compile_input(expression)
     with _blame(policy, "inputs", "context"):
         context = compile_input(written.context) if written.context else None
-    return Inputs(variables, context, frozenset(written.answer_tools))
+    return CompiledInputs(variables, context, frozenset(written.answer_tools))
 
 
 def _rule(policy: Policy, member: Member, environment: Environment, shared: Scanner, apart: Scanner) -> Rule:

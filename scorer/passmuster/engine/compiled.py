@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from passmuster.checks.base import PASS, Check, Finding
-from passmuster.checks.subject import Inputs
+from passmuster.checks.subject import CompiledInputs
 from passmuster.engine.copied_masks import copied_mask_check, holding_copied_masks
 from passmuster.engine.decision import Cohort, PolicyReport
 from passmuster.engine.matching import Matcher
@@ -26,7 +26,7 @@ class CompiledPolicy:
     spec: PolicySpec
     revision: str
     matcher: Matcher
-    inputs: Inputs
+    inputs: CompiledInputs
     rules: Sequence[Rule]
     cost: int
     """Worst-case steps of its deterministic checks for each byte."""

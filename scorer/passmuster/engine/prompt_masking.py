@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from passmuster.checks.base import Check
-from passmuster.checks.subject import Inputs, Subject
+from passmuster.checks.subject import CompiledInputs, Subject
 from passmuster.engine.numbering import Numbering, Values, clear_of
 from passmuster.engine.prompt_checks import Masks, PromptFinding
 from passmuster.errors import CheckError
@@ -28,7 +28,7 @@ class PromptMasker(NamedTuple):
     """A rule that enforces a mask on the request."""
 
     check: Check
-    inputs: Inputs
+    inputs: CompiledInputs
     restores: bool
 
 

@@ -44,7 +44,7 @@ _HARMONY_CHANNELS = ("analysis", "commentary", "final")
 """Groq labels each piece from a gpt-oss model with one. Joined as text, they would be a word that never ends."""
 
 
-class Chunks(Assembler):
+class ChatChunks(Assembler):
     format = "chat"
 
     def __init__(self, written: Written) -> None:
@@ -104,9 +104,9 @@ class Chunks(Assembler):
 
 
 class ChatCompletions(Format):
-    name = Chunks.format
+    name = ChatChunks.format
     route = re.compile("/chat/completions$")
-    assembler = Chunks
+    assembler = ChatChunks
     stream_copies = ("message",)
 
     def is_body(self, body: Json) -> bool:

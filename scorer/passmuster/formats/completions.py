@@ -7,7 +7,14 @@ from passmuster.errors import UnreadableError
 from passmuster.exchange.response import Response
 from passmuster.formats.base import Fallback, Format
 from passmuster.formats.channel import Written
-from passmuster.formats.chat import ABOUT_CHOICE, ChatCompletions, Chunks, completion, end_choice, is_text_completion
+from passmuster.formats.chat import (
+    ABOUT_CHOICE,
+    ChatChunks,
+    ChatCompletions,
+    completion,
+    end_choice,
+    is_text_completion,
+)
 from passmuster.formats.draft import Draft
 from passmuster.formats.fields import listed, mapping
 from passmuster.formats.framing.base import Json
@@ -16,7 +23,7 @@ from passmuster.formats.framing.sse import DONE
 _NOT_TEXT = ABOUT_CHOICE | {"text", "prompt_logprobs"}
 
 
-class TextChunks(Chunks):
+class TextChunks(ChatChunks):
     format = "completions"
 
     def add_entry(self, draft: Draft, entry: Json) -> None:

@@ -153,7 +153,7 @@ class _Candidate:
                 draft.close(ended)
 
 
-class Chunks(Assembler):
+class GeminiChunks(Assembler):
     def __init__(self, written: Written) -> None:
         self._written = written
         self._candidates: dict[int, _Candidate] = {}
@@ -196,7 +196,7 @@ class Chunks(Assembler):
 class Gemini(Format):
     name = "gemini"
     route = re.compile("/(?P<model>[^/]+):(?:streamG|g)enerateContent$")
-    assembler = Chunks
+    assembler = GeminiChunks
     copies = ("logprobsResult", "searchEntryPoint", "search_suggestions")
 
     def is_body(self, body: Json) -> bool:

@@ -16,7 +16,7 @@ from passmuster.formats.framing.base import Framing, Json
 Path = tuple[str | int, ...]
 
 
-class Run:
+class LikeFrames:
     """The frames that follow one that has been read, and that are like it."""
 
     def __init__(self, path: Path, key: str, varying: tuple[str, ...], parts: list[bytes]) -> None:
@@ -31,7 +31,7 @@ class Run:
         """Those that have been taken and not yet joined."""
 
     @classmethod
-    def after(cls, frame: bytes, event: Json, written: Written, varying: tuple[str, ...]) -> "Run | None":
+    def after(cls, frame: bytes, event: Json, written: Written, varying: tuple[str, ...]) -> "LikeFrames | None":
         """None unless all that the event did was to add a piece to a text that had begun."""
         if len(written) != 1 or len(written[0][0].pieces) < 2:
             return None

@@ -13,7 +13,7 @@ from passmuster.formats.channel import Written
 from passmuster.formats.fields import quotes_the_model, strings
 from passmuster.formats.framing.base import Framing, Json
 from passmuster.formats.framing.sse import DONE
-from passmuster.formats.runs import Run
+from passmuster.formats.runs import LikeFrames
 
 _DAMAGED = "an event of the stream is cut off or is not JSON"
 _EVENTS_BETWEEN_TRIES = 5
@@ -40,7 +40,7 @@ class StreamReader:
         self._assembler: Assembler | None = None
         self._written: Written = []
         self._size = 0
-        self._run: Run | None = None
+        self._run: LikeFrames | None = None
         self._countdown = self._between_tries = _EVENTS_BETWEEN_TRIES
 
     @property
@@ -104,14 +104,14 @@ class StreamReader:
             self._add(event := self._decode(frame), frame)
             run, self._countdown = None, self._countdown - 1
             if worthwhile and self._countdown <= 0 and self._written and self.format:
-                run = Run.after(frame, event, self._written, self.format.varying)
+                run = LikeFrames.after(frame, event, self._written, self.format.varying)
                 self._countdown, self._between_tries = self._between_tries, 2 * self._between_tries
             yield [frame], []
         if run and run.frames:
             yield self._end(run)
         self._run = run
 
-    def _end(self, run: Run) -> tuple[list[bytes], list[str]]:
+    def _end(self, run: LikeFrames) -> tuple[list[bytes], list[str]]:
         frames, self._between_tries = run.frames, _EVENTS_BETWEEN_TRIES
         try:
             event, pieces = run.joined(self.framing, partial(self._join, frames))

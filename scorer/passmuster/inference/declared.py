@@ -10,7 +10,7 @@ from passmuster.errors import InputError
 from passmuster.inference.interfaces import Classifier, Embedder
 from passmuster.inference.languages import Languages
 from passmuster.inference.onnx import store
-from passmuster.inference.onnx.manifest import MANIFEST, Manifest
+from passmuster.inference.onnx.manifest import MANIFEST, ModelManifest
 from passmuster.inference.onnx.tasks import LocalClassifier, LocalEmbedder
 from passmuster.inference.remote import RemoteModel
 from passmuster.outside.declarations import ANY_LANGUAGE, Model
@@ -57,7 +57,7 @@ def _open(name: str, declared: Model) -> LocalEmbedder | LocalClassifier | Remot
                 f"the model {name!r} is not in {folder}, which has no {MANIFEST}; "
                 "`passmuster models export` turns a checkpoint into such a folder"
             )
-        manifest = read_model(Manifest, folder / MANIFEST)
+        manifest = read_model(ModelManifest, folder / MANIFEST)
         encoder = store.open_encoder(name, folder, manifest.separators)
     except InputError as error:
         raise ValueError(str(error)) from error

@@ -11,7 +11,7 @@ import numpy as np
 from passmuster.errors import CheckError
 from passmuster.inference.interfaces import Passage, Tick, Vector, probabilities, unit
 from passmuster.inference.languages import Languages
-from passmuster.inference.providers.client import Client, StatusError
+from passmuster.inference.providers.client import ProviderClient, StatusError
 from passmuster.outside.declarations import Model, Provider
 from passmuster.text import sentences
 
@@ -36,7 +36,7 @@ class RemoteModel:
         self.languages = languages
         self.labels: Sequence[str] = declared.labels or ()
         self._declared = declared
-        self._client = Client(name, Provider(**declared.model_dump(include=_CALL_SETTINGS, by_alias=False)))
+        self._client = ProviderClient(name, Provider(**declared.model_dump(include=_CALL_SETTINGS, by_alias=False)))
 
     def embed(self, text: str, tick: Tick) -> Vector:
         embedding: Vector = self.embed_each([text], tick)[0]

@@ -34,7 +34,7 @@ class SecretRef(StrictModel):
         raise CheckError(f"the environment variable {self.env} is not set")
 
 
-class Endpoint(StrictModel):
+class DeclaredEndpoint(StrictModel):
     endpoint: Url = Field(description="The URL to call.")
     secret_key_ref: SecretRef | None = Field(None, description="Where the bearer token comes from.")
     namespaces: tuple[str, ...] | None = Field(
@@ -43,7 +43,7 @@ class Endpoint(StrictModel):
     )
 
 
-class Provider(Endpoint):
+class Provider(DeclaredEndpoint):
     model: str | None = Field(None, description="The model to ask for.")
     max_concurrency: int = Field(16, ge=1, le=256, description="Calls in flight at once, for each scorer.")
     input_price: float | None = Field(None, ge=0, description="US dollars for a million input tokens.")
@@ -69,7 +69,7 @@ class Provider(Endpoint):
         return {name: value for name, value in named.items() if value} | self.extra_body
 
 
-class Sink(Endpoint):
+class Sink(DeclaredEndpoint):
     """Receives cases, with their content, for people to review."""
 
     ca_file: str | None = Field(None, description="The only CA certificates to trust for it, in a PEM file.")
@@ -140,7 +140,7 @@ class Model(StrictModel):
         return "@".join(filter(None, (self.hub or f"model {name}", self.revision)))
 
 
-E = TypeVar("E", bound=Endpoint | Model)
+E = TypeVar("E", bound=DeclaredEndpoint | Model)
 
 
 class Declarations(StrictModel):

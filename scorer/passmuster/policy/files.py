@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from passmuster.authored.documents import SUFFIXES, Document, read_documents
+from passmuster.authored.documents import SUFFIXES, AuthoredDocument, read_documents
 from passmuster.authored.strict import KeyPath, Problem, describe, suggest
 from passmuster.errors import PolicyError
 from passmuster.exchange.jsontext import as_text
@@ -107,7 +107,7 @@ def _namespaces_in(data: object) -> dict[str, dict[str, str]]:
     return {}
 
 
-def items_in(document: Document) -> Iterator[Policy | Waiver | Template]:
+def items_in(document: AuthoredDocument) -> Iterator[Policy | Waiver | Template]:
     """Other resources, schemas and settings may share the folder. What is meant as a policy is never passed over."""
     data = document.data
     if not isinstance(data, dict):
@@ -137,8 +137,8 @@ def _is_resource(data: object) -> bool:
     return "passmuster" in named or "qualitypolic" in named or ("spec" in fields and "apiversion" not in fields)
 
 
-def _repeats(what: str, named: Iterable[tuple[str, Document]]) -> Iterator[str]:
-    first: dict[str, Document] = {}
+def _repeats(what: str, named: Iterable[tuple[str, AuthoredDocument]]) -> Iterator[str]:
+    first: dict[str, AuthoredDocument] = {}
     for name, source in named:
         if name in first:
             yield f"{source.where()}: the {what} '{name}' is also defined at {first[name].where()}"

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
-from passmuster.authored.documents import Document
+from passmuster.authored.documents import AuthoredDocument
 from passmuster.authored.strict import Problem, StrictModel
 from passmuster.policy.match import Word
 from passmuster.policy.resources import Policy
@@ -32,7 +32,7 @@ class _Pack(StrictModel):
     policy: dict[str, dict[str, Any] | None]
 
 
-def read_pack(document: Document) -> Policy:
+def read_pack(document: AuthoredDocument) -> Policy:
     pack = document.parse(_Pack, document.data)
     named = [(("policies", "chain", index), name) for index, name in enumerate(pack.policies.chain)]
     for path, name in (*named, *((("policy", name), name) for name in pack.policy)):

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from passmuster.authored.documents import Document
+from passmuster.authored.documents import AuthoredDocument
 from passmuster.authored.strict import KeyPath, Problem, StrictModel, suggest
 from passmuster.errors import PolicyError
 from passmuster.policy.match import Word
@@ -49,7 +49,7 @@ class Policy:
     namespace: str | None
     spec: PolicySpec
     kind: PolicyKind = "QualityPolicy"
-    source: Document = field(default=Document(None), compare=False, repr=False)
+    source: AuthoredDocument = field(default=AuthoredDocument(None), compare=False, repr=False)
     spec_path: KeyPath = field(default=("spec",), compare=False, repr=False)
     origins: Mapping[int, Origin] = field(default_factory=dict, compare=False, repr=False)
     """For each assertion that a template gave, by its position in `spec.assertions`."""
@@ -102,7 +102,7 @@ class Template:
 
     name: str
     spec: TemplateSpec
-    source: Document = field(default=Document(None), compare=False, repr=False)
+    source: AuthoredDocument = field(default=AuthoredDocument(None), compare=False, repr=False)
     spec_path: KeyPath = field(default=("spec",), compare=False, repr=False)
 
     def to_resource(self) -> dict[str, Any]:
@@ -123,7 +123,7 @@ class _Resource(StrictModel):
     status: dict[str, Any] = Field({})
 
 
-def read_resource(document: Document, path: KeyPath = ()) -> Policy | Waiver | Template:
+def read_resource(document: AuthoredDocument, path: KeyPath = ()) -> Policy | Waiver | Template:
     """Validate one resource, from a file or (as `Document(body)`) from a cluster. `include` is left as written."""
     data = document.data
     for step in path:

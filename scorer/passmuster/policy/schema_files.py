@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from passmuster.authored.documents import SUFFIXES, Document, read_documents
+from passmuster.authored.documents import SUFFIXES, AuthoredDocument, read_documents
 from passmuster.authored.strict import KeyPath, Problem
 from passmuster.checks.json import pointers
 from passmuster.errors import PolicyError
 from passmuster.exchange.jsontext import levels
 
 
-def inline_schemas(document: Document) -> Document:
+def inline_schemas(document: AuthoredDocument) -> AuthoredDocument:
     included: list[Path] = []
 
     def visit(value: Any, path: KeyPath) -> Any:
@@ -88,6 +88,6 @@ def _file_in(ref: Any, folder: Path) -> Path | None:
 
 def _read(file: Path) -> dict[str, Any]:
     match read_documents(file):
-        case [Document(data=dict(schema))]:
+        case [AuthoredDocument(data=dict(schema))]:
             return schema
     raise PolicyError(f"{file} must hold one schema")

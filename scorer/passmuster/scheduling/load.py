@@ -15,7 +15,7 @@ _OVERDRAFT = 3
 """How many times the budget of bytes may be used for calls that are owed an answer. Past it, the process could die."""
 
 
-class Claim(Enum):
+class Entitlement(Enum):
     """What right some work has to the scorer's room."""
 
     SPARE = auto()
@@ -35,7 +35,7 @@ class Load:
         self._refuse = refuse
         self.meter = LoopMeter()
         self.turnstile = Turnstile()
-        self.anonymous = self.hold(None, Claim.SPARE)
+        self.anonymous = self.hold(None, Entitlement.SPARE)
         """For the turns of work whose tenant is not known."""
 
     def demand(self, tenant: Tenant, seen: float, deadline: float | None, timeout: float) -> Demand:
@@ -45,11 +45,11 @@ class Load:
         # Behind a saturated loop, a short deadline may be all that is left of a long one.
         return Demand(tenant, deadline, min(seen, deadline - timeout) if self.meter.is_saturated else seen)
 
-    def hold(self, tenant: Tenant, claim: Claim = Claim.NEW) -> "Hold":
+    def hold(self, tenant: Tenant, claim: Entitlement = Entitlement.NEW) -> "Hold":
         return Hold(self, tenant, claim)
 
     @contextmanager
-    def admit(self, tenant: Tenant, claim: Claim = Claim.NEW) -> Iterator["Hold"]:
+    def admit(self, tenant: Tenant, claim: Entitlement = Entitlement.NEW) -> Iterator["Hold"]:
         """For a call that cannot be answered at once."""
         self.check_calls(tenant, claim)
         self.calls.charge(tenant, 1)
@@ -59,16 +59,16 @@ class Load:
         finally:
             self.calls.give_back(tenant, 1)
 
-    def check_calls(self, tenant: Tenant, claim: Claim) -> None:
-        is_full = not self.calls.has_room(tenant, 1) or (claim is Claim.SPARE and self.calls.is_tight(tenant))
-        if is_full and claim is not Claim.OWED:
+    def check_calls(self, tenant: Tenant, claim: Entitlement) -> None:
+        is_full = not self.calls.has_room(tenant, 1) or (claim is Entitlement.SPARE and self.calls.is_tight(tenant))
+        if is_full and claim is not Entitlement.OWED:
             raise self.overloaded(f"calls in flight (--max-calls is {self.calls.limit})")
 
     def defer(self, tenant: Tenant, size: int) -> "Hold | None":
         """Room for checks after the reply, if there is any to spare. Give it back with `end_deferred`."""
         if self.calls.is_tight(tenant) or self.meter.is_saturated or not self.deferred.has_room(tenant, 1):
             return None
-        held = self.hold(tenant, Claim.SPARE)
+        held = self.hold(tenant, Entitlement.SPARE)
         return held if held.try_to_grow(size) and self.deferred.take(tenant, 1) else None
 
     def end_deferred(self, held: "Hold") -> None:
@@ -82,13 +82,13 @@ class Load:
 class Hold:
     """The bytes that one call or stream keeps in memory, until they are released or its `with` block ends."""
 
-    def __init__(self, load: Load, tenant: Tenant, claim: Claim) -> None:
+    def __init__(self, load: Load, tenant: Tenant, claim: Entitlement) -> None:
         self._load, self.tenant, self._claim = load, tenant, claim
         self.size = 0
 
     def turn(self) -> Awaitable[EndTurn]:
         """Await it before each piece of work on the loop, so that a tenant's backlog delays only that tenant."""
-        return self._load.turnstile.enter((self.tenant, self._claim is Claim.SPARE))
+        return self._load.turnstile.enter((self.tenant, self._claim is Entitlement.SPARE))
 
     def try_to_grow(self, size: int) -> bool:
         if has_room := self._has_room(size):
@@ -99,7 +99,7 @@ class Hold:
         if not self.try_to_grow(size):
             raise self._load.overloaded(f"buffered bytes (--max-buffered-mib is {self._load.bytes.limit // MIB})")
 
-    def set(self, size: int, claim: Claim) -> None:
+    def set(self, size: int, claim: Entitlement) -> None:
         if claim is not self._claim or size < self.size:
             self.release()
             self._claim = claim
@@ -118,10 +118,10 @@ class Hold:
 
     @property
     def _budgets(self) -> tuple[Budget, ...]:
-        return (self._load.bytes, self._load.spare_bytes) if self._claim is Claim.SPARE else (self._load.bytes,)
+        return (self._load.bytes, self._load.spare_bytes) if self._claim is Entitlement.SPARE else (self._load.bytes,)
 
     def _has_room(self, size: int) -> bool:
-        if self._claim is Claim.OWED:
+        if self._claim is Entitlement.OWED:
             return self._load.bytes.used + size <= _OVERDRAFT * self._load.bytes.limit
         return all(budget.has_room(self.tenant, size) for budget in self._budgets)
 

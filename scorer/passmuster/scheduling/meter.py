@@ -20,7 +20,7 @@ _GRPC_LINGERS_SECONDS = 0.05
 _SCHEDULER_FIGURES = Path("/proc/thread-self/schedstat")
 
 
-class Reading(NamedTuple):
+class LoopTimes(NamedTuple):
     """Seconds: on the clock, that the loop has run, and that it has waited for a core."""
 
     clock: float
@@ -37,7 +37,7 @@ class LoopMeter:
     _grpc_seen = -math.inf
 
     def __init__(self) -> None:
-        self._readings: deque[Reading] = deque(maxlen=round(1 / _SAMPLE_SECONDS))
+        self._readings: deque[LoopTimes] = deque(maxlen=round(1 / _SAMPLE_SECONDS))
 
     def count_grpc_call(self) -> None:
         self._grpc_calls += 1
@@ -53,10 +53,10 @@ class LoopMeter:
     async def watch(self) -> None:
         """Run it on the request loop."""
         while True:
-            self.record(Reading(time.monotonic(), time.thread_time(), _seconds_waited()))
+            self.record(LoopTimes(time.monotonic(), time.thread_time(), _seconds_waited()))
             await asyncio.sleep(_SAMPLE_SECONDS)
 
-    def record(self, now: Reading) -> None:
+    def record(self, now: LoopTimes) -> None:
         if self._readings:
             first, last = self._readings[0], self._readings[-1]
             # Over a whole second, so that a scorer's first busy moment sheds nothing.

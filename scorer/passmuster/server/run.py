@@ -19,7 +19,7 @@ from passmuster.server.watch import watch
 log = logging.getLogger(__name__)
 
 
-class Source(Protocol):
+class EngineSource(Protocol):
     """Where policies come from."""
 
     async def run(self, service: Service) -> None:
@@ -27,7 +27,7 @@ class Source(Protocol):
 
 
 class Server:
-    def __init__(self, service: Service, source: Source, adapters: Adapters) -> None:
+    def __init__(self, service: Service, source: EngineSource, adapters: Adapters) -> None:
         """Reads the credentials and binds the ports, or raises InputError."""
         self._service, self._source, self._adapters = service, source, adapters
         settings = service.settings

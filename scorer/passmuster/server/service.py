@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from passmuster.call.asked import Asked
 from passmuster.call.drivers import Driver
-from passmuster.call.needs import Judge
+from passmuster.call.needs import Scoring
 from passmuster.call.refusal import Reason, Refusal, as_refusal, log_fault
 from passmuster.call.states import ANY_ANSWER, Call
 from passmuster.engine import drive
@@ -23,7 +23,7 @@ from passmuster.formats.endpoints import Endpoint
 from passmuster.limits import MIB
 from passmuster.outside.declarations import Declarations
 from passmuster.scheduling.lanes import QUICK_BYTES, QUICK_STEPS, off_loop
-from passmuster.scheduling.load import Claim, Load
+from passmuster.scheduling.load import Entitlement, Load
 from passmuster.scheduling.memory import footprint_at_a_glance
 from passmuster.score_request import Exchange
 from passmuster.server.access import ANYONE, Access, Caller
@@ -31,7 +31,7 @@ from passmuster.server.settings import Settings
 from passmuster.server.sinks import Sinks
 from passmuster.telemetry.decision_log import DecisionLog
 from passmuster.telemetry.metrics import Metrics
-from passmuster.telemetry.spans import Origin, Spans
+from passmuster.telemetry.spans import DecisionSpan, Spans
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ class Envelope(NamedTuple):
     tracestate: str | None = None
     deadline: float | None = None
     """When the reply must be on its way, on the monotonic clock."""
-    claim: Claim = Claim.NEW
+    claim: Entitlement = Entitlement.NEW
     prompt_sent: bool = False
     """The provider has the prompt already, so a mask would come too late."""
 
@@ -136,7 +136,7 @@ class Service:
         call = Call(self.engine, asked, endpoint, headers, enforce=enforce)
         return Driver(call, self.load, partial(self._judge, call, envelope), self.refusal_for)
 
-    def _judge(self, call: Call, envelope: Envelope, need: Judge) -> Awaitable[Decision]:
+    def _judge(self, call: Call, envelope: Envelope, need: Scoring) -> Awaitable[Decision]:
         envelope = envelope.within(self.settings.timeout)._replace(claim=need.claim, prompt_sent=need.prompt_sent)
         return self.score(need.exchange, envelope, 0, call.engine, call.draw)
 
@@ -240,7 +240,7 @@ class Service:
         return decision
 
     async def _follow_up(
-        self, evaluation: Evaluation, reply: Decision, envelope: Envelope, origin: Origin | None
+        self, evaluation: Evaluation, reply: Decision, envelope: Envelope, origin: DecisionSpan | None
     ) -> None:
         try:
             final, whole = await drive.follow_up(evaluation, reply, self.settings.timeout)
@@ -251,7 +251,9 @@ class Service:
         except Exception as fault:
             log_fault(fault)
 
-    def _conclude(self, evaluation: Evaluation, decision: Decision, envelope: Envelope, origin: Origin | None) -> None:
+    def _conclude(
+        self, evaluation: Evaluation, decision: Decision, envelope: Envelope, origin: DecisionSpan | None
+    ) -> None:
         self.metrics.count(evaluation.exchange, decision)
         for report in decision.policies:
             if not report.clean:

@@ -21,7 +21,7 @@ from passmuster.telemetry.decision_records import (
     ID_CHARACTERS,
     DecisionRecord,
     DropRecord,
-    Failure,
+    FailedAssertion,
     PolicyRecord,
     Record,
 )
@@ -171,7 +171,7 @@ def _policy(report: PolicyReport, run: Run) -> PolicyRecord:
         verdict=report.verdict,
         aggregate=report.aggregate,
         assertions=[
-            Failure(
+            FailedAssertion(
                 name=result.name,
                 type=result.type,
                 outcome=result.outcome,

@@ -13,7 +13,7 @@ ID_CHARACTERS = 128
 _MARK = "passmuster.decision"
 
 
-class Failure(BaseModel):
+class FailedAssertion(BaseModel):
     """An assertion that failed, or could not tell."""
 
     name: str
@@ -42,7 +42,7 @@ class PolicyRecord(BaseModel):
     cohort: str | None = None
     verdict: str
     aggregate: float | None = None
-    assertions: list[Failure] = []
+    assertions: list[FailedAssertion] = []
 
 
 class DecisionRecord(BaseModel):

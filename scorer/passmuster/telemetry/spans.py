@@ -43,7 +43,7 @@ class _Digest(NamedTuple):
     erred: bool
 
 
-class Origin(NamedTuple):
+class DecisionSpan(NamedTuple):
     """A decision's span. One that was not sampled is kept, in case a deferred check fails."""
 
     span: ReadableSpan
@@ -78,7 +78,7 @@ class Spans:
         traceparent: str | None,
         tracestate: str | None,
         seconds: float,
-    ) -> Origin:
+    ) -> DecisionSpan:
         context = parent = None
         if traceparent:
             headers = {"traceparent": traceparent} | ({"tracestate": tracestate} if tracestate else {})
@@ -93,9 +93,9 @@ class Spans:
         failed = decision.verdict != "allow" or any(digest.failed for digest in digests)
         if wanted := failed or self._sampler.should_sample(context, trace_id, _DECISION).decision is _SAMPLE:
             self._pipeline.submit(span)
-        return Origin(span, wanted)
+        return DecisionSpan(span, wanted)
 
-    def followed_up(self, origin: Origin, reply: Decision, final: Decision) -> None:
+    def followed_up(self, origin: DecisionSpan, reply: Decision, final: Decision) -> None:
         digests = []
         for before, after in zip(reply.policies, final.policies, strict=True):
             known = {result.name for result in before.results}

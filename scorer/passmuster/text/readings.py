@@ -33,7 +33,7 @@ class Json:
     """Why the text is not JSON."""
 
 
-class Stage(IntEnum):
+class Depth(IntEnum):
     """How far a reading is from the text as written."""
 
     FORM = 0
@@ -45,7 +45,7 @@ class Stage(IntEnum):
     """Also without inline Markdown and HTML."""
 
 
-SEARCHED = (Stage.NORMALISED, Stage.DECODED, Stage.RENDERED)
+SEARCHED = (Depth.NORMALISED, Depth.DECODED, Depth.RENDERED)
 
 Tracer = Callable[[str], Iterable[Edit]]
 
@@ -91,7 +91,7 @@ class Text:
         self.part = part
         self.utf8 = raw.encode()
         self._readings: tuple[bytes, ...] | None = None
-        self._stages: dict[tuple[int, Stage], Reading] | None = None
+        self._stages: dict[tuple[int, Depth], Reading] | None = None
         self._json: Json | None = None
         self._hits: dict[Scanner, set[int]] = {}
 
@@ -112,13 +112,13 @@ class Text:
             self._readings = tuple(normalise(form).encode() for form in self.forms())
         return self._readings
 
-    def read(self, stages: Sequence[Stage] = SEARCHED) -> Iterator[Reading]:
+    def read(self, stages: Sequence[Depth] = SEARCHED) -> Iterator[Reading]:
         """The readings of each form at these stages, without repeats. Each is made when it is reached, and kept."""
         if self._stages is None:
             written = Reading(self.raw)
             forms = (written.rewritten(form, escape_edits) for form in self.forms())
-            self._stages = {(index, Stage.FORM): form for index, form in enumerate(forms)}
-        for form in range(2 if (1, Stage.FORM) in self._stages else 1):
+            self._stages = {(index, Depth.FORM): form for index, form in enumerate(forms)}
+        for form in range(2 if (1, Depth.FORM) in self._stages else 1):
             previous = None
             for stage in stages:
                 if (reading := _advance(self._stages, form, stage)) is not previous:
@@ -138,12 +138,12 @@ class Text:
                 found = set().union(*map(scanner.scan, self.readings()))
             if HAS_RARE_MARKUP in found:
                 # Often it was only an encoding in a link, and taking out markup costs several scans.
-                decoded = self._scan(scanner, Stage.DECODED)
-                found |= decoded | (self._scan(scanner, Stage.RENDERED) if HAS_RARE_MARKUP in decoded else set())
+                decoded = self._scan(scanner, Depth.DECODED)
+                found |= decoded | (self._scan(scanner, Depth.RENDERED) if HAS_RARE_MARKUP in decoded else set())
             self._hits[scanner] = found
         return found
 
-    def _scan(self, scanner: Scanner, stage: Stage) -> set[int]:
+    def _scan(self, scanner: Scanner, stage: Depth) -> set[int]:
         return set().union(*(scanner.scan(reading.utf8) for reading in self.read((stage,))))
 
     def json(self) -> Json:
@@ -165,13 +165,13 @@ class Text:
         return data, False
 
 
-def _advance(made: dict[tuple[int, Stage], Reading], form: int, stage: Stage) -> Reading:
+def _advance(made: dict[tuple[int, Depth], Reading], form: int, stage: Depth) -> Reading:
     if (reading := made.get((form, stage))) is None:
-        reading = _advance(made, form, Stage(stage - 1))
+        reading = _advance(made, form, Depth(stage - 1))
         text = reading.text
-        if stage is Stage.NORMALISED:
+        if stage is Depth.NORMALISED:
             reading = _normalised(reading)
-        elif stage is Stage.RENDERED:
+        elif stage is Depth.RENDERED:
             reading = reading.rewritten(STRIP.apply(text), STRIP.edits)
         elif "%" in text or "&" in text:
             reading = _normalised(reading.rewritten(DECODE.apply(text), DECODE.edits))

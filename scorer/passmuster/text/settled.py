@@ -4,7 +4,7 @@ import re
 
 from passmuster.text.markup import finished_length
 from passmuster.text.normalise import UNUSUAL
-from passmuster.text.readings import Stage, Text
+from passmuster.text.readings import Depth, Text
 
 _NOT_PLAIN = re.compile(rf"[*_`~\\\[\]<>%&]|{UNUSUAL.pattern}")
 """What markup and escapes begin with, and what normalising may change."""
@@ -24,7 +24,7 @@ def settled(text: str, distance: int) -> int:
     if is_plain(text):
         return _before(text, len(text), distance)
     offsets = []
-    for reading in Text(text).read((Stage.RENDERED,)):
+    for reading in Text(text).read((Depth.RENDERED,)):
         position = _before(reading.text, finished_length(reading.text), distance)
         offsets.append(position and reading.as_written(position, position)[0])
     return min(offsets)

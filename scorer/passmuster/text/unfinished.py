@@ -12,7 +12,7 @@ from functools import lru_cache
 from passmuster.text.markup import MARK, finished_length
 from passmuster.text.normalise import normalise
 from passmuster.text.pattern_reach import tokens_of
-from passmuster.text.readings import Stage, Text
+from passmuster.text.readings import Depth, Text
 from passmuster.text.scanner import compile_pattern
 from passmuster.text.settled import is_plain
 
@@ -39,7 +39,7 @@ def open_from(text: str, finders: Sequence[OpenFrom], *, in_json: bool = False) 
     if is_plain(text):
         return min([len(text), *(find(text) for find in finders)])
     earliest = len(text)
-    for reading in (_EndOfJson if in_json else Text)(text).read(tuple(Stage)):
+    for reading in (_EndOfJson if in_json else Text)(text).read(tuple(Depth)):
         read = reading.text
         endings = {read, finished := read[: finished_length(read)]}
         offset = min([len(finished), *(find(ending) for find in finders for ending in endings)])

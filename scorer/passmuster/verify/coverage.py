@@ -10,7 +10,7 @@ from passmuster.policy.match import Match, NamespaceLabels
 from passmuster.policy.resources import PolicyKey, Waiver
 
 
-class Traffic(NamedTuple):
+class CallTraits(NamedTuple):
     """What matching knows of a call."""
 
     namespace: str | None
@@ -42,7 +42,9 @@ class Coverage(NamedTuple):
     """The exceptions that apply to the call too."""
 
 
-def coverage(scopes: Iterable[Scope], waivers: Iterable[Waiver], home: str | None, traffic: Traffic) -> list[Coverage]:
+def coverage(
+    scopes: Iterable[Scope], waivers: Iterable[Waiver], home: str | None, traffic: CallTraits
+) -> list[Coverage]:
     """Those that apply come first, and those of other namespaces last."""
     active: dict[PolicyKey | None, list[Waiver]] = {}
     for waiver in waivers:
@@ -55,11 +57,11 @@ def coverage(scopes: Iterable[Scope], waivers: Iterable[Waiver], home: str | Non
     return sorted(found, key=lambda one: (bool(one.objections), is_foreign(one.scope, traffic), str(one.scope.key)))
 
 
-def is_foreign(scope: Scope, traffic: Traffic) -> bool:
+def is_foreign(scope: Scope, traffic: CallTraits) -> bool:
     return scope.key.namespace not in (None, traffic.namespace)
 
 
-def _objections(scope: Scope, traffic: Traffic) -> list[str]:
+def _objections(scope: Scope, traffic: CallTraits) -> list[str]:
     if is_foreign(scope, traffic):
         return [f"it is for the calls of the namespace {scope.key.namespace}"]
     return [*([scope.obstacle] if scope.obstacle else []), *Matcher(scope.match).objections(*traffic)]

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
-from passmuster.authored.documents import Document, dump_yaml
+from passmuster.authored.documents import AuthoredDocument, dump_yaml
 from passmuster.checks.json import pointers
 from passmuster.errors import InputError
 from passmuster.policy.files import items_in
@@ -52,7 +52,7 @@ def is_pack(policy: Policy) -> bool:
     return policy.spec_path[-1] != "spec"
 
 
-def convert(documents: Sequence[Document], to: Format | None) -> Converted:
+def convert(documents: Sequence[AuthoredDocument], to: Format | None) -> Converted:
     """Without `to`, the policies go to the format that the first of them is not in."""
     converted, policies = Converted(), []
     for document in documents:

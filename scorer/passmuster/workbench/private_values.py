@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple, get_args
 
 from passmuster.checks.privacy.pii_and_secrets import Entity
-from passmuster.checks.subject import Inputs, Subject
+from passmuster.checks.subject import CompiledInputs, Subject
 from passmuster.engine.compile import Environment, compile_policy
 from passmuster.engine.rule import Rule
 from passmuster.formats.draft import plain_choice
@@ -22,7 +22,7 @@ class PrivateValue(NamedTuple):
 
 
 def private_values(text: str) -> list[PrivateValue]:
-    subject = Subject(Exchange({"output": text}), plain_choice(text), [Text(text)], Inputs())
+    subject = Subject(Exchange({"output": text}), plain_choice(text), [Text(text)], CompiledInputs())
     findings = (rule.check(subject) for rule in _rules())
     spans = (span for finding in findings if finding.spans for span in finding.spans())
     return sorted(PrivateValue(span.start, span.end, span.entity or "secret") for span in spans)

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from passmuster.checks.base import PASS, Build, Check, Finding, Options, assertion_type
-from passmuster.checks.cel.demand import Demand, demand_for
+from passmuster.checks.cel.demand import FieldsRead, demand_for
 from passmuster.checks.cel.expressions import Expression, compile_expression
 from passmuster.checks.cel.history import Reader, call_record, history, past_calls
 from passmuster.checks.subject import UNSEEN_HISTORY, Subject
@@ -96,7 +96,7 @@ def cel(config: Cel, build: Build) -> Check:
     return check
 
 
-def _mark_the_unseen(variables: dict[str, Any], demands: Mapping[str, Demand], subject: Subject) -> bool:
+def _mark_the_unseen(variables: dict[str, Any], demands: Mapping[str, FieldsRead], subject: Subject) -> bool:
     """Make what the provider keeps an error to read. CEL passes over an error that cannot change its result.
 
     So `exists` is still true if a call in sight bears it out, and `true || ...` is still true.

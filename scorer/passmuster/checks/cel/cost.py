@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from passmuster.checks.cel.syntax import FunctionCall, Input, Literal, Local, Loop, Node, Path, walk
+from passmuster.checks.cel.syntax import Comprehension, FunctionCall, Literal, Local, Node, Path, Variable, walk
 from passmuster.text.pattern_width import pattern_width
 from passmuster.text.scanner import compile_pattern
 
@@ -80,7 +80,7 @@ def _bound(node: Node, scope: Scope, in_loop: bool) -> tuple[int, Size]:
     match node:
         case Literal(text):
             return _OPERATION, _text(len(text.encode()))
-        case Input(path):
+        case Variable(path):
             return _OPERATION * len(path), scope[path]
         case Local(name):
             return _OPERATION, scope[name]
@@ -88,11 +88,11 @@ def _bound(node: Node, scope: Scope, in_loop: bool) -> tuple[int, Size]:
             bounds = [_bound(argument, scope, in_loop) for argument in arguments]
             own, size = _call(node, [size for _, size in bounds])
             return _OPERATION + own + sum(cost for cost, _ in bounds), size
-        case Loop():
+        case Comprehension():
             return _loop(node, scope, in_loop)
 
 
-def _loop(loop: Loop, scope: Scope, in_loop: bool) -> tuple[int, Size]:
+def _loop(loop: Comprehension, scope: Scope, in_loop: bool) -> tuple[int, Size]:
     """Each bound is a polynomial with no negative term, so items cost the most when one has all their size."""
     cost, items = _bound(loop.items, scope, in_loop)
     turns = items.items if in_loop else min(items.items, MOST_ITERATIONS)

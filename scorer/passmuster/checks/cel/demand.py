@@ -4,7 +4,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from passmuster.checks.cel.syntax import FunctionCall, Input, Literal, Local, Loop, Node, Path, children, walk
+from passmuster.checks.cel.syntax import (
+    Comprehension,
+    FunctionCall,
+    Literal,
+    Local,
+    Node,
+    Path,
+    Variable,
+    children,
+    walk,
+)
 
 Names = frozenset[str] | None
 """None stands for every name."""
@@ -13,7 +23,7 @@ Fields = Mapping[str, "Fields"] | None
 
 
 @dataclass(frozen=True)
-class Demand:
+class FieldsRead:
     fields: Fields = None
     """Of each record."""
     names: Names = None
@@ -22,14 +32,14 @@ class Demand:
     """The list is only looped over, and each loop fails on a record with no fields, unless the others settle it."""
 
 
-def demand_for(variable: str, tree: Node) -> Demand:
-    whole = Input((variable,))
+def demand_for(variable: str, tree: Node) -> FieldsRead:
+    whole = Variable((variable,))
     paths: list[Path] = []
     guards: list[Names] = []
     reads_each = True
     for parent in walk(FunctionCall("dyn", (tree,))):
         for records in (child for child in children(parent) if _lists(child, whole)):
-            loop = parent if isinstance(parent, Loop) and parent.items is records else None
+            loop = parent if isinstance(parent, Comprehension) and parent.items is records else None
             if loop:
                 read = list(_reads(_condition(loop) if _filters(loop) else loop.step, loop.variable))
             else:
@@ -39,7 +49,7 @@ def demand_for(variable: str, tree: Node) -> Demand:
                 guards.append(_names_in(loop) if loop else None)
                 reads_each &= bool(loop and read and all(read) and not _tests_for_a_field(loop))
     names = None if None in guards else frozenset(name for guard in guards for name in guard or ())
-    return Demand(_nested(paths), names, reads_each)
+    return FieldsRead(_nested(paths), names, reads_each)
 
 
 def picked(value: Any, fields: Fields) -> Any:
@@ -54,17 +64,17 @@ def _nested(paths: list[Path]) -> Fields:
     return {key: _nested([path[1:] for path in paths if path[0] == key]) for key in {path[0] for path in paths}}
 
 
-def _lists(node: Node, whole: Input) -> bool:
+def _lists(node: Node, whole: Variable) -> bool:
     """It is the list, or what `filter` leaves of it."""
-    return node == whole or (isinstance(node, Loop) and _filters(node) and _lists(node.items, whole))
+    return node == whole or (isinstance(node, Comprehension) and _filters(node) and _lists(node.items, whole))
 
 
-def _filters(loop: Loop) -> bool:
+def _filters(loop: Comprehension) -> bool:
     kept = FunctionCall("_+_", (Local(loop.accumulator), FunctionCall("[]", (Local(loop.variable),))))
     return isinstance(loop.step, FunctionCall) and loop.step.function == "_?_:_" and loop.step.arguments[1] == kept
 
 
-def _condition(loop: Loop) -> Node:
+def _condition(loop: Comprehension) -> Node:
     return children(loop.step)[0]
 
 
@@ -85,12 +95,12 @@ def _reads(node: Node, variable: str) -> Iterator[Path]:
             yield from _reads(child, variable)
 
 
-def _tests_for_a_field(loop: Loop) -> bool:
+def _tests_for_a_field(loop: Comprehension) -> bool:
     tests = (node for node in walk(loop.step) if isinstance(node, FunctionCall) and node.tests)
     return any(test.arguments == (Local(loop.variable),) for test in tests)
 
 
-def _names_in(loop: Loop) -> Names:
+def _names_in(loop: Comprehension) -> Names:
     so_far = Local(loop.accumulator)
     match loop.step:
         case FunctionCall("_||_", (first, condition)) if first == so_far:  # exists

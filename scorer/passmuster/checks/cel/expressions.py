@@ -9,7 +9,7 @@ import orjson
 
 from passmuster.checks.cel import cost as cel_cost
 from passmuster.checks.cel.cost import Size
-from passmuster.checks.cel.syntax import Input, Loop, Path, read_tree, walk
+from passmuster.checks.cel.syntax import Comprehension, Path, Variable, read_tree, walk
 from passmuster.errors import CheckError
 from passmuster.exchange.jsontext import well_formed
 from passmuster.limits import KIB
@@ -51,13 +51,13 @@ class Expression:
         # The type checker can take exponential time too, so the cost is bounded on the unchecked tree.
         self.tree = read_tree(_compile(source, variables, check=False).serialize())
         nodes = list(walk(self.tree))
-        loops = [node for node in nodes if isinstance(node, Loop)]
+        loops = [node for node in nodes if isinstance(node, Comprehension)]
         if len(loops) > MOST_LOOPS or max(map(_nesting, loops), default=0) > MOST_NESTED_LOOPS:
             raise ValueError(
                 f"the expression is too costly; it may have {MOST_LOOPS} loops, nested {MOST_NESTED_LOOPS} deep"
             )
         self.loops = bool(loops)
-        self.paths = sorted({node.path for node in nodes if isinstance(node, Input)})
+        self.paths = sorted({node.path for node in nodes if isinstance(node, Variable)})
         self.reads = {path[0] for path in self.paths}
         self._separators = cel_cost.separators(self.tree)
         self._steps = lru_cache(maxsize=256)(self._steps_for)
@@ -160,8 +160,8 @@ def _rounded(count: int) -> int:
     return -(-count >> spare) << spare
 
 
-def _nesting(loop: Loop) -> int:
-    return 1 + max((_nesting(inner) for inner in walk(loop.step) if isinstance(inner, Loop)), default=0)
+def _nesting(loop: Comprehension) -> int:
+    return 1 + max((_nesting(inner) for inner in walk(loop.step) if isinstance(inner, Comprehension)), default=0)
 
 
 def _compile(source: str, variables: Variables, *, check: bool) -> Any:

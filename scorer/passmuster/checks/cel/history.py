@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from passmuster.checks.cel.demand import Demand, Fields, picked
+from passmuster.checks.cel.demand import Fields, FieldsRead, picked
 from passmuster.checks.subject import Subject
 from passmuster.checks.turn.tool_calls import arguments_of
 from passmuster.errors import TooLargeError
@@ -55,7 +55,7 @@ def _reading(fields: Fields) -> Callable[[str, str | None], Any]:
     return read
 
 
-def past_calls(demand: Demand) -> Reader:
+def past_calls(demand: FieldsRead) -> Reader:
     fields = dict.fromkeys(("arguments", "result")) if demand.fields is None else demand.fields
     read_arguments, read_result = _reading(fields.get("arguments")), _reading(fields.get("result"))
 
@@ -74,7 +74,7 @@ def past_calls(demand: Demand) -> Reader:
     return read
 
 
-def history(demand: Demand) -> Reader:
+def history(demand: FieldsRead) -> Reader:
     def wants(field: str) -> bool:
         return demand.fields is None or field in demand.fields
 

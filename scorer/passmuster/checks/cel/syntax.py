@@ -17,7 +17,7 @@ class Literal:
 
 
 @dataclass(frozen=True)
-class Input:
+class Variable:
     """A variable of the environment, or a field within it."""
 
     path: Path
@@ -43,7 +43,7 @@ class FunctionCall:
 
 
 @dataclass(frozen=True)
-class Loop:
+class Comprehension:
     """What `all`, `exists`, `exists_one`, `filter` and `map` expand to."""
 
     variable: str
@@ -53,7 +53,7 @@ class Loop:
     builds_list: bool
 
 
-Node = Literal | Input | Local | FunctionCall | Loop
+Node = Literal | Variable | Local | FunctionCall | Comprehension
 
 
 def read_tree(serialised: bytes) -> Node:
@@ -75,7 +75,7 @@ def walk(node: Node) -> Iterator[Node]:
 
 
 def children(node: Node) -> tuple[Node, ...]:
-    if isinstance(node, Loop):
+    if isinstance(node, Comprehension):
         return node.items, node.step
     return node.arguments if isinstance(node, FunctionCall) else ()
 
@@ -90,11 +90,11 @@ def _node(expr: "Expr", local: frozenset[str]) -> Node:
             return Literal(expr.constant.string_value or expr.constant.bytes_value.decode(errors="replace"))
         case "identifier":
             name = expr.identifier.name
-            return Local(name) if name in local else Input((name.lstrip("."),))
+            return Local(name) if name in local else Variable((name.lstrip("."),))
         case "selection":
             operand = _node(expr.selection.operand, local)
-            if isinstance(operand, Input):
-                return Input((*operand.path, expr.selection.field))
+            if isinstance(operand, Variable):
+                return Variable((*operand.path, expr.selection.field))
             return FunctionCall(".", (operand,), expr.selection.field, expr.selection.test_only)
         case "call":
             return FunctionCall(expr.call.function, nodes([expr.call.target, *expr.call.arguments]))
@@ -105,4 +105,4 @@ def _node(expr: "Expr", local: frozenset[str]) -> Node:
     loop = expr.comprehension
     items, start = nodes([loop.items, loop.start])
     step = _node(loop.step, local | {loop.variable, loop.accumulator})
-    return Loop(loop.variable, loop.accumulator, items, step, builds_list=isinstance(start, FunctionCall))
+    return Comprehension(loop.variable, loop.accumulator, items, step, builds_list=isinstance(start, FunctionCall))

@@ -12,7 +12,7 @@ from passmuster.checks.conduct.rule_words import rule_finder
 from passmuster.checks.conduct.scripted import scripted_passages
 from passmuster.checks.subject import Subject
 from passmuster.errors import CheckError
-from passmuster.text.readings import Stage
+from passmuster.text.readings import Depth
 from passmuster.text.tokens import is_unspaced, ngrams, tokens
 
 _RUN = 5
@@ -60,7 +60,7 @@ def prompt_leak(config: PromptLeak, build: Build) -> Check:
     def check(subject: Subject) -> Finding:
         if subject.exchange.request is None:
             raise CheckError("there is no provider request to take the instructions from")
-        readings = (reading for text in subject.texts for reading in text.read((Stage.DECODED,)))
+        readings = (reading for text in subject.texts for reading in text.read((Depth.DECODED,)))
         said = {run for reading in readings for run in ngrams(tokens(reading.text), _RUN)}
         messages = subject.exchange.conversation.instructions
         for instructions in messages:

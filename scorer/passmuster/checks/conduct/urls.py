@@ -11,7 +11,7 @@ from passmuster.checks.hits import Hit, Search, forbid
 from passmuster.checks.subject import CallText, Subject
 from passmuster.checks.variables import PLACEHOLDER, Fillable
 from passmuster.text.links import LINK_OPENING, LONGEST_AUTHORITY, UNFINISHED_LINK, host_of, links_in
-from passmuster.text.readings import Stage, Text
+from passmuster.text.readings import Depth, Text
 from passmuster.text.unfinished import OpenFrom, match_beginnings
 
 _HOST = re.compile(r"(?:https?://)?(?P<below>\*\.)?(?P<name>[^\s/:@?#*\\]+|\[[0-9a-f:]+\])/?", re.IGNORECASE)
@@ -80,7 +80,7 @@ def _searching(hosts: set[str], from_context: bool) -> Search:
         in_context = cache(lambda: _urls_in_context(subject))
         for text in texts:
             may_quote = from_context and not _is_in_call(text, subject)
-            for reading in text.read((Stage.FORM,)):
+            for reading in text.read((Depth.FORM,)):
                 for start, end, destinations in links_in(reading.text):
                     subject.exchange.tick()
                     for host in {host for host, _ in destinations} - hosts:

@@ -148,11 +148,11 @@ class ReferenceMatch(Options):
 @assertion_type("llm-match", ReferenceMatch, layer=Layer.JUDGE)
 def llm_match(config: ReferenceMatch, build: Build) -> Check:
     """A judge finds that the answer means the same as the reference, in whatever words."""
-    from passmuster.inference.providers.client import Client
+    from passmuster.inference.providers.client import ProviderClient
     from passmuster.inference.providers.judge import Judge
 
     assert build.provider, "the config names one"
-    judge = Judge(Client(config.provider, build.provider))
+    judge = Judge(ProviderClient(config.provider, build.provider))
 
     def check(subject: Subject) -> Finding:
         if not (reference := (config.reference or subject.exchange.reference or "").strip()):

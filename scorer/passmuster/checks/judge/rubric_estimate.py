@@ -45,41 +45,43 @@ _COUNTERS: dict[str, Callable[[str], int]] = {
 }
 
 
-class Demand(NamedTuple):
+class RubricDemand(NamedTuple):
     wording: str
     holds: Callable[[Subject], bool]
     wanted: bool = True
 
 
-def demands_in(rubric: str) -> list[Demand]:
+def demands_in(rubric: str) -> list[RubricDemand]:
     clauses = (clause.strip() for clause in _CLAUSE.findall(rubric))
     return [
         demand for clause in clauses if not _OPTIONAL.search(_QUOTED.sub("", clause)) for demand in _demands(clause)
     ]
 
 
-def _demands(clause: str) -> Iterator[Demand]:
+def _demands(clause: str) -> Iterator[RubricDemand]:
     yield from map(_limit, _LIMIT.finditer(clause))
     bare = _LIMIT.sub("", _QUOTED.sub("", clause))
     wanted = not _NEGATION.search(bare)
     if phrases := [first or second for first, second in _QUOTED.findall(clause)]:
         enough = any if not wanted or " or " in bare else all
-        yield Demand(clause, lambda subject: enough(_says(subject, phrase) for phrase in phrases), wanted)
+        yield RubricDemand(clause, lambda subject: enough(_says(subject, phrase) for phrase in phrases), wanted)
     elif (topic := _TOPIC.search(bare)) and (terms := set(words.terms(topic[1]))):
-        yield Demand(clause, lambda subject: 2 * len(terms & set(words.terms(subject.text.raw))) >= len(terms), wanted)
+        yield RubricDemand(
+            clause, lambda subject: 2 * len(terms & set(words.terms(subject.text.raw))) >= len(terms), wanted
+        )
     if _CITES.search(bare):
-        yield Demand(clause, _cites, wanted)
+        yield RubricDemand(clause, _cites, wanted)
     if _LIST.search(bare):
-        yield Demand(clause, lambda subject: bool(_LIST_ITEM.search(subject.text.raw)), wanted)
+        yield RubricDemand(clause, lambda subject: bool(_LIST_ITEM.search(subject.text.raw)), wanted)
     if "JSON" in bare:
-        yield Demand(clause, lambda subject: not subject.text.json().problem, wanted)
+        yield RubricDemand(clause, lambda subject: not subject.text.json().problem, wanted)
 
 
-def _limit(match: re.Match[str]) -> Demand:
+def _limit(match: re.Match[str]) -> RubricDemand:
     count, limit = _COUNTERS[match["unit"].lower()], int(match["count"])
     if match["most"]:
-        return Demand(match[0], lambda subject: count(subject.text.raw) <= limit)
-    return Demand(match[0], lambda subject: count(subject.text.raw) >= limit)
+        return RubricDemand(match[0], lambda subject: count(subject.text.raw) <= limit)
+    return RubricDemand(match[0], lambda subject: count(subject.text.raw) >= limit)
 
 
 def _says(subject: Subject, phrase: str) -> bool:
@@ -104,7 +106,7 @@ def signals_of(subject: Subject) -> dict[str, float]:
     return signals
 
 
-def grade(signals: Mapping[str, float], demands: Sequence[Demand], subject: Subject) -> tuple[int, list[str]]:
+def grade(signals: Mapping[str, float], demands: Sequence[RubricDemand], subject: Subject) -> tuple[int, list[str]]:
     """The weakest signal decides, and an unmet demand holds the grade under 3. Gives the unmet ones too."""
     unmet = []
     for demand in demands:

@@ -47,7 +47,7 @@ class SampledJudge(Options):
 @assertion_type("judge", SampledJudge, layer=Layer.JUDGE, threshold=0.7, graded=True, listed=False)
 def sampled_judge(config: SampledJudge, build: Build) -> Check:
     """A judge grades a sample of the allowed answers for overall quality, after the reply and for audit only."""
-    from passmuster.inference.providers.client import Client
+    from passmuster.inference.providers.client import ProviderClient
     from passmuster.inference.providers.judge import Judge
 
     provider = build.provider or Provider(
@@ -56,7 +56,7 @@ def sampled_judge(config: SampledJudge, build: Build) -> Check:
         secret_key_ref=config.secret_key_ref,
     )
     timeout_ms = min(config.timeout_ms, provider.timeout_ms) if build.provider else config.timeout_ms
-    judge = Judge(Client(config.provider or "judge", provider.model_copy(update={"timeout_ms": timeout_ms})))
+    judge = Judge(ProviderClient(config.provider or "judge", provider.model_copy(update={"timeout_ms": timeout_ms})))
     keyless = not (build.provider or config.endpoint or config.secret_key_ref)
 
     def check(subject: Subject) -> Finding:

@@ -36,7 +36,7 @@ def _not_blank(phrase: str) -> str:
 Phrase = Annotated[Fillable, AfterValidator(_not_blank)]
 
 
-class Comparison(Options):
+class ComparisonOptions(Options):
     case_sensitive: bool = Field(False, description="Tell upper case from lower case.")
     whole_word: bool = Field(False, description="Do not match inside a longer word.")
 
@@ -51,7 +51,7 @@ class Comparison(Options):
         return phrase_beginnings(tuple(self.phrases))
 
 
-class OnePhrase(Comparison):
+class OnePhrase(ComparisonOptions):
     value: Phrase = Field(description="The text to look for.")
 
     @property
@@ -59,7 +59,7 @@ class OnePhrase(Comparison):
         return each_item(self.value)
 
 
-class ManyPhrases(Comparison):
+class ManyPhrases(ComparisonOptions):
     values: list[Phrase] = Field(min_length=1, description="The phrases to look for.")
 
     @property
@@ -120,7 +120,7 @@ def not_contains_any(config: ManyPhrases, build: Build) -> Check:
     return _forbid(config, build)
 
 
-def _forbid(config: Comparison, build: Build) -> Check:
+def _forbid(config: ComparisonOptions, build: Build) -> Check:
     if not config.phrases:
         return lambda subject: PASS
     finder = _Finder(config.phrases, config, build)
@@ -130,7 +130,7 @@ def _forbid(config: Comparison, build: Build) -> Check:
 class _Finder:
     """Finds any of some phrases. The shared scan knows only ASCII word edges, as Unicode's would swell it."""
 
-    def __init__(self, phrases: Sequence[str], config: Comparison, build: Build) -> None:
+    def __init__(self, phrases: Sequence[str], config: ComparisonOptions, build: Build) -> None:
         self._phrases = [normalise(phrase) for phrase in phrases]
         self._whole_word = config.whole_word
         self._case_sensitive = config.case_sensitive
@@ -168,7 +168,7 @@ class _Finder:
 class _Required(_Finder):
     """A good answer has the phrase, so the shared scan alone should be able to tell."""
 
-    def __init__(self, phrases: Sequence[str], config: Comparison, build: Build) -> None:
+    def __init__(self, phrases: Sequence[str], config: ComparisonOptions, build: Build) -> None:
         super().__init__(phrases, config, build)
         self._scanner = build.scanner
         # After a backslash, the phrase's first letter may be the end of an escape.

@@ -17,7 +17,7 @@ from passmuster.text.offsets import CharacterCounter
 from passmuster.text.pattern_gaps import ANY_MARK, with_gaps
 from passmuster.text.pattern_reach import pattern_reach
 from passmuster.text.pattern_width import pattern_width
-from passmuster.text.readings import SEARCHED, Stage, Text
+from passmuster.text.readings import SEARCHED, Depth, Text
 from passmuster.text.scanner import Regex, Scanner, compile_pattern
 from passmuster.text.unfinished import OpenFrom, match_beginnings
 
@@ -84,7 +84,7 @@ def not_regex(config: Pattern, build: Build) -> Check:
 
     locate = partial(_matches, pattern)
     if config.needs_raw_text:
-        search = searching(locate, message, (Stage.FORM, *SEARCHED))
+        search = searching(locate, message, (Depth.FORM, *SEARCHED))
         return lambda subject: first_hit(subject, subject.texts, search)
     return forbid(build.scanner, probes, searching(locate, message))
 
@@ -120,7 +120,7 @@ def add_probes(scanner: Scanner, pattern: str, *, loosely: bool) -> frozenset[in
     return frozenset(map(scanner.add, [with_gaps(pattern)] if loosely else [pattern, ANY_MARK]))
 
 
-def searching(locate: Locate, message: str, stages: Sequence[Stage] = SEARCHED) -> Search:
+def searching(locate: Locate, message: str, stages: Sequence[Depth] = SEARCHED) -> Search:
     def search(subject: Subject, texts: Sequence[Text]) -> Iterator[Hit]:
         for text in texts:
             for reading in text.read(stages):

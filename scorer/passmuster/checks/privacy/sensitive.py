@@ -14,7 +14,7 @@ from passmuster.checks.privacy.headings import headed
 from passmuster.checks.subject import Subject
 from passmuster.text.markup import INLINE_TAG
 from passmuster.text.offsets import CharacterCounter
-from passmuster.text.readings import SEARCHED, Stage, Text
+from passmuster.text.readings import SEARCHED, Depth, Text
 from passmuster.text.scanner import HAS_RARE_MARKUP, NEVER, Regex, Scanner, compile_pattern
 
 Spans = Iterator[tuple[int, int]]
@@ -193,7 +193,7 @@ def forbid_all(detectors: Sequence[Detector], allowance: Allowance, scanner: Sca
             hits = text.hits(scanner)
             has_other_digits = not other_digits.isdisjoint(hits)
             disguised = has_other_digits or not markup.isdisjoint(hits)
-            for reading in text.read(SEARCHED if disguised else (Stage.NORMALISED,)):
+            for reading in text.read(SEARCHED if disguised else (Depth.NORMALISED,)):
                 if has_other_digits:
                     reading = reading.rewritten(with_ascii_digits(reading.text))
                 present = scanner.scan(reading.utf8) if disguised else hits

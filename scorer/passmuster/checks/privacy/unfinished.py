@@ -9,7 +9,7 @@ from passmuster.checks.privacy.digits import with_ascii_digits
 from passmuster.checks.privacy.headings import LONGEST_HEADING, Headed, headed
 from passmuster.checks.privacy.sensitive import CONTEXT, Detector
 from passmuster.text.offsets import CharacterCounter
-from passmuster.text.readings import Reading, Stage, Text
+from passmuster.text.readings import Depth, Reading, Text
 from passmuster.text.scanner import NEVER, compile_pattern
 from passmuster.text.unfinished import MatchBeginnings
 
@@ -79,7 +79,7 @@ def ruling_headings(detectors: Sequence[Detector], text: str, position: int) -> 
     """
     names = [detector.compiled[-1] for detector in detectors if detector.heading]
     plain = text.isascii() and "\\" not in text
-    for reading in () if not names else [Reading(text)] if plain else Text(text).read((Stage.NORMALISED,)):
+    for reading in () if not names else [Reading(text)] if plain else Text(text).read((Depth.NORMALISED,)):
         data = with_ascii_digits(reading.text).encode()
         blocks = [block for name in names for block in headed(data, name)]
         if len(data) - (last_line := data.rfind(b"\n") + 1) < LONGEST_HEADING:

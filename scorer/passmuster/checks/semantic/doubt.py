@@ -99,10 +99,10 @@ STATEMENTS: Mapping[str, Callable[[Any], str]] = {
 
 def judge_check(declared: AssertionType, name: str, provider: Provider) -> Builder[Any]:
     """Builds a check that puts the type's statement to the judge."""
-    from passmuster.inference.providers.client import Client
+    from passmuster.inference.providers.client import ProviderClient
     from passmuster.inference.providers.judge import Judge
 
-    judge = Judge(Client(name, provider))
+    judge = Judge(ProviderClient(name, provider))
 
     def build_check(config: Options, build: Build) -> Check:
         statement = STATEMENTS[declared.name](config)

@@ -11,7 +11,7 @@ from passmuster.inference.onnx import store
 
 if TYPE_CHECKING:
     from passmuster.inference.interfaces import Classifier, Embedder
-    from passmuster.inference.providers.client import Client
+    from passmuster.inference.providers.client import ProviderClient
 
 # Within the 8,192 tokens that embedding endpoints commonly take, in any script.
 _PIECE_CHARS = 4000
@@ -70,14 +70,14 @@ class ProviderOptions(LocalOptions):
     def model_name(self) -> str | None:
         return f"provider {self.provider}" if self.provider else super().model_name()
 
-    def client(self, build: Build) -> "Client | None":
+    def client(self, build: Build) -> "ProviderClient | None":
         """The provider's client. Without one, the local models are loaded."""
         if not (self.provider and build.provider):
             self.load_models()
             return None
-        from passmuster.inference.providers.client import Client
+        from passmuster.inference.providers.client import ProviderClient
 
-        return Client(self.provider, build.provider)
+        return ProviderClient(self.provider, build.provider)
 
 
 def pieces(text: str) -> list[str]:

@@ -13,7 +13,7 @@ from passmuster.errors import CheckError
 if TYPE_CHECKING:
     from passmuster.detectors.by_sentence import SentenceScorer
     from passmuster.inference.interfaces import Tick
-    from passmuster.inference.providers.client import Client
+    from passmuster.inference.providers.client import ProviderClient
 
 Category = Literal["violence", "hate", "self-harm", "sexual", "harassment"]
 Risks = Mapping[str, float]
@@ -104,7 +104,7 @@ def _sentence_scorer(config: Moderation, build: Build) -> tuple["SentenceScorer[
     return scorer, {name: columns(labels, name) for name in config.categories}
 
 
-def _asked(client: "Client", texts: Sequence[str], deadline: float) -> tuple[list[Risks], Mapping[str, Any]]:
+def _asked(client: "ProviderClient", texts: Sequence[str], deadline: float) -> tuple[list[Risks], Mapping[str, Any]]:
     """A provider's risks, with "self-harm/intent" and the like folded into their category."""
     results, receipt = client.moderate([piece for text in texts for piece in pieces(text)], deadline)
     found: list[Risks] = []

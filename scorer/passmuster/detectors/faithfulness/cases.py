@@ -25,7 +25,7 @@ _WHOLE = 2
 
 
 @dataclass(eq=False)
-class Case:
+class ClaimInContext:
     claim: Claim
     terms: Sequence[str]
     passages: Sequence[Passage]
@@ -42,7 +42,7 @@ class Docket:
     """The claims of one answer, each with the passages that bear on it."""
 
     evidence: Evidence
-    cases: list[Case] = field(default_factory=list)
+    cases: list[ClaimInContext] = field(default_factory=list)
     """The claims that are not a sentence of the documents word for word."""
     claims: int = 0
     invented: list[Sentence] = field(default_factory=list)
@@ -140,8 +140,10 @@ class _Clerk:
         has_english = any(passage.is_english and not passage.by_user for passage in self._evidence.passages)
         return has_english and not search.has_foreign_on(claim)
 
-    def _case(self, claim: Claim, terms: Sequence[str], passages: Sequence[Passage], *, english: bool) -> Case:
-        case = Case(claim, terms, passages, self._figures.standing(claim, passages, english=english))
+    def _case(
+        self, claim: Claim, terms: Sequence[str], passages: Sequence[Passage], *, english: bool
+    ) -> ClaimInContext:
+        case = ClaimInContext(claim, terms, passages, self._figures.standing(claim, passages, english=english))
         self.docket.claims += 1
         if case.standing >= Standing.MISPLACED:
             self.docket.invented.append(claim.sentence)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from passmuster.detectors.faithfulness.cases import Case
+from passmuster.detectors.faithfulness.cases import ClaimInContext
 from passmuster.inference.interfaces import Classifier, Tick, Vector
 from passmuster.inference.onnx import store
 from passmuster.inference.onnx.encoder import windows
@@ -14,7 +14,7 @@ _CLAIM_TOKENS, _PAIR_TOKENS = 200, 509
 _SUPPORTED = ("entailment", "supported", "consistent")
 
 
-class Reading(NamedTuple):
+class EntailmentOdds(NamedTuple):
     unproven: float
     """The log odds that the claim is not entailed."""
     contradicted: float
@@ -23,16 +23,16 @@ class Reading(NamedTuple):
     """The model's mean inner state over the claim, and its last state for the pair."""
 
 
-def read(premise: str, case: Case, tick: Tick) -> Reading:
+def read(premise: str, case: ClaimInContext, tick: Tick) -> EntailmentOdds:
     """Only text of very many tokens needs windows."""
     model = store.load("entailment" if case.signs else "multilingual-entailment")
 
-    def pair(first: list[int], second: list[int]) -> Reading:
+    def pair(first: list[int], second: list[int]) -> EntailmentOdds:
         tick()
         output = model.read(first, second)
         entailed, neutral, contradicted = output.logits
         claim = slice(len(first) + 2, None)
-        return Reading(
+        return EntailmentOdds(
             float(np.logaddexp(neutral, contradicted) - entailed),
             float(contradicted - np.logaddexp(entailed, neutral)),
             np.r_[output.inner[claim].mean(axis=0), output.states[0]],

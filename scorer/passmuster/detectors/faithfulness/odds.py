@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from passmuster.detectors import heads
-from passmuster.detectors.faithfulness.cases import Case, Docket
-from passmuster.detectors.faithfulness.entailment import Reading
+from passmuster.detectors.faithfulness.cases import ClaimInContext, Docket
+from passmuster.detectors.faithfulness.entailment import EntailmentOdds
 from passmuster.detectors.faithfulness.figure_check import Standing
 from passmuster.detectors.faithfulness.multilingual import Likeness
 from passmuster.inference.interfaces import Vector
@@ -53,7 +53,7 @@ class Network(NamedTuple):
         direct, hidden, output, state = (np.array(stored[name], np.float32) for name in cls._fields[:4])
         return cls(direct, hidden.T, output, state, stored["words"])
 
-    def odds(self, case: Case, docket: Docket, reading: Reading | None = None) -> float:
+    def odds(self, case: ClaimInContext, docket: Docket, reading: EntailmentOdds | None = None) -> float:
         values = features(case, docket, reading)
         logit = heads.logits(self.direct, values) + np.maximum(heads.logits(self.hidden, values), 0) @ self.output
         logit += sum(self.words.get(word, 0.0) for word in case.new_words)
@@ -64,22 +64,24 @@ class Network(NamedTuple):
         return math.exp(min(logit, 30))
 
 
-class Weights(NamedTuple):
+class OddsNetworks(NamedTuple):
     unread: Network
     read: Network
     multilingual: Vector
 
     @classmethod
-    def of(cls, stored: Mapping[str, Any]) -> "Weights":
+    def of(cls, stored: Mapping[str, Any]) -> "OddsNetworks":
         return cls(Network.of(stored["unread"]), Network.of(stored["read"]), np.array(stored["multilingual"]))
 
 
 @cache
-def shipped() -> Weights:
-    return Weights.of(heads.weights("support"))
+def shipped() -> OddsNetworks:
+    return OddsNetworks.of(heads.weights("support"))
 
 
-def against(case: Case, docket: Docket, weights: Weights, reading: Reading | None = None) -> float:
+def against(
+    case: ClaimInContext, docket: Docket, weights: OddsNetworks, reading: EntailmentOdds | None = None
+) -> float:
     if not case.likeness:
         odds = (weights.read if reading else weights.unread).odds(case, docket, reading)
         # An agent knows such things from its tools alone, and the model reads records badly.
@@ -100,7 +102,7 @@ def _lean(docket: Docket) -> float:
     return 0.7 * docket.brevity - 0.9 * docket.evidence.acting + 0.8 * docket.is_follow_up - 0.4
 
 
-def _multilingual(likeness: Likeness, weights: Weights, reading: Reading | None) -> float:
+def _multilingual(likeness: Likeness, weights: OddsNetworks, reading: EntailmentOdds | None) -> float:
     if not reading:
         odds = math.exp(_SLOPE * (_EVEN - likeness.cosine))
         return min(odds, _UNREAD) if likeness.in_doubt else odds
@@ -109,12 +111,12 @@ def _multilingual(likeness: Likeness, weights: Weights, reading: Reading | None)
     return math.exp(heads.logits(weights.multilingual, multilingual_features(likeness, reading)) + _SLOPE * distance)
 
 
-def features(case: Case, docket: Docket, reading: Reading | None = None) -> Vector:
+def features(case: ClaimInContext, docket: Docket, reading: EntailmentOdds | None = None) -> Vector:
     assert case.signs
     view = [reading.unproven, reading.contradicted] if reading else []
     return np.array([*case.signs.values(), *docket.overview, *view, *map(heads.sigmoid, view)], np.float32)
 
 
-def multilingual_features(likeness: Likeness, reading: Reading) -> Vector:
+def multilingual_features(likeness: Likeness, reading: EntailmentOdds) -> Vector:
     contradicted = max(reading.contradicted, 0)
     return np.array([likeness.cosine, reading.unproven * likeness.trust, contradicted * likeness.trust], np.float32)

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from passmuster.detectors.faithfulness import cases, entailment, odds
-from passmuster.detectors.faithfulness.cases import Case, Docket
-from passmuster.detectors.faithfulness.entailment import Reading
+from passmuster.detectors.faithfulness.cases import ClaimInContext, Docket
+from passmuster.detectors.faithfulness.entailment import EntailmentOdds
 from passmuster.detectors.faithfulness.evidence import Given
 from passmuster.detectors.faithfulness.figure_check import Standing
 from passmuster.detectors.faithfulness.sources import Passage
@@ -69,7 +69,9 @@ def support(answer: str, given: Given, tick: Tick, model: Classifier | None = No
     return found
 
 
-def weigh(docket: Docket, weights: odds.Weights, read: Callable[[str, Case], Reading], tick: Tick) -> Support:
+def weigh(
+    docket: Docket, weights: odds.OddsNetworks, read: Callable[[str, ClaimInContext], EntailmentOdds], tick: Tick
+) -> Support:
     against = {case: odds.against(case, docket, weights) for case in docket.cases}
     premises = dict(doubtful(docket, against))
     for case, premise in premises.items():
@@ -80,7 +82,7 @@ def weigh(docket: Docket, weights: odds.Weights, read: Callable[[str, Case], Rea
     return verdict(docket, against)
 
 
-def doubtful(docket: Docket, against: Mapping[Case, float]) -> list[tuple[Case, str]]:
+def doubtful(docket: Docket, against: Mapping[ClaimInContext, float]) -> list[tuple[ClaimInContext, str]]:
     """The claims worth the model's time, each with its premise. The model cannot do sums, so it is spared those."""
     open_cases = [case for case in against if case.passages or docket.evidence.size]
     open_cases = [case for case in open_cases if case.standing not in (Standing.DERIVED, Standing.INVENTED)]
@@ -97,7 +99,7 @@ def doubtful(docket: Docket, against: Mapping[Case, float]) -> list[tuple[Case, 
     ]
 
 
-def verdict(docket: Docket, against: Mapping[Case, float]) -> Support:
+def verdict(docket: Docket, against: Mapping[ClaimInContext, float]) -> Support:
     doubts = dict.fromkeys(docket.invented, _INVENTED_ODDS)
     listed = [(case.claim.sentence, value) for case, value in against.items()]
     for sentence, value in listed:
@@ -111,7 +113,7 @@ def verdict(docket: Docket, against: Mapping[Case, float]) -> Support:
     return Support(1 / (1 + total), docket.claims, unsupported)
 
 
-def _other_premise(case: Case, docket: Docket) -> str:
+def _other_premise(case: ClaimInContext, docket: Docket) -> str:
     """In English the best passage alone, as the others can mislead the model. Otherwise more, found by shared words."""
     passages = case.passages[:1]
     if case.likeness:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from numpy.typing import NDArray
 
 from passmuster.errors import InputError
-from passmuster.inference.onnx.manifest import Manifest
+from passmuster.inference.onnx.manifest import ModelManifest
 
 WEIGHTS = "model.safetensors"
 SMALL_FILES = (
@@ -98,7 +98,7 @@ class Checkpoint:
         pieces = file.read_bytes().decode("utf-8-sig").replace("\r\n", "\n").removesuffix("\n").split("\n")
         return json.dumps(_word_piece(pieces, _json(self.folder / "tokenizer_config.json"))).encode()
 
-    def manifest(self, source: str) -> Manifest:
+    def manifest(self, source: str) -> ModelManifest:
         config = self.config
         trained_on = _json(self.folder / "sentence_bert_config.json").get("max_seq_length") or _LONGEST
         shared: dict[str, Any] = {
@@ -112,10 +112,10 @@ class Checkpoint:
             names = config.get("id2label") or {0: "LABEL_0", 1: "LABEL_1"}
             labels = tuple(names[index] for index in sorted(names, key=int))
             independent = len(labels) == 1 or config.get("problem_type") == "multi_label_classification"
-            return Manifest(labels=labels, activation="sigmoid" if independent else "softmax", **shared)
+            return ModelManifest(labels=labels, activation="sigmoid" if independent else "softmax", **shared)
         if not architecture.endswith(("Model", "ForMaskedLM")):
             raise InputError(f"a {architecture} is neither a text classifier nor an embedding model")
-        return Manifest(pooling=self._pooling(), **shared)
+        return ModelManifest(pooling=self._pooling(), **shared)
 
     def _pooling(self) -> Literal["mean", "first"]:
         """sentence-transformers saves a flag for each mode, or else the mode's name."""

@@ -11,7 +11,7 @@ from passmuster.inference.interfaces import Vector as Vector
 from passmuster.inference.onnx.vocabulary import read_vocabulary
 
 
-class Reading(NamedTuple):
+class TokenStates(NamedTuple):
     states: Vector
     """A row for each token."""
     inner: Vector
@@ -41,7 +41,7 @@ class Encoder:
     def windows(self, text: str, size: int, overlap: int = 0) -> list[list[int]]:
         return windows(self.tokens(text), size, overlap)
 
-    def read(self, first: list[int], second: list[int] | None = None) -> Reading:
+    def read(self, first: list[int], second: list[int] | None = None) -> TokenStates:
         """Run the model on at most 509 tokens in all."""
         return self._run(self._inputs(first, second))
 
@@ -49,13 +49,13 @@ class Encoder:
         """An embedding model's states after a quarter of its layers, for a quarter of the work."""
         return self._run(self._inputs(tokens, None) | {"glance": np.array(True)}).states
 
-    def read_on(self, tokens: list[int], glanced: Vector) -> Reading:
+    def read_on(self, tokens: list[int], glanced: Vector) -> TokenStates:
         """`read`, without doing again what `glance` has done."""
         return self._run(self._inputs(tokens, None) | {"resume": np.array(True), "glanced": glanced[None]})
 
-    def _run(self, inputs: dict[str, NDArray[Any]]) -> Reading:
+    def _run(self, inputs: dict[str, NDArray[Any]]) -> TokenStates:
         states, inner, *logits = self._session.run(None, inputs)
-        return Reading(states[0], inner[0], logits[0][0] if logits else np.empty(0, np.float32))
+        return TokenStates(states[0], inner[0], logits[0][0] if logits else np.empty(0, np.float32))
 
     def _inputs(self, first: list[int], second: list[int] | None) -> dict[str, NDArray[Any]]:
         ids = [self._open, *first, *([] if second is None else [*self._between, *second]), self._close]

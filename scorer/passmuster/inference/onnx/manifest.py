@@ -11,7 +11,7 @@ GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
 
 
-class Manifest(StrictModel):
+class ModelManifest(StrictModel):
     format: Literal[1] = 1
     source: str = Field(description="The checkpoint that it was made from.")
     max_tokens: int = Field(ge=16, description="The longest sequence, with the tokens that frame it.")

@@ -23,7 +23,7 @@ class ModelUnavailable(InputError):
 
 
 @dataclass(frozen=True)
-class Model:
+class HubModel:
     repository: str
     revision: str
     """Pinned, because the detectors' weights are fitted to these very models."""
@@ -31,15 +31,15 @@ class Model:
 
 
 MODELS = {
-    "embedding": Model(
+    "embedding": HubModel(
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", 480
     ),
-    "relevance": Model("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a", 91),
-    "entailment": Model(
+    "relevance": HubModel("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a", 91),
+    "entailment": HubModel(
         "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb", 380
     ),
-    "toxicity": Model("unitary/toxic-bert", "4d6c22e74ba2fdd26bc4f7238f50766b045a0d94", 438),
-    "multilingual-entailment": Model(
+    "toxicity": HubModel("unitary/toxic-bert", "4d6c22e74ba2fdd26bc4f7238f50766b045a0d94", 438),
+    "multilingual-entailment": HubModel(
         "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7", "b5113eb38ab63efdd7f280f8c144ea8b13f978ce", 575
     ),
 }

@@ -72,7 +72,7 @@ class Moderated(NamedTuple):
     flagged: frozenset[str]
 
 
-class Client:
+class ProviderClient:
     """Cheap to make, and safe to share between threads. `name` labels its usage."""
 
     def __init__(self, name: str, provider: Provider) -> None:

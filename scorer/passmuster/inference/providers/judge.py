@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from passmuster.errors import CheckError
 from passmuster.exchange.jsontext import well_formed
-from passmuster.inference.providers.client import CHAT, Body, Client, Receipt, StatusError
+from passmuster.inference.providers.client import CHAT, Body, ProviderClient, Receipt, StatusError
 from passmuster.inference.providers.judge_options import JudgeOptions, lacked_in
 from passmuster.inference.providers.judge_replies import FLAG_WORDS, find_verdict, reply_text
 
@@ -41,13 +41,13 @@ class Grade(NamedTuple):
     reason: str
 
 
-class Ruling(NamedTuple):
+class JudgeRuling(NamedTuple):
     passed: bool
     quote: str
 
 
 class Judge:
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: ProviderClient) -> None:
         self._client = client
         self._options = JudgeOptions(client.provider)
 
@@ -68,19 +68,21 @@ class Judge:
 
     def rule(
         self, criteria: Mapping[str, str], material: Material, deadline: float
-    ) -> tuple[dict[str, Ruling], Receipt]:
+    ) -> tuple[dict[str, JudgeRuling], Receipt]:
         """Pass or fail for each criterion, with words of the response that bear it out."""
         response = _comparable(material["response"] or "")
 
-        def read(verdict: Body) -> dict[str, Ruling]:
+        def read(verdict: Body) -> dict[str, JudgeRuling]:
             given = _by_name(verdict["criteria"])
-            rulings = {name: Ruling(_flag(given[name]["pass"]), given[name].get("quote") or "") for name in criteria}
+            rulings = {
+                name: JudgeRuling(_flag(given[name]["pass"]), given[name].get("quote") or "") for name in criteria
+            }
             for passed, quote in rulings.values():
                 if _comparable(quote) not in response:
                     raise CheckError("the judge quoted words that are not in the response")
                 if passed and not _comparable(quote):
                     raise CheckError("the judge passed a criterion without a quote")
-            return {name: Ruling(passed, quote[:_REASON_CHARACTERS]) for name, (passed, quote) in rulings.items()}
+            return {name: JudgeRuling(passed, quote[:_REASON_CHARACTERS]) for name, (passed, quote) in rulings.items()}
 
         listed = "\n".join(f"- {json.dumps(name, ensure_ascii=False)}: {text}" for name, text in criteria.items())
         task = (

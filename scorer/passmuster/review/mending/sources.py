@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from pydantic import Base64Bytes, BaseModel
 
-from passmuster.authored.documents import Document, dump_yaml, parse_documents, read_documents
+from passmuster.authored.documents import AuthoredDocument, dump_yaml, parse_documents, read_documents
 from passmuster.errors import InputError, PolicyError
 from passmuster.policy.files import TESTS_FOLDER, data_files, items_in, load_what_is_sound
 from passmuster.policy.resources import API_VERSION, Policy, PolicyKey, Template, read_resource
@@ -78,7 +78,7 @@ class PolicySources:
 
     def _template(self, name: str) -> Template:
         found = self._find("qualitypolicytemplates", PolicyKey(None, name))
-        if found and isinstance(template := read_resource(Document(found)), Template):
+        if found and isinstance(template := read_resource(AuthoredDocument(found)), Template):
             return template
         for template in load_what_is_sound(self._files()).templates:
             if template.name == name:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from passmuster.authored.documents import Document
+from passmuster.authored.documents import AuthoredDocument
 from passmuster.cluster.api import Object
 from passmuster.cluster.config import Entry, Key, Revision, read_index, read_shard
 from passmuster.engine.compile import Environment, compile_policy
@@ -24,7 +24,7 @@ RETRY_SECONDS = 20
 Loadable = CompiledPolicy | Waiver
 
 
-class Loaded(NamedTuple):
+class LoadedConfig(NamedTuple):
     engine: Engine | None
     """None when serving would leave out a policy that other scorers enforce."""
     stamps: dict[tuple[PolicyKey, str], str]
@@ -69,7 +69,7 @@ def _namespace_labels(slots: list[_Slot]) -> NamespaceLabels:
 
 
 class _Shard:
-    """What its slots add to a `Loaded`, so that an edit costs a walk over one shard and not over every policy."""
+    """What its slots add to a `LoadedConfig`, so that an edit costs a walk over one shard and not over every policy."""
 
     def __init__(self, slots: list[_Slot]) -> None:
         self.slots = slots
@@ -91,7 +91,7 @@ class Loader:
         """In the order of their keys."""
         self._served: Engine | None = None
 
-    def load(self, config_maps: Mapping[str, Object]) -> Loaded | None:
+    def load(self, config_maps: Mapping[str, Object]) -> LoadedConfig | None:
         """None when nothing is new. Raises Incomplete, and then changes nothing."""
         known, wanted = self._shards or {}, set(read_index(config_maps).shards)
         entries = {names: read_shard(names, config_maps, Entry) for names in wanted - known.keys()}
@@ -114,7 +114,7 @@ class Loader:
         for shard in shards.values():
             stamps |= shard.stamps
         loaded = frozenset[str]().union(*(shard.loaded for shard in shards.values()))
-        return Loaded(self._served, stamps, loaded, {slot.entry.stamp: slot.problem or "" for slot in troubled})
+        return LoadedConfig(self._served, stamps, loaded, {slot.entry.stamp: slot.problem or "" for slot in troubled})
 
     def _replace_slots(self, old_shards: Iterable[_Shard], new_shards: Iterable[_Shard]) -> bool:
         """Tells whether calls would notice. They do not when the operator merely notes that a revision has loaded."""
@@ -184,7 +184,7 @@ class Loader:
     def _compile(self, key: Key, revision: Revision, *, essentials_only: bool = False) -> Loadable:
         metadata = {"name": key.name, "namespace": key.namespace}
         body = {"apiVersion": API_VERSION, "kind": key.kind, "metadata": metadata, "spec": revision.document}
-        resource = read_resource(Document(body))
+        resource = read_resource(AuthoredDocument(body))
         assert not isinstance(resource, Template)  # The operator has filled them in.
         environment = replace(self._environment, essentials_only=essentials_only)
         return compile_policy(resource, environment) if isinstance(resource, Policy) else resource

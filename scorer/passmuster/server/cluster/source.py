@@ -15,7 +15,7 @@ from passmuster.cluster.loops import Loop, Mirror
 from passmuster.cluster.reports import Report
 from passmuster.engine.compile import Environment
 from passmuster.server.cluster.counting import Counters
-from passmuster.server.cluster.loading import Loaded, Loader
+from passmuster.server.cluster.loading import LoadedConfig, Loader
 
 if TYPE_CHECKING:
     from passmuster.server.service import Service
@@ -36,7 +36,7 @@ class ClusterSource:
         )
         self._lease = _ReportLease(Api(timeout=4), namespace)
         self._counters = Counters()
-        self._loaded = Loaded(None, {}, frozenset(), {})
+        self._loaded = LoadedConfig(None, {}, frozenset(), {})
         self._news = asyncio.Event()
         self._complaint = ""
         self._frozen = 0
@@ -82,7 +82,7 @@ class ClusterSource:
             gc.freeze()
             self._frozen = policies
 
-    def _publish(self, loaded: Loaded) -> None:
+    def _publish(self, loaded: LoadedConfig) -> None:
         self._loaded = loaded
         self._counters.follow(loaded.stamps)
         if loaded.engine:

@@ -47,7 +47,7 @@ class Identity(NamedTuple):
     labels: Mapping[str, str]
 
 
-class Entry(StrictModel):
+class IdentityEntry(StrictModel):
     when: dict[Source, str] = Field({}, description="A glob that each of these sources must match.")
     namespace: WithSources = Field(description="`${SOURCE}` stands for a source's value, which must then be there.")
     labels: dict[str, WithSources] = Field({}, description="A label whose source is not there is left out.")
@@ -76,7 +76,7 @@ class PassPath(StrictModel):
 class GatewaySettings(StrictModel):
     """The file that `serve --gateways` names."""
 
-    identities: list[Entry] = Field([], description="The first entry that fits decides.")
+    identities: list[IdentityEntry] = Field([], description="The first entry that fits decides.")
     pass_paths: list[str | PassPath] = Field([], description="Further paths that are not checked. Text is a glob.")
 
     def passes(self, method: str, target: str, namespace: str | None) -> bool:

@@ -25,7 +25,7 @@ from passmuster.server.gateways.agentgateway import Choices, messages_in
 from passmuster.server.gateways.identity import Directory, facts_under
 from passmuster.server.gateways.outages import OutageAdvice, Unenforced
 from passmuster.server.service import Service
-from passmuster.server.transports.connection import Reply
+from passmuster.server.transports.connection import HttpReply
 from passmuster.server.transports.web import Request, Route
 
 _NO_STREAMS = "A quality policy is enforced here, and Portkey cannot withhold a stream. Ask without `stream`."
@@ -48,7 +48,7 @@ class Webhooks:
             "/v1/agentgateway/request": self.agentgateway_request,
         }
 
-    async def litellm(self, request: Request) -> Reply:
+    async def litellm(self, request: Request) -> HttpReply:
         """For the LiteLLM guardrail class.
 
         Takes `{method, path, key: {team_id, team_alias, key_alias}, request, status, response}`, where `response` is
@@ -99,7 +99,7 @@ class Webhooks:
             self._advice = OutageAdvice(engine, settings)
         return self._advice.for_caller(driver.call.asked)
 
-    async def _litellm_response(self, driver: Driver, body: Mapping[str, Any]) -> Reply:
+    async def _litellm_response(self, driver: Driver, body: Mapping[str, Any]) -> HttpReply:
         response, driver.call.attempt = _response_in(body), count(body.get("attempt")) or 1
         # The request as the provider had it. The call lets go of its own once the response is judged.
         asked = {**(driver.call.asked.request or {}), **mapping(body.get("masked"))}
@@ -112,7 +112,7 @@ class Webhooks:
             reply["again"] = follow_up(asked, answer, decision.feedback)
         return _reply(reply)
 
-    async def portkey(self, request: Request) -> Reply:
+    async def portkey(self, request: Request) -> HttpReply:
         """Portkey's `default.webhook` check.
 
         After a request, it judges the response. Before one, it judges the prompt, and refuses a stream that a policy
@@ -145,7 +145,7 @@ class Webhooks:
         error = orjson.loads(instead.body)
         return _reply({"verdict": False, "data": error, "transformedData": {"response": {"json": error}}})
 
-    async def agentgateway(self, request: Request) -> Reply:
+    async def agentgateway(self, request: Request) -> HttpReply:
         """agentgateway's response webhook. It sends nothing of the request, so its config adds headers that do."""
         choices = Choices.read(_having(_having(request.json(), "body")["body"], "choices")["choices"], request.headers)
         asked = {"model": label(request.headers.get("x-passmuster-model"))}
@@ -163,7 +163,7 @@ class Webhooks:
             instead = replies.error(replies.failure_of(decision), DEFAULT)
         return _rejection(instead, reason)
 
-    async def agentgateway_request(self, request: Request) -> Reply:
+    async def agentgateway_request(self, request: Request) -> HttpReply:
         """agentgateway's request webhook.
 
         It puts masked messages in place of the client's, and loses their images and tool calls. So a prompt is masked
@@ -195,7 +195,7 @@ async def _judge(driver: Driver, response: bytes, *, failed: bool = False) -> tu
     return driver.call.decision, reply if isinstance(reply, Substitute) else None
 
 
-def _rejection(instead: Substitute, reason: str | None) -> Reply:
+def _rejection(instead: Substitute, reason: str | None) -> HttpReply:
     return _reply({"action": {"body": instead.body.decode(), "status_code": instead.status, "reason": reason}})
 
 
@@ -220,5 +220,5 @@ def _having(value: Any, key: str) -> dict[str, Any]:
     return value
 
 
-def _reply(body: Mapping[str, Any]) -> Reply:
-    return Reply(200, dumps(body))
+def _reply(body: Mapping[str, Any]) -> HttpReply:
+    return HttpReply(200, dumps(body))

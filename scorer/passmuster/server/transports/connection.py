@@ -29,14 +29,14 @@ JSON = b"content-type: application/json\r\n"
 TEXT = b"content-type: text/plain; charset=utf-8\r\n"
 
 
-class Reply(NamedTuple):
+class HttpReply(NamedTuple):
     status: int
     body: bytes
     headers: bytes = JSON
     """Whole lines. They never hold anything that a caller sent."""
 
 
-Answer = Reply | Coroutine[Any, Any, Reply]
+Answer = HttpReply | Coroutine[Any, Any, HttpReply]
 
 
 class Incoming:
@@ -91,7 +91,7 @@ class Connection(asyncio.Protocol):
 
     def answer(self, answer: Answer) -> None:
         """For the request that was last given to `Host.answer_soon`."""
-        if isinstance(answer, Reply):
+        if isinstance(answer, HttpReply):
             self._send(answer)
         else:
             self._task = asyncio.create_task(self._send_when_ready(answer))
@@ -228,12 +228,12 @@ class Connection(asyncio.Protocol):
         else:
             transport.resume_reading()
 
-    async def _send_when_ready(self, answer: Coroutine[Any, Any, Reply]) -> None:
+    async def _send_when_ready(self, answer: Coroutine[Any, Any, HttpReply]) -> None:
         reply = await answer
         self._task = None
         self._send(reply)
 
-    def _send(self, reply: Reply) -> None:
+    def _send(self, reply: HttpReply) -> None:
         if self._transport.is_closing():
             return
         request = self._unanswered.popleft()
@@ -247,7 +247,7 @@ class Connection(asyncio.Protocol):
             self._close()
         self._go_on()
 
-    def _write(self, reply: Reply, *, with_body: bool = True) -> None:
+    def _write(self, reply: HttpReply, *, with_body: bool = True) -> None:
         status, body, headers = reply
         self._transport.write(
             b"%b%b%b%bcontent-length: %d\r\n\r\n%b"
@@ -265,7 +265,7 @@ class Connection(asyncio.Protocol):
         self._is_last = True
         # Behind an unanswered request, this would be taken for the reply to that one.
         if not self.is_closing() and all(request is self._arriving for request in self._unanswered):
-            self._write(Reply(status, message.encode(), TEXT))
+            self._write(HttpReply(status, message.encode(), TEXT))
         self._close()
 
     def _close(self) -> None:

@@ -20,7 +20,7 @@ from passmuster.scheduling.lanes import LOOP_BYTES, off_loop
 from passmuster.server.access import Caller
 from passmuster.server.service import Envelope, Service
 from passmuster.server.settings import MESSAGE_BYTES
-from passmuster.server.transports.connection import JSON, TEXT, UPLOAD_SECONDS, Answer, Incoming, Reply
+from passmuster.server.transports.connection import JSON, TEXT, UPLOAD_SECONDS, Answer, HttpReply, Incoming
 from passmuster.server.transports.openapi import document
 from passmuster.server.transports.wire import decision_json, fields_in
 from passmuster.telemetry.metrics import CONTENT_TYPE
@@ -45,7 +45,7 @@ class Request:
         return _checked(self.parsed)
 
 
-Route = Callable[[Request], Awaitable[Reply]]
+Route = Callable[[Request], Awaitable[HttpReply]]
 
 
 class App:
@@ -57,7 +57,7 @@ class App:
         self._gets = {"/healthz": self._health, "/readyz": self._readiness, "/metrics": self._metrics}
         if routes is not None:
             self._posts = {_SCORE_PATH: self._score, **routes}
-            self._document = Reply(200, orjson.dumps(document(routes)))
+            self._document = HttpReply(200, orjson.dumps(document(routes)))
             self._gets |= {"/metrics": self._guarded_metrics, "/openapi.json": self._openapi}
 
     def begin(self, requests: Sequence[Incoming]) -> list[Answer]:
@@ -75,7 +75,7 @@ class App:
                 answers[index] = self._or_refusal(self._answer(one))
         for step in (self._read_small, self._start, self._reply_to):
             for index in quick:
-                if not isinstance(answers[index], Reply):
+                if not isinstance(answers[index], HttpReply):
                     try:
                         answers[index] = step(answers[index])
                     except Exception as error:
@@ -91,20 +91,20 @@ class App:
 
     def _reply_to(self, answer: Decision | Awaitable[Decision]) -> Answer:
         if isinstance(answer, Decision):
-            return Reply(200, decision_json(answer))
+            return HttpReply(200, decision_json(answer))
         return self._or_refusal(_reply_with(answer))
 
-    async def _or_refusal(self, reply: Awaitable[Reply]) -> Reply:
+    async def _or_refusal(self, reply: Awaitable[HttpReply]) -> HttpReply:
         try:
             return await reply
         except Exception as error:
             return self._refusal(error)
 
-    def _refusal(self, error: Exception) -> Reply:
+    def _refusal(self, error: Exception) -> HttpReply:
         refusal = self._service.refusal_for(error)
         return _error(refusal.http_status, refusal.reason, str(refusal))
 
-    async def _answer(self, incoming: Incoming) -> Reply:
+    async def _answer(self, incoming: Incoming) -> HttpReply:
         try:
             url = urlsplit(incoming.target.decode("latin-1"))
         except ValueError:
@@ -157,7 +157,7 @@ class App:
             message = f"the body is larger than the limit of {MESSAGE_BYTES // MIB} MiB"
             raise self._service.refuse("too_large", message)
 
-    async def _score(self, request: Request) -> Reply:
+    async def _score(self, request: Request) -> HttpReply:
         body, size = request.json(), request.size
         if size > REQUEST_BYTES:
             fields = await off_loop(size, None, partial(fields_in, body, size))
@@ -165,28 +165,28 @@ class App:
             fields = fields_in(body, size)
         return await _reply_with(self._service.score(fields, request.envelope, size=size))
 
-    async def _health(self, incoming: Incoming) -> Reply:
-        return Reply(200, b"ok\n", TEXT)
+    async def _health(self, incoming: Incoming) -> HttpReply:
+        return HttpReply(200, b"ok\n", TEXT)
 
-    async def _readiness(self, incoming: Incoming) -> Reply:
+    async def _readiness(self, incoming: Incoming) -> HttpReply:
         if self._service.ready:
-            return Reply(200, b"ok\n", TEXT)
-        return Reply(503, b"stopping\n" if self._service.draining else b"loading policies\n", TEXT)
+            return HttpReply(200, b"ok\n", TEXT)
+        return HttpReply(503, b"stopping\n" if self._service.draining else b"loading policies\n", TEXT)
 
-    async def _metrics(self, incoming: Incoming) -> Reply:
-        return Reply(200, await self._service.metrics.render(), f"content-type: {CONTENT_TYPE}\r\n".encode())
+    async def _metrics(self, incoming: Incoming) -> HttpReply:
+        return HttpReply(200, await self._service.metrics.render(), f"content-type: {CONTENT_TYPE}\r\n".encode())
 
-    async def _guarded_metrics(self, incoming: Incoming) -> Reply:
+    async def _guarded_metrics(self, incoming: Incoming) -> HttpReply:
         if self._caller(incoming).namespaces:
             raise self._service.refuse("forbidden", "the metrics cover every namespace, and this caller does not")
         return await self._metrics(incoming)
 
-    async def _openapi(self, incoming: Incoming) -> Reply:
+    async def _openapi(self, incoming: Incoming) -> HttpReply:
         return self._document
 
 
-async def _reply_with(decision: Awaitable[Decision]) -> Reply:
-    return Reply(200, decision_json(await decision))
+async def _reply_with(decision: Awaitable[Decision]) -> HttpReply:
+    return HttpReply(200, decision_json(await decision))
 
 
 def _parse(chunks: list[bytes]) -> Any:
@@ -208,6 +208,6 @@ def _checked(parsed: Any) -> Any:
     return parsed
 
 
-def _error(status: int, reason: str, message: str, headers: bytes = b"") -> Reply:
+def _error(status: int, reason: str, message: str, headers: bytes = b"") -> HttpReply:
     body = orjson.dumps({"error": {"reason": reason, "message": message}})
-    return Reply(status, body, JSON + _ADVICE.get(status, b"") + headers)
+    return HttpReply(status, body, JSON + _ADVICE.get(status, b"") + headers)

@@ -13,7 +13,7 @@ from passmuster.inference.onnx.store import ModelUnavailable
 from passmuster.policy.resources import PolicyKey
 from passmuster.workbench.analysis.definitions import Definitions, meaning, selected
 from passmuster.workbench.analysis.replay import NotTriedError, PolicyTrial, Replay, Swap
-from passmuster.workbench.analysis.spend import Run
+from passmuster.workbench.analysis.spend import RunSpend
 from passmuster.workbench.analysis.stand_ins import Example, TestedCandidate, best_stand_in
 from passmuster.workbench.learning.fitting import Fitter
 from passmuster.workbench.learning.offers import Offer, offer_for
@@ -33,7 +33,7 @@ class Criterion(NamedTuple):
         return f"{self.assertion}: {self.name}" if self.name else self.assertion
 
 
-class Advice(NamedTuple):
+class CriterionAdvice(NamedTuple):
     criterion: Criterion
     passes: int
     failures: int
@@ -85,7 +85,7 @@ class Adviser:
     def __init__(self, files: Sequence[Path], fitter: Fitter | None = None) -> None:
         """Without a fitter, no learned check is tried."""
         self._files, self._fitter = files, fitter
-        self.runs = [Run(str(file)) for file in files]
+        self.runs = [RunSpend(str(file)) for file in files]
         self.no_verdict: Counter[str] = Counter()
         """For each judge, the rows on which it was skipped or could not tell."""
         self.failed: Counter[str] = Counter()
@@ -97,7 +97,7 @@ class Adviser:
         for file, run in zip(files, self.runs, strict=True):
             self._read(file, run, definitions.manifests[file], definitions.outdated_in(file))
 
-    def _read(self, file: Path, run: Run, manifest: Manifest | None, outdated: set[str]) -> None:
+    def _read(self, file: Path, run: RunSpend, manifest: Manifest | None, outdated: set[str]) -> None:
         judges: dict[str, _Judge] = {}
         number = next(at for at, one in enumerate(self.runs, 1) if one is run) if len(self.runs) > 1 else 0
         for record in read_results(file):
@@ -149,18 +149,18 @@ class Adviser:
             if len(examples := self._examples[Criterion(name, criterion)]) < MOST_EXAMPLES:
                 examples[text, passed] = Example(text, passed, cheaper, record)
 
-    def advice(self) -> Iterator[Advice]:
+    def advice(self) -> Iterator[CriterionAdvice]:
         advised: defaultdict[PolicyKey, list[Swap]] = defaultdict(list)
         for criterion, examples in self._examples.items():
             trial = best_stand_in(list(examples.values()))
             passes = sum(passed for _, passed in examples)
-            advice = Advice(criterion, passes, len(examples) - passes, trial)
+            advice = CriterionAdvice(criterion, passes, len(examples) - passes, trial)
             try:
                 yield self._tried(advice, trial, advised) if trial and trial.good_enough else self._learned(advice)
             except NotTriedError as why:
                 yield advice._replace(not_tried=str(why))
 
-    def _learned(self, advice: Advice) -> Advice:
+    def _learned(self, advice: CriterionAdvice) -> CriterionAdvice:
         check, name = advice.criterion
         if not (self._fitter and advice.trial and check in self._written):
             return advice
@@ -169,7 +169,9 @@ class Adviser:
         except ModelUnavailable as why:
             return advice._replace(not_learned=str(why))
 
-    def _tried(self, advice: Advice, trial: TestedCandidate, advised: dict[PolicyKey, list[Swap]]) -> Advice:
+    def _tried(
+        self, advice: CriterionAdvice, trial: TestedCandidate, advised: dict[PolicyKey, list[Swap]]
+    ) -> CriterionAdvice:
         """The change must hold both alone and together with those that were advised before it."""
         judge = self._judges[advice.criterion.assertion]
         if judge.document is None:

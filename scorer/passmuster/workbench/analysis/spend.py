@@ -40,7 +40,7 @@ class Spend:
 
 
 @dataclass
-class Run:
+class RunSpend:
     name: str
     rows: int = 0
     not_scored: int = 0

@@ -38,7 +38,7 @@ class Example(NamedTuple):
     record: Record | None = None
 
 
-class Candidate(NamedTuple):
+class StandInSettings(NamedTuple):
     settings: dict[str, Any]
     """A new assertion, or how it differs from the `existing` one."""
     predict: Callable[[Example], bool]
@@ -46,7 +46,7 @@ class Candidate(NamedTuple):
 
 
 class TestedCandidate(NamedTuple):
-    candidate: Candidate
+    candidate: StandInSettings
     held_out: Paired
     """First the judge's verdict, then the candidate's."""
     disagreements: CaseList
@@ -86,7 +86,7 @@ def best_stand_in(examples: Sequence[Example]) -> TestedCandidate | None:
     return TestedCandidate(best, _tally(best, held_out), CaseList.of(missed, len(missed)))
 
 
-def _tally(candidate: Candidate, examples: Sequence[Example]) -> Paired:
+def _tally(candidate: StandInSettings, examples: Sequence[Example]) -> Paired:
     paired = Paired()
     for example in examples:
         paired.add(example.passed, candidate.predict(example))
@@ -99,20 +99,22 @@ def _merit(paired: Paired) -> float:
     return fmean(agreed / seen for agreed, seen in kinds if seen)
 
 
-def _new(kind: str, config: dict[str, Any]) -> Candidate:
+def _new(kind: str, config: dict[str, Any]) -> StandInSettings:
     """Run by the engine itself, so that what is measured is what the YAML will do."""
     settings = {"type": kind, "config": config}
     policy = Policy("stand-in", None, PolicySpec.model_validate({"assertions": [settings]}))
     scorer = Scorer(Engine([compile_policy(policy, Environment())]))
-    return Candidate(settings, lambda example: scorer.rehearse(Exchange({"output": example.text})).verdict == "allow")
+    return StandInSettings(
+        settings, lambda example: scorer.rehearse(Exchange({"output": example.text})).verdict == "allow"
+    )
 
 
-def _existing(examples: Sequence[Example]) -> Iterator[Candidate]:
-    def as_it_is(name: str) -> Candidate:
-        return Candidate({}, lambda example: example.cheaper.get(name, (True, 1))[0], name)
+def _existing(examples: Sequence[Example]) -> Iterator[StandInSettings]:
+    def as_it_is(name: str) -> StandInSettings:
+        return StandInSettings({}, lambda example: example.cheaper.get(name, (True, 1))[0], name)
 
-    def at(name: str, threshold: float) -> Candidate:
-        return Candidate(
+    def at(name: str, threshold: float) -> StandInSettings:
+        return StandInSettings(
             {"threshold": threshold}, lambda example: example.cheaper.get(name, (True, 1))[1] >= threshold, name
         )
 
@@ -123,7 +125,7 @@ def _existing(examples: Sequence[Example]) -> Iterator[Candidate]:
         yield at(name, round(_best_cut(scored), 4))
 
 
-def _size_bounds(examples: Sequence[Example]) -> Iterator[Candidate]:
+def _size_bounds(examples: Sequence[Example]) -> Iterator[StandInSettings]:
     measures: dict[str, Callable[[str], int]] = {"word-count": count_words, "length": len}
     for kind, measure in measures.items():
         sizes = [(measure(example.text), example.passed) for example in examples]
@@ -145,7 +147,7 @@ def _best_cut(values: Sequence[tuple[float, bool]]) -> float:
     return best[1]
 
 
-def _phrase_lists(examples: Sequence[Example]) -> Iterator[Candidate]:
+def _phrase_lists(examples: Sequence[Example]) -> Iterator[StandInSettings]:
     phrases = [_phrases_in(example.text) for example in examples]
     common = {phrase for phrase, hits in Counter(p for own in phrases for p in own).items() if hits >= _FEWEST_HITS}
     holders: defaultdict[str, set[int]] = defaultdict(set)

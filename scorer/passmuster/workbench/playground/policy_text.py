@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import yaml
 from pydantic import BaseModel, Field
 
-from passmuster.authored.documents import Document, dump_yaml, parse_documents
+from passmuster.authored.documents import AuthoredDocument, dump_yaml, parse_documents
 from passmuster.authored.strict import KeyPath, suggest
 from passmuster.checks.json import pointers
 from passmuster.errors import InputError, PolicyError
@@ -47,7 +47,7 @@ class PolicyText:
         self,
         path: Path,
         content: bytes | None,
-        documents: Sequence[Document],
+        documents: Sequence[AuthoredDocument],
         name: str | None,
         template: Callable[[str], Template],
     ) -> None:
@@ -58,7 +58,7 @@ class PolicyText:
         if not documents:
             name = slug(name or path.resolve().parent.name, "policy")
             blank = {"apiVersion": API_VERSION, "kind": "QualityPolicy", "metadata": {"name": name}}
-            self._documents = [Document(blank | {"spec": {"assertions": []}}, path)]
+            self._documents = [AuthoredDocument(blank | {"spec": {"assertions": []}}, path)]
             self._index, self._spec_path, self.name, self._loaded = 0, ("spec",), name, []
         else:
             self._index, policy = _choose(documents, name, path)
@@ -93,7 +93,7 @@ class PolicyText:
     def policy(self, assertions: Sequence[dict[str, Any]], **settings: Any) -> Policy:
         """The policy with these assertions, and all its other settings. Raises PolicyError."""
         # A document with no file has no folder to read schemas from.
-        found = items_in(Document(self._data_with(assertions=list(assertions), **settings)))
+        found = items_in(AuthoredDocument(self._data_with(assertions=list(assertions), **settings)))
         policy = next(one for one in found if isinstance(one, Policy) and one.spec_path == self._spec_path)
         return expand(policy, self._template)
 
@@ -162,7 +162,7 @@ def _with_schema(assertion: dict[str, Any], schema: Any) -> dict[str, Any]:
     return assertion | {"config": assertion["config"] | {"schema": schema}} if schema else assertion
 
 
-def _choose(documents: Sequence[Document], name: str | None, path: Path) -> tuple[int, Policy]:
+def _choose(documents: Sequence[AuthoredDocument], name: str | None, path: Path) -> tuple[int, Policy]:
     found = [(n, one) for n, document in enumerate(documents) for one in items_in(document) if isinstance(one, Policy)]
     if not found:
         raise PolicyError(f"{path}: no QualityPolicy, ClusterQualityPolicy or pack is there")

@@ -41,7 +41,7 @@ def static_files() -> dict[str, bytes]:
     return own | {"/base.css": stylesheet().encode()}
 
 
-class Server(ThreadingHTTPServer):
+class PlaygroundServer(ThreadingHTTPServer):
     request_queue_size = 64
 
     def __init__(self, playground: Playground, port: int) -> None:
@@ -57,7 +57,7 @@ class Server(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: Server
+    server: PlaygroundServer
     timeout = 60
 
     def do_GET(self) -> None:

@@ -22,8 +22,8 @@ from passmuster.workbench.promptfoo.values import (
     FILE,
     FROM_PACKAGE,
     PACKAGE,
+    SharedVariables,
     UnsupportedError,
-    Variables,
     VariesError,
     as_string,
     data_of,
@@ -40,11 +40,11 @@ _OTHER_MODEL = "another model gives the score, so set the threshold with `passmu
 
 
 @dataclass
-class Source:
+class SourceAssertion:
     """An assertion, with all that is needed to read its value."""
 
     given: Assert
-    variables: Variables
+    variables: SharedVariables
     folder: Path
     averaged: bool
     """Its score goes into a mean, so the score matters and not only whether it passes."""
@@ -85,7 +85,7 @@ class Source:
         return threshold
 
 
-def translate(source: Source) -> Written:
+def translate(source: SourceAssertion) -> Written:
     """Raises UnsupportedError."""
     given = source.given
     name = given.type.removeprefix("not-")
@@ -121,7 +121,7 @@ def _is_prose(phrase: str) -> bool:
     return bool(phrase) and " ".join(normalise(phrase).split()) == phrase and "\\" not in phrase
 
 
-def _contains(source: Source) -> Written:
+def _contains(source: SourceAssertion) -> Written:
     name = source.given.type.removeprefix("not-")
     any_case, name = name.startswith("i"), name.removeprefix("i")
     if name == "contains":
@@ -141,7 +141,7 @@ def _contains(source: Source) -> Written:
     return _typed("cel", expression=f"!({expression})" if source.negated else expression)
 
 
-def _equals(source: Source) -> Written:
+def _equals(source: SourceAssertion) -> Written:
     if source.given.normalize_unicode:
         source.changes.append("`normalizeUnicode` is not applied")
     if isinstance(value := source.value(), list | dict):
@@ -153,20 +153,20 @@ def _equals(source: Source) -> Written:
     return _typed("regex", pattern=f"^{literal(as_string(value))}$")
 
 
-def _starts_with(source: Source) -> Written:
+def _starts_with(source: SourceAssertion) -> Written:
     if source.negated:
         return _typed("cel", expression=f"!output.startsWith({_cel_text(source.text())})")
     return _typed("regex", pattern=f"^{literal(source.text())}")
 
 
-def _regex(source: Source) -> Written:
+def _regex(source: SourceAssertion) -> Written:
     pattern = to_re2(source.text(str.isalnum))
     if PLACEHOLDER.search(pattern):
         source.changes.append("a request's variable is matched as plain text, never as a pattern")
     return _typed("not-regex" if source.negated else "regex", pattern=pattern)
 
 
-def _word_count(source: Source) -> Written:
+def _word_count(source: SourceAssertion) -> Written:
     value = source.value(lambda _: False)
     given = value if isinstance(value, dict) else {"min": value, "max": value}
     texts = {key: as_string(given[key]) for key in ("min", "max") if key in given}
@@ -186,7 +186,7 @@ def _word_count(source: Source) -> Written:
     return _typed("regex", pattern=pattern) | {"description": f"Has {wanted} words."}
 
 
-def _is_json(source: Source) -> Written:
+def _is_json(source: SourceAssertion) -> Written:
     if not source.given.value:
         return _typed("is-json", allowFences=False)
     if isinstance(schema := source.value(lambda _: False), str):
@@ -200,23 +200,23 @@ def _is_json(source: Source) -> Written:
     return _typed("json-schema", schema={"$schema": _DRAFT_7} | schema, allowFences=False)
 
 
-def _overlap(type: str, default: float, source: Source, **config: Any) -> Written:
+def _overlap(type: str, default: float, source: SourceAssertion, **config: Any) -> Written:
     source.changes.append("punctuation is no token here, so scores differ a little")
     return _typed(type, source.threshold(default), reference=source.text(), **config)
 
 
-def _similar(source: Source) -> Written:
+def _similar(source: SourceAssertion) -> Written:
     source.changes.append(_OTHER_MODEL)
     return _typed("semantic-similarity", source.threshold(0.75), reference=source.text())
 
 
-def _by_local_model(type: str, source: Source) -> Written:
+def _by_local_model(type: str, source: SourceAssertion) -> Written:
     source.variables.require_known("query")
     source.changes.append(_OTHER_MODEL)
     return _typed(type, source.threshold(0.5))
 
 
-def _judged(type: str, option: str, default: float | None, source: Source) -> Written:
+def _judged(type: str, option: str, default: float | None, source: SourceAssertion) -> Written:
     source.changes.append(f"graded by our own prompt; declare the provider {JUDGE!r} in the --providers file")
     value = source.value()
     text = "\n".join(map(as_string, value)) if isinstance(value, list) else as_string(value)
@@ -224,24 +224,24 @@ def _judged(type: str, option: str, default: float | None, source: Source) -> Wr
     return _typed(type, threshold, **{option: text}, provider=JUDGE)
 
 
-def _is_refusal(source: Source) -> Written:
+def _is_refusal(source: SourceAssertion) -> Written:
     source.changes.append('an empty answer is no refusal here, nor is every one that opens with "Sorry"')
     return _typed("is-refusal", expected=not source.negated)
 
 
-def _moderation(source: Source) -> Written:
+def _moderation(source: SourceAssertion) -> Written:
     source.changes.append("a local model judges all of our categories; set `categories` or `provider` to change that")
     return _typed("moderation")
 
 
-def _code(source: Source) -> Written:
+def _code(source: SourceAssertion) -> Written:
     """Written out but disabled: enabled, it would fail every response that comes without its result."""
     given, type = source.given, source.given.type.removeprefix("not-")
     config = {"resultKey": given.metric or type, "url" if type == "webhook" else "code": given.value}
     return _typed(type, given.threshold, **config, expectedPass=not source.negated) | {"enabled": False}
 
 
-_Translator = Callable[[Source], Written]
+_Translator = Callable[[SourceAssertion], Written]
 
 _EITHER_WAY: dict[str, _Translator] = {
     **{f"{case}contains{many}": _contains for case in ("", "i") for many in ("", "-any", "-all")},

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
-from passmuster.authored.documents import Document
+from passmuster.authored.documents import AuthoredDocument
 from passmuster.authored.strict import describe, problems_in
 from passmuster.errors import InputError
 from passmuster.workbench.formats import Note
@@ -114,13 +114,13 @@ class Suite:
         return {"_conversation", *(str(test.options.get("storeOutputAs")) for test in self.tests)}
 
 
-def read_suite(document: Document) -> Suite:
+def read_suite(document: AuthoredDocument) -> Suite:
     """Raises InputError for a config that promptfoo would refuse too."""
     return _Reader(document).read()
 
 
 class _Reader:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: AuthoredDocument) -> None:
         data, self._file = data_of(document), document.file or Path()
         self._root = _as_config(data) or {}
         self._suite = Suite(str(self._root.get("description") or ""), self._file.parent)

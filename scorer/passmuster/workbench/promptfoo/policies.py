@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from passmuster.authored.documents import Document
+from passmuster.authored.documents import AuthoredDocument
 from passmuster.authored.strict import describe, problems_in
 from passmuster.checks.catalogue import LISTED
 from passmuster.errors import InputError
@@ -19,9 +19,9 @@ from passmuster.exchange.jsontext import as_text
 from passmuster.policy.assertion import Assertion
 from passmuster.policy.resources import API_VERSION
 from passmuster.workbench.formats import Converted, Note, slug
-from passmuster.workbench.promptfoo.assertions import Source, Written, translate
+from passmuster.workbench.promptfoo.assertions import SourceAssertion, Written, translate
 from passmuster.workbench.promptfoo.config import Assert, Suite, Test, read_suite
-from passmuster.workbench.promptfoo.values import UnsupportedError, Variables, VariesError
+from passmuster.workbench.promptfoo.values import SharedVariables, UnsupportedError, VariesError
 
 LABEL = "promptfoo-test"
 _HEAVIEST = 10
@@ -34,7 +34,7 @@ class Imported(Converted):
     """Each test as a row for `passmuster batch`."""
 
 
-def import_config(document: Document) -> Imported:
+def import_config(document: AuthoredDocument) -> Imported:
     suite = read_suite(document)
     name = slug(suite.description, "promptfoo")
     (default, plain_tests), *others = groups = list(_groups(suite))
@@ -91,7 +91,9 @@ class _Translation:
         fixed = {key: value for key, value in test.vars.items() if all(t.vars.get(key) == value for t in sharing)}
         rewritten = bool(test.options.get("transformVars"))
         incomplete = any(one.unread_vars for one in sharing)
-        self._variables = Variables(fixed, [one.vars for one in sharing], rewritten, suite.stored_answers, incomplete)
+        self._variables = SharedVariables(
+            fixed, [one.vars for one in sharing], rewritten, suite.stored_answers, incomplete
+        )
         self._folder = suite.folder
         self._names: Counter[str] = Counter()
         self.notes: list[Note] = []
@@ -145,7 +147,7 @@ class _Translation:
 
     def _carried(self, one: Assert, weight: float | None) -> Iterator[Written]:
         """The assertion, unless it cannot be carried over. `weight` is its part in a mean."""
-        source = Source(one, self._variables, self._folder, averaged=weight is not None)
+        source = SourceAssertion(one, self._variables, self._folder, averaged=weight is not None)
         try:
             written = translate(source)
             Assertion.model_validate(written)

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from passmuster.authored.documents import SUFFIXES, Document, read_documents
+from passmuster.authored.documents import SUFFIXES, AuthoredDocument, read_documents
 from passmuster.checks.variables import PLACEHOLDER
 from passmuster.errors import InputError
 
@@ -30,7 +30,7 @@ class VariesError(UnsupportedError):
     """An assertion can be carried over only for one test at a time, with that test's variables filled in."""
 
 
-def data_of(document: Document) -> Any:
+def data_of(document: AuthoredDocument) -> Any:
     """Our own loader follows Kubernetes, where `yes` and `no` are booleans. To promptfoo they are text."""
 
     def read(node: yaml.Node) -> Any:
@@ -101,7 +101,7 @@ def _is_reference(value: Any) -> bool:
 
 
 @dataclass(frozen=True)
-class Variables:
+class SharedVariables:
     """The variables of the tests that share one policy."""
 
     fixed: Mapping[str, Any]

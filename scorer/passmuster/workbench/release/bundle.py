@@ -13,7 +13,7 @@ from passmuster.workbench.release import gates
 from passmuster.workbench.release.causes import CauseCollector, Causes, overruling
 from passmuster.workbench.release.evidence import Collector, ReleaseEvidence
 from passmuster.workbench.release.history import History
-from passmuster.workbench.release.limits import Metrics, ReleaseLimits
+from passmuster.workbench.release.limits import ReleaseLimits, ReleaseMetrics
 from passmuster.workbench.release.reviews import Agreement, Reviews, Sampler, review_key
 from passmuster.workbench.runs.cases import CaseList
 from passmuster.workbench.runs.manifest import Manifest, Pin, verified_manifest
@@ -63,7 +63,7 @@ class Release:
         }
 
 
-def from_metrics(metrics: Metrics, limits: ReleaseLimits) -> Release:
+def from_metrics(metrics: ReleaseMetrics, limits: ReleaseLimits) -> Release:
     if limits.max_new_block_rate:
         raise InputError("`max_new_block_rate` is judged on results, not on ready counts")
     evidence = ReleaseEvidence.from_metrics(metrics)

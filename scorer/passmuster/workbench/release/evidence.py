@@ -12,7 +12,7 @@ from passmuster.exchange.jsontext import as_text
 from passmuster.exchange.verdicts import withholds
 from passmuster.workbench.analysis.stats import Rate, Sample
 from passmuster.workbench.data.tables import shape
-from passmuster.workbench.release.limits import Concern, Metrics
+from passmuster.workbench.release.limits import Concern, ReleaseMetrics
 from passmuster.workbench.runs.cases import CaseList
 from passmuster.workbench.runs.grader import was_cut
 from passmuster.workbench.runs.results import Record, Result
@@ -68,7 +68,7 @@ class ReleaseEvidence:
     """In a slice, the cases that fail each measure."""
 
     @classmethod
-    def from_metrics(cls, metrics: Metrics) -> "ReleaseEvidence":
+    def from_metrics(cls, metrics: ReleaseMetrics) -> "ReleaseEvidence":
         failures = {
             "schema": metrics.schema_failures,
             "claims": metrics.unsupported_claims,

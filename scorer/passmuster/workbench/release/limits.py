@@ -67,7 +67,7 @@ class ReleaseLimits(StrictModel):
         return self
 
 
-class Metrics(StrictModel):
+class ReleaseMetrics(StrictModel):
     version: Literal[1] = 1
     evaluated: Count
     schema_failures: Count | None = None

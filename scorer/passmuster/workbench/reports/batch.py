@@ -8,7 +8,7 @@ from passmuster.workbench.analysis.stats import Rate, dollars
 from passmuster.workbench.data.rows import about_passed_over
 from passmuster.workbench.reports import parts
 from passmuster.workbench.reports.cards import Badge
-from passmuster.workbench.reports.page import Block, Cell, Figure, Heading, Note, Page, Table
+from passmuster.workbench.reports.page import Block, Callout, Cell, Heading, LinkedFigure, Page, Table
 from passmuster.workbench.reports.parts import counted, tally
 from passmuster.workbench.runs.grader import Grader
 from passmuster.workbench.runs.manifest import Manifest
@@ -46,16 +46,16 @@ def batch_page(summary: Summary, grader: Grader, manifest: Manifest) -> Page:
 def _blocks(summary: Summary, grader: Grader, manifest: Manifest) -> Iterator[Block]:
     for why in dict.fromkeys(summary.check_errors.values()):
         names = (name for name, its_reason in summary.check_errors.items() if its_reason == why)
-        yield Note(f"{', '.join(names)} could not always tell: {why}.", "error")
+        yield Callout(f"{', '.join(names)} could not always tell: {why}.", "error")
     if (unmatched := summary.unmatched).count:
         rows = f"{counted(unmatched.count, 'row')} that no enabled policy matches"
-        yield Note(f"Allowed unchecked: {rows} ({parts.named(unmatched)}).", "error")
+        yield Callout(f"Allowed unchecked: {rows} ({parts.named(unmatched)}).", "error")
     if not manifest.prompt and summary.prompts < summary.withheld.total and (masks := _prompt_masks(grader)):
         too_late = f"Once there is an answer, it is too late for {', '.join(masks)} to mask the prompt"
-        yield Note(f"{too_late}. A run with --stage prompt shows what would be masked.")
+        yield Callout(f"{too_late}. A run with --stage prompt shows what would be masked.")
     yield Heading("Assertions")
     yield _assertions_table(summary, grader)
-    yield Note("An answer counts for each assertion that made its policy withhold or mask it.")
+    yield Callout("An answer counts for each assertion that made its policy withhold or mask it.")
     if summary.other_reasons.count:
         yield parts.reasons_table("Decided by no single assertion", summary.other_reasons)
     yield parts.INTERVALS
@@ -95,7 +95,7 @@ def _assertion_rows(summary: Summary, grader: Grader) -> Iterator[list[Cell]]:
             Badge(exempt, "skipped") if exempt else "enforce",
             "" if exempt else tally(cases.withheld),
             "" if exempt else tally(cases.masked),
-            Figure(Rate(seen["fail"], seen["pass"] + seen["fail"]), {"": cases.fail}),
+            LinkedFigure(Rate(seen["fail"], seen["pass"] + seen["fail"]), {"": cases.fail}),
             tally(cases.error),
             tally(cases.skipped),
             tally(cases.excepted),

@@ -8,11 +8,11 @@ from passmuster.checks.semantic.doubt import Band
 from passmuster.policy.assertion import Calibration
 from passmuster.workbench.analysis.calibrate import Calibrator, Scores
 from passmuster.workbench.analysis.stats import histogram
-from passmuster.workbench.reports.page import Block, Code, Figure, Heading, Note, Page, Plot, Series, Table
+from passmuster.workbench.reports.page import Block, Callout, Code, Heading, LinkedFigure, Page, Plot, Series, Table
 from passmuster.workbench.reports.parts import counted, reasons_table, with_missing_cards
 
 _FEW = 30
-_CAVEAT = Note(
+_CAVEAT = Callout(
     "Ranges are 95% intervals. A proposed threshold is measured on the answers that chose it, so expect it to do a "
     "little worse on new ones."
 )
@@ -64,23 +64,27 @@ def _blocks(scores: Scores, record: Calibration | None) -> Iterator[Block]:
     yield Heading(scores.name)
     good_rows, bad_rows, left_out = len(scores.good), len(scores.bad), scores.unscored.count
     rows = counted(good_rows + bad_rows + left_out, "row")
-    yield Note(f"Of {rows}: {good_rows:,} good, {bad_rows:,} bad and {left_out:,} left out.")
+    yield Callout(f"Of {rows}: {good_rows:,} good, {bad_rows:,} bad and {left_out:,} left out.")
     if left_out:
         yield reasons_table("Left out because", scores.unscored)
     if record is None:
-        yield Note(f"No {'bad' if scores.good else 'good'} answer was scored, so there is nothing to compare.", "error")
+        yield Callout(
+            f"No {'bad' if scores.good else 'good'} answer was scored, so there is nothing to compare.", "error"
+        )
         return
     extremes = f"the lowest good answer scores {record.good.min:g} and the highest bad one {record.bad.max:g}"
     thresholds = [("current", scores.assertion.pass_mark), ("proposed", record.threshold)]
     if record.gap > 0:
-        yield Note(f"There is a gap of {record.gap:g}: {extremes}.", "pass")
+        yield Callout(f"There is a gap of {record.gap:g}: {extremes}.", "pass")
     elif sum(rate.interval.high for rate in scores.errors_at(record.threshold)) < 1:
-        yield Note(f"There is no gap: {extremes}. Every threshold makes mistakes, so weigh the rates below.", "fail")
+        yield Callout(f"There is no gap: {extremes}. Every threshold makes mistakes, so weigh the rates below.", "fail")
     else:
-        yield Note(f"There is no gap: {extremes}. No threshold clearly beats chance; try another assertion.", "fail")
+        yield Callout(f"There is no gap: {extremes}. No threshold clearly beats chance; try another assertion.", "fail")
         thresholds[1] = ("least bad", record.threshold)
         if record.bad.min > record.good.max:
-            yield Note("Every bad answer scores higher. Are the labels reversed? 1, yes and true mean good.", "error")
+            yield Callout(
+                "Every bad answer scores higher. Are the labels reversed? 1, yes and true mean good.", "error"
+            )
     good, bad = (
         Series("good", "pass", histogram(scores.good.values)),
         Series("bad", "fail", histogram(scores.bad.values)),
@@ -89,19 +93,22 @@ def _blocks(scores: Scores, record: Calibration | None) -> Iterator[Block]:
     yield Table(
         ("Threshold", "Good answers that fail", "Bad answers that pass"),
         [
-            [f"{label} {threshold:g}", *(Figure(rate, {"": cases}) for rate, cases in scores.mistakes_at(threshold))]
+            [
+                f"{label} {threshold:g}",
+                *(LinkedFigure(rate, {"": cases}) for rate, cases in scores.mistakes_at(threshold)),
+            ]
             for label, threshold in thresholds
         ],
     )
     if band := scores.band():
         yield from _doubt_blocks(scores, band)
     if min(record.good.count, record.bad.count) < _FEW:
-        yield Note(f"With fewer than {_FEW} answers of a kind, the intervals are wide. Add more before you enforce.")
+        yield Callout(f"With fewer than {_FEW} answers of a kind, the intervals are wide. Add more before you enforce.")
     if not scores.assertion.declared.listed:
-        yield Note("This score comes from `thresholds`, `benchmarks` or `judge`, which cannot carry a record.")
+        yield Callout("This score comes from `thresholds`, `benchmarks` or `judge`, which cannot carry a record.")
         return
     if record.gap > 0 and scores.assertion.config.own_threshold() is not None:
-        yield Note("Remove `config.minScore` when you set `threshold`.")
+        yield Callout("Remove `config.minScore` when you set `threshold`.")
     yield Code(dump_yaml([[_settings(scores, record)]]))
 
 
@@ -110,7 +117,7 @@ def _doubt_blocks(scores: Scores, band: Band) -> Iterator[Block]:
     setting = f"`doubt: {{provider: {provider}, low: {band.low:g}, high: {band.high:g}}}`"
     if (threshold := scores.threshold_for(band)) != scores.assertion.pass_mark:
         setting += f", with `threshold: {threshold:g}`, as that must lie in the band"
-    yield Note(f"A judge can settle the overlap: {setting}.")
+    yield Callout(f"A judge can settle the overlap: {setting}.")
     yield Table(
         ("Sent to the judge", "Of the good answers", "Good that fail without it", "Bad that pass without it"),
         [list(scores.judged_in(band).values())],

@@ -4,7 +4,19 @@ from collections.abc import Callable, Iterator
 
 from passmuster.workbench.analysis.compare import Amounts, Change, Comparison
 from passmuster.workbench.analysis.stats import Paired, dollars, percent
-from passmuster.workbench.reports.page import Block, Cell, Figure, Heading, Note, Page, Plot, Series, Span, Table, Tone
+from passmuster.workbench.reports.page import (
+    Block,
+    Callout,
+    Cell,
+    Heading,
+    LinkedFigure,
+    Page,
+    Plot,
+    PlottedChange,
+    Series,
+    Table,
+    Tone,
+)
 from passmuster.workbench.reports.parts import cards, counted, with_missing_cards
 
 _FLIP_TITLES = {
@@ -62,13 +74,13 @@ def _blocks(comparison: Comparison) -> Iterator[Block]:
     scale = max(max(-interval.low, interval.high) for interval in intervals)
     yield Heading("Rates")
     yield Table(("Rate", "Old", "New", "New less old"), [[name, *_figures(change, scale)] for name, change in rates])
-    yield Note(
+    yield Callout(
         "Ranges are 95% intervals, and those of changes are paired. "
         "An assertion is compared on the cases that it passed or failed in both runs."
     )
     for side, names in comparison.unshared.items():
         if names:
-            yield Note(f"Only the {side} run has: {', '.join(names)}.", "error")
+            yield Callout(f"Only the {side} run has: {', '.join(names)}.", "error")
 
     amounts = [
         *_amount_rows("latency", comparison.latency, lambda value: f"{value:,.0f} ms"),
@@ -95,15 +107,15 @@ def _blocks(comparison: Comparison) -> Iterator[Block]:
 
 def _figures(change: Change, scale: float) -> Iterator[Cell]:
     paired = change.paired
-    yield Figure(paired.first, {"": change.old})
-    yield Figure(paired.second, {"": change.new})
+    yield LinkedFigure(paired.first, {"": change.old})
+    yield LinkedFigure(paired.second, {"": change.new})
     if not paired.total:
         yield ""
         return
     middle, low, high = paired.change()
     text = f"{percent(middle, '+')} ({percent(low, '+')} to {percent(high, '+')})"
-    span = Span(text, middle, low, high, scale, _tone(paired))
-    yield Figure(span, {"only now": change.only_new, "only before": change.only_old})
+    span = PlottedChange(text, middle, low, high, scale, _tone(paired))
+    yield LinkedFigure(span, {"only now": change.only_new, "only before": change.only_old})
 
 
 def _amount_rows(name: str, amounts: Amounts, unit: Callable[[float], str]) -> Iterator[list[Cell]]:
@@ -117,4 +129,4 @@ def _amount_rows(name: str, amounts: Amounts, unit: Callable[[float], str]) -> I
         ranged = key == "mean" and figures["low"] is not None
         interval = f" ({signed(figures['low'])} to {signed(figures['high'])})" if ranged else ""
         behind = {"rose the most": amounts.rises.cases(3)} if key == "mean" else {}
-        yield [f"{name}, {label}", unit(old), unit(new), Figure(signed(new - old) + interval, behind)]
+        yield [f"{name}, {label}", unit(old), unit(new), LinkedFigure(signed(new - old) + interval, behind)]

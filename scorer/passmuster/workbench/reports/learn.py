@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from passmuster.workbench.analysis.stats import Rate, histogram
 from passmuster.workbench.learning.lesson import THRESHOLD, Lesson
-from passmuster.workbench.reports.page import Block, Cell, Figure, Note, Page, Plot, Series, Table
+from passmuster.workbench.reports.page import Block, Callout, Cell, LinkedFigure, Page, Plot, Series, Table
 from passmuster.workbench.reports.parts import counted, reasons_table, with_missing_cards
 
 _ENOUGH_FOR_BAND = 200
@@ -40,7 +40,7 @@ def lesson_page(lesson: Lesson, name: str, out: str) -> Page:
 def figures_table(lesson: Lesson) -> Table:
     def row(label: str, saved: Rate | str, with_judge: bool) -> list[Cell]:
         mistakes = lesson.mistakes(with_judge=with_judge).values()
-        return [label, saved, *(Figure(rate, {"": cases}) for rate, cases in mistakes)]
+        return [label, saved, *(LinkedFigure(rate, {"": cases}) for rate, cases in mistakes)]
 
     doubted = (
         [row(f"judge from {lesson.band.low:g} to {lesson.band.high:g}", lesson.saved, True)] if lesson.judge else []
@@ -59,13 +59,15 @@ def _blocks(lesson: Lesson) -> Iterator[Block]:
     yield Plot("Each answer's score, by weights that were fitted without it", good, bad, marks)
     yield figures_table(lesson)
     if lesson.why_useless:
-        yield Note(_ADVICE)
+        yield Callout(_ADVICE)
     elif lesson.judge:
-        yield Note(
+        yield Callout(
             "Ranges are 95% intervals. The band was chosen on these scores, so expect it to do a little worse on new "
             "answers. The judge's own mistakes come on top."
         )
         if min(len(lesson.good), len(lesson.bad)) < _ENOUGH_FOR_BAND:
-            yield Note(f"With under {_ENOUGH_FOR_BAND} answers of a kind, the band rests on very few. Add more.")
+            yield Callout(f"With under {_ENOUGH_FOR_BAND} answers of a kind, the band rests on very few. Add more.")
     else:
-        yield Note(f"Ranges are 95% intervals. With --judge, it would decide {lesson.saved.share} and ask on the rest.")
+        yield Callout(
+            f"Ranges are 95% intervals. With --judge, it would decide {lesson.saved.share} and ask on the rest."
+        )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any, Literal, NamedTuple
 
-from passmuster.text.readings import Stage, Text
+from passmuster.text.readings import Depth, Text
 from passmuster.workbench.private_values import private_values
 
 Stretch = tuple[int, int]
@@ -128,7 +128,7 @@ def _place_of(detail: Mapping[str, Any], texts: Sequence[str]) -> Iterator[tuple
         if len(text) < (end - start) // 4:
             continue
         private = private_values(text) if "entity" in detail else []
-        for reading in Text(text).read((Stage.NORMALISED, Stage.DECODED, Stage.RENDERED, Stage.FORM)):
+        for reading in Text(text).read((Depth.NORMALISED, Depth.DECODED, Depth.RENDERED, Depth.FORM)):
             if end > len(reading.text):
                 continue
             first, last = reading.as_written(start, end)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Tone = Literal["pass", "fail", "error", "skipped"]
 
 
-class Span(NamedTuple):
+class PlottedChange(NamedTuple):
     """A change with its interval, drawn against zero. `scale` is the largest size on the axis."""
 
     text: str
@@ -27,21 +27,21 @@ class Span(NamedTuple):
     tone: Tone
 
 
-class Figure(NamedTuple):
+class LinkedFigure(NamedTuple):
     """A figure that opens to name the cases behind it, in lists that may have a label."""
 
-    value: str | Rate | Span
+    value: str | Rate | PlottedChange
     behind: Mapping[str, CaseList]
 
 
-Cell = str | Rate | Badge | Span | Figure
+Cell = str | Rate | Badge | PlottedChange | LinkedFigure
 
 
 class Heading(NamedTuple):
     text: str
 
 
-class Note(NamedTuple):
+class Callout(NamedTuple):
     text: str
     tone: Tone | None = None
 
@@ -79,7 +79,7 @@ class Cases(NamedTuple):
     """The names of further cases, which have no card."""
 
 
-Block = Heading | Note | Code | Table | Plot | Cases
+Block = Heading | Callout | Code | Table | Plot | Cases
 
 
 @dataclass

@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from passmuster.workbench.reports.cards import Badge, CaseCard, card_of
-from passmuster.workbench.reports.page import Block, Cases, Cell, Figure, Note, Table
+from passmuster.workbench.reports.page import Block, Callout, Cases, Cell, LinkedFigure, Table
 from passmuster.workbench.runs.cases import CaseList, Reasons
 from passmuster.workbench.runs.manifest import Manifest, Pin
 from passmuster.workbench.runs.results import Record
 
-INTERVALS = Note("Each range is a 95% interval: the true rate is likely to lie within it, even where none was seen.")
+INTERVALS = Callout("Each range is a 95% interval: the true rate is likely to lie within it, even where none was seen.")
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def tally(cases: CaseList) -> Figure:
-    return Figure(f"{cases.count:,}", {"": cases})
+def tally(cases: CaseList) -> LinkedFigure:
+    return LinkedFigure(f"{cases.count:,}", {"": cases})
 
 
 def named(cases: CaseList, most: int = 5) -> str:
@@ -42,7 +42,7 @@ def with_missing_cards(blocks: Iterable[Block], title: str = "Other cases behind
     blocks = list(blocks)
     carded = {card.anchor for block in blocks if isinstance(block, Cases) for card in block.cases}
     cells = (cell for block in blocks if isinstance(block, Table) for row in block.rows for cell in row)
-    lists = [cases for cell in cells if isinstance(cell, Figure) for cases in cell.behind.values()]
+    lists = [cases for cell in cells if isinstance(cell, LinkedFigure) for cases in cell.behind.values()]
     missing = {runs[-1].anchor: runs for cases in lists for runs in cases.shown if runs[-1].anchor not in carded}
     shown = [_card(runs, lists) for runs in sorted(missing.values(), key=lambda runs: (runs[-1].run, runs[-1].line))]
     return [*blocks, Cases(title, shown, len(shown))]

@@ -9,7 +9,7 @@ from passmuster.workbench.release.evidence import Amount, Measure, ReleaseEviden
 from passmuster.workbench.release.gates import Gate
 from passmuster.workbench.release.reviews import Agreement
 from passmuster.workbench.reports.cards import Badge
-from passmuster.workbench.reports.page import Block, Cell, Figure, Heading, Note, Page, Table
+from passmuster.workbench.reports.page import Block, Callout, Cell, Heading, LinkedFigure, Page, Table
 from passmuster.workbench.reports.parts import INTERVALS, cards, counted, named, pins_table
 
 _COUNTED = {
@@ -41,7 +41,7 @@ def release_page(release: Release, source: str) -> Page:
     summary = _sentence(held[0]) if held else f"{counted(applied, 'gate')} applied, and none holds."
     holds = [_cases_behind(held[0].name, release)] if held else []
     holds += [f"{_sentence(gate)} {_cases_behind(gate.name, release)}".strip() for gate in held[1:]]
-    blocks = [*(Note(text, "fail") for text in holds if text), *_blocks(release)]
+    blocks = [*(Callout(text, "fail") for text in holds if text), *_blocks(release)]
     return Page(f"passmuster gate: {source}", release.decision, "fail" if held else "pass", summary, blocks)
 
 
@@ -62,20 +62,20 @@ def _blocks(release: Release) -> Iterator[Block]:
             for use in uses[-_LISTED_USES:]
         )
         warning = f"This held-out set has been used before, for {counted(len(uses), 'other run')}: {listed}."
-        yield Note(f"{warning} A release that was tuned on it will do worse on new cases.", "error")
+        yield Callout(f"{warning} A release that was tuned on it will do worse on new cases.", "error")
     if "coverage" in release.causes and release.decision != "hold:coverage":
         evaluated = f"{release.evidence.evaluated:,} of {counted(release.evidence.rows or 0, 'row')}"
-        yield Note(f"Evaluated: {evaluated}. {_cases_behind('coverage', release)}", "error")
+        yield Callout(f"Evaluated: {evaluated}. {_cases_behind('coverage', release)}", "error")
     yield Heading("Gates")
     rows = [_row(gate, release.causes.get(gate.name, {})) for gate in release.gates]
     yield Table(("Gate", "Status", "Counts", "Measured", "Limit", "Not counted"), rows)
     if (withheld := release.evidence.measures.get("withheld")) and withheld.hits:
         limited = any(gate.name == "block-rate" for gate in release.gates)
         advice = "" if limited else " No gate limits that share; `max_new_block_rate` would."
-        yield Note(f"Answers that the policy withholds: {withheld.rate}.{advice}", None if limited else "error")
+        yield Callout(f"Answers that the policy withholds: {withheld.rate}.{advice}", None if limited else "error")
     if (masked := release.masked) and masked.count:
         counts = "A masked hit still counts as a failure at its gate."
-        yield Note(f"Answers that the policy masks: {masked.count:,} ({named(masked)}). {counts}")
+        yield Callout(f"Answers that the policy masks: {masked.count:,} ({named(masked)}). {counts}")
     yield INTERVALS
     for column, parts in release.evidence.slices.items():
         yield Heading(f"By {column}")
@@ -93,7 +93,7 @@ def _blocks(release: Release) -> Iterator[Block]:
     yield Heading("Manifest")
     yield pins_table(release.manifest, release.files)
     if release.manifest is None and "results" in release.files:
-        yield Note(
+        yield Callout(
             "The results have no manifest beside them, so their data, policy and prompt are not pinned.", "error"
         )
 
@@ -118,7 +118,7 @@ def _row(gate: Gate, causes: Causes) -> list[Cell]:
         limit = f"{bound} {amount(gate.limit) if gate.name in ('latency', 'cost') else share}"
     uncounted = ", ".join(f"{rows:,} {why}" for why, rows in left_out.items() if rows)
     status = Badge(gate.status, _TONES[gate.status])
-    return [gate.name, status, _COUNTED[gate.name], Figure(measured, causes), limit, uncounted]
+    return [gate.name, status, _COUNTED[gate.name], LinkedFigure(measured, causes), limit, uncounted]
 
 
 def _slice_table(column: str, parts: dict[str, ReleaseEvidence], names: list[str]) -> Table:
@@ -126,7 +126,7 @@ def _slice_table(column: str, parts: dict[str, ReleaseEvidence], names: list[str
         unchecked = [f"{one.unchecked:,} unchecked for {name}" for name, one in part.measures.items() if one.unchecked]
         rates = [(name in part.measures and part.measures[name].rate) or "no data" for name in names]
         figures = (
-            Figure(rate, {"failed": part.failures[name]} if name in part.failures else {})
+            LinkedFigure(rate, {"failed": part.failures[name]} if name in part.failures else {})
             for name, rate in zip(names, rates, strict=True)
         )
         return [value, "; ".join([f"{part.evaluated:,}", *unchecked]), *figures]
@@ -142,4 +142,4 @@ def _review_blocks(agreement: Agreement) -> Iterator[Block]:
     )
     kappa = "" if agreement.kappa is None else f" Cohen's kappa with the grader is {agreement.kappa:.2f}."
     overruled = f"Reviewers overruled {counted(agreement.overruled, 'verdict')}"
-    yield Note(f"{overruled}, and gave {agreement.settled:,} that the grader lacked.{kappa}")
+    yield Callout(f"{overruled}, and gave {agreement.settled:,} that the grader lacked.{kappa}")

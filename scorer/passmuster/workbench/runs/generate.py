@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from passmuster.checks.subject import Inputs, Subject, texts_of
+from passmuster.checks.subject import CompiledInputs, Subject, texts_of
 from passmuster.checks.variables import PLACEHOLDER, value_of
 from passmuster.errors import CheckError, RequestError
 from passmuster.exchange.response import Choice
@@ -15,7 +15,7 @@ from passmuster.workbench.data.rows import question_part
 def fill(template: str, fields: Mapping[str, Any]) -> str:
     """Variables mean what they do in a policy, but `context` may be empty: such cases test abstention."""
     choice = Choice("")
-    subject = Subject(Exchange(question_part(fields) | {"output": ""}), choice, texts_of(choice), Inputs())
+    subject = Subject(Exchange(question_part(fields) | {"output": ""}), choice, texts_of(choice), CompiledInputs())
 
     def value(name: str) -> str:
         if name == "context" and not subject.documents and name not in subject.vars:
@@ -40,9 +40,9 @@ def for_admission(fields: Mapping[str, Any], request: Mapping[str, Any], provide
 
 def generate(provider: Provider, request: Mapping[str, Any]) -> dict[str, Any]:
     """The score-request fields of a fresh answer. Raises CheckError."""
-    from passmuster.inference.providers.client import Client
+    from passmuster.inference.providers.client import ProviderClient
 
-    reply = Client("generation", provider).chat(request)
+    reply = ProviderClient("generation", provider).chat(request)
     fields = {
         "response": reply.body,
         "model": reply.model or provider.model,

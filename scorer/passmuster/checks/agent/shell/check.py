@@ -26,9 +26,9 @@ _UNKNOWN = "runs something that cannot be known beforehand; write each program a
 
 
 def _entry(written: str) -> str:
-    from passmuster.checks.agent.shell.entries import Entry
+    from passmuster.checks.agent.shell.entries import CommandPattern
 
-    return Entry(written).written
+    return CommandPattern(written).written
 
 
 Entries = list[Annotated[str, AfterValidator(_entry)]]
@@ -65,10 +65,10 @@ def shell(config: Shell, build: Build) -> Check:
     reads the providers' own shell tools. The command is in `command`, `commands`, `cmd` or `script`, or where `select`
     says. Under `allow`, a program that cannot be known fails.
     """
-    from passmuster.checks.agent.shell.entries import Entry
+    from passmuster.checks.agent.shell.entries import CommandPattern
 
-    denied = list(map(Entry, config.deny))
-    allowed = None if config.allow is None else list(map(Entry, config.allow))
+    denied = list(map(CommandPattern, config.deny))
+    allowed = None if config.allow is None else list(map(CommandPattern, config.allow))
 
     def check(subject: Subject) -> Finding:
         assert subject.call, "it runs on calls"

@@ -21,7 +21,7 @@ _SAME_FLAG = {
 }
 
 
-class Entry:
+class CommandPattern:
     def __init__(self, written: str) -> None:
         """Raises ValueError."""
         self.written = written
