@@ -12,7 +12,7 @@ from scripts.reference import NOTICE
 def generated() -> dict[str, str]:
     top = click.Context(main, info_name="passmuster", **main.context_settings)
     _, _, intro = inspect.cleandoc(main.help or "").partition("\n\n")
-    return {"docs/commands.md": "\n".join([NOTICE, "# Commands", "", intro, *_sections(main, top)]) + "\n"}
+    return {"docs/reference/commands.md": "\n".join([NOTICE, "# Commands", "", intro, *_sections(main, top)]) + "\n"}
 
 
 def _sections(group: click.Group, parent: click.Context) -> Iterator[str]:

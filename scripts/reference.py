@@ -25,21 +25,21 @@ Options go under `config`, in camelCase or snake_case. A score at or above the t
 score 0 or 1. What a type reads:
 
 - **the answer**: the answer text. It is skipped on a turn that calls tools.
-- **everything**: all the text that the client would get, [normalised](checks.md#how-text-is-compared), within
+- **everything**: all the text that the client would get, [normalised](../checks.md#how-text-is-compared), within
   the assertion's `scope`.
 - **every turn**: it runs whether or not the turn calls tools.
-- **each tool call**: it is a [rule about calls](agents.md).
+- **each tool call**: it is a [rule about calls](../agents.md).
 
 A *required* assertion must pass whatever the policy's `passPolicy` says. The fields beside `type` are in
 [Policy fields](policy-fields.md#specassertions). What each type finds and misses is in
-[Deterministic checks](checks.md) for layer 1, [Detectors](detectors.md) for layer 2 and
-[Judges](judge.md) for layer 3."""
+[Deterministic checks](../checks.md) for layer 1, [Detectors](../detectors.md) for layer 2 and
+[Judges](../judge.md) for layer 3."""
 
 
 def generated() -> dict[str, str]:
     return {
-        "docs/assertions.md": "\n".join(_assertions_page()) + "\n",
-        "docs/policy-fields.md": "\n".join(_fields_page()) + "\n",
+        "docs/reference/assertions.md": "\n".join(_assertions_page()) + "\n",
+        "docs/reference/policy-fields.md": "\n".join(_fields_page()) + "\n",
         "schemas/qualitypolicy.schema.json": json.dumps(_editor_schema(), indent=1, ensure_ascii=False) + "\n",
     }
 
@@ -69,7 +69,7 @@ def _type_section(declared: AssertionType) -> Iterator[str]:
 def _fields_page() -> Iterator[str]:
     yield from (NOTICE, "# Policy fields", "")
     yield "Every field of a policy's `spec`, an exception's and a template's. Keys may be camelCase or snake_case."
-    yield "[Writing a policy](policies.md) shows them in use; [Assertion types](assertions.md) has each `config`."
+    yield "[Writing a policy](../policies.md) shows them in use; [Assertion types](assertions.md) has each `config`."
     for title, model in (("spec", PolicySpec), ("exception", WaiverSpec), ("template", TemplateSpec)):
         schema = model.model_json_schema()
         yield from _sections(title, schema, schema.get("$defs", {}), set())

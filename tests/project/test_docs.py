@@ -41,11 +41,11 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text("utf-8")
-    assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []
+    assert [page for page in ROOT.glob("docs/**/*.md") if str(page.relative_to(ROOT)) not in readme] == []
 
 
 def test_pages_that_other_files_name_exist():
-    named = run("git", "-C", ROOT, "grep", "-hoE", r"docs/[a-z-]+\.md", "--", ":!tests", ":!*.md").split()
+    named = run("git", "-C", ROOT, "grep", "-hoE", r"docs/[a-z/-]+\.md", "--", ":!tests", ":!*.md").split()
     assert [page for page in named if not (ROOT / page).exists()] == []
 
 

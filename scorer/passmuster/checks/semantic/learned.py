@@ -49,7 +49,7 @@ class Learned(LocalOptions):
 def learned(config: Learned, build: Build) -> Check:
     """The answer is like those that were labelled good. `passmuster learn` writes this assertion.
 
-    It reads the answer alone, without the question or the context. See [Learning a check](learn.md).
+    It reads the answer alone, without the question or the context. See [Learning a check](../learn.md).
     """
     from passmuster.inference.languages import MULTILINGUAL, require_readable, unreadable
     from passmuster.inference.learned import features_of, score_of, unpacked
