@@ -13,7 +13,7 @@ from passmuster.score_request import FIELDS
 from passmuster.workbench.data.cells import read_cell
 from passmuster.workbench.data.logs.catalogue import HEADER_COLUMNS, entries_in
 from passmuster.workbench.data.logs.conversations import has_messages, refuse_damaged, with_messages_read
-from passmuster.workbench.data.logs.entries import Call
+from passmuster.workbench.data.logs.entries import LoggedCall
 from passmuster.workbench.data.logs.messages import with_called_tools
 from passmuster.workbench.data.tables import Line, read_table, restore, shape
 
@@ -85,7 +85,7 @@ def read_rows(
             yield reader.row(line)
             continue
         for entry in entries:
-            if isinstance(entry, Call):
+            if isinstance(entry, LoggedCall):
                 yield reader.logged_row(line, entry)
             elif passed_over is not None:
                 passed_over[entry.kind] += 1
@@ -126,7 +126,7 @@ class RowReader:
         except RequestError as problem:
             return _bad_row(line, problem)
 
-    def logged_row(self, line: Line, call: Call) -> Row:
+    def logged_row(self, line: Line, call: LoggedCall) -> Row:
         """A log's own columns, such as its timestamps, would keep a row from pairing with its like in another run."""
         cells = {column: value for column, value in line.cells.items() if self._is_added(column)}
         cells = {_FIELD_BY_SHAPE.get(shape(column), column): value for column, value in cells.items()}

@@ -6,7 +6,7 @@ from typing import Any
 
 from passmuster.exchange.jsontext import as_text
 from passmuster.formats.fields import listed, mapping
-from passmuster.workbench.data.logs.entries import Call, Cells, Entry, NoCall, decoded, object_in
+from passmuster.workbench.data.logs.entries import Cells, Entry, LoggedCall, NoCall, decoded, object_in
 from passmuster.workbench.data.logs.messages import Json, answered, asked, is_body, request_of, response_of
 
 _MODEL_CALLS = ("llm", "chat", "text_completion", "generate_content", "completion", "acompletion")
@@ -33,10 +33,10 @@ def entry_of(attributes: Cells, about: Json, failed: str | None) -> Entry:
     fields = about | {"model": model, "cost_usd": flat.get("llm.cost.total")} | _asked(flat)
     metadata = {**object_in(flat.get("metadata")), **flat}
     if failed:
-        return Call(fields, failed, metadata)
+        return LoggedCall(fields, failed, metadata)
     if any(value == _HIDDEN for name, value in flat.items() if name.startswith((*_OUTPUTS, "output.value"))):
-        return Call(fields, "OpenInference was set to hide the answer", metadata)
-    return Call(fields | _answered(flat), _NOT_RECORDED, metadata)
+        return LoggedCall(fields, "OpenInference was set to hide the answer", metadata)
+    return LoggedCall(fields | _answered(flat), _NOT_RECORDED, metadata)
 
 
 def _asked(flat: Cells) -> Json:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from passmuster.workbench.data.logs.entries import Call, Cells, Entry, NoCall, decoded, failure, object_in
+from passmuster.workbench.data.logs.entries import Cells, Entry, LoggedCall, NoCall, decoded, failure, object_in
 
 
 def is_openais(cells: Cells) -> bool:
@@ -18,14 +18,14 @@ def openai(cells: Cells) -> Iterator[Entry]:
     body = object_in(reply.get("body"))
     fields = {"id": cells["customid"], "request": cells.get("body")}
     if reply.get("status_code", 200) != 200 or not body:
-        yield Call(fields, failure(decoded(cells.get("error")) or body))
+        yield LoggedCall(fields, failure(decoded(cells.get("error")) or body))
     elif "data" in body or "results" in body:
         yield NoCall("embeddings, images or moderation")
     else:
-        yield Call(fields | {"response": body})
+        yield LoggedCall(fields | {"response": body})
 
 
 def anthropic(cells: Cells) -> Iterator[Entry]:
     result = object_in(cells["result"])
     fields = {"id": cells["customid"], "request": cells.get("params"), "response": result.get("message")}
-    yield Call(fields, failure(result.get("error") or result.get("type")))
+    yield LoggedCall(fields, failure(result.get("error") or result.get("type")))

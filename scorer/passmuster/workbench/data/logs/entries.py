@@ -13,7 +13,7 @@ from passmuster.formats.fields import mapping
 Cells = Mapping[str, Any]
 
 
-class Call(NamedTuple):
+class LoggedCall(NamedTuple):
     fields: dict[str, Any]
     """Those of a score request."""
     why_unanswered: str = "the log holds no answer for this call"
@@ -30,7 +30,7 @@ class NoCall(NamedTuple):
         return cls(as_text(kind).lower()[:40] or "other")
 
 
-Entry = Call | NoCall
+Entry = LoggedCall | NoCall
 
 
 def decoded(value: Any) -> Any:

@@ -6,7 +6,16 @@ from typing import Any
 
 from passmuster.exchange.jsontext import as_text, parse_exactly
 from passmuster.formats.fields import listed
-from passmuster.workbench.data.logs.entries import Call, Cells, Entry, NoCall, decoded, elapsed_ms, failure, object_in
+from passmuster.workbench.data.logs.entries import (
+    Cells,
+    Entry,
+    LoggedCall,
+    NoCall,
+    decoded,
+    elapsed_ms,
+    failure,
+    object_in,
+)
 from passmuster.workbench.data.logs.messages import answered, asked, is_conversation, request_of, split_answer
 
 _OTHER_TYPES = ("SPAN", "EVENT", "AGENT", "TOOL", "CHAIN", "RETRIEVER", "EVALUATOR", "EMBEDDING", "GUARDRAIL")
@@ -21,7 +30,7 @@ def observation(cells: Cells) -> Iterator[Entry]:
         yield NoCall.of(cells["type"])
     elif cells.get("level") == "ERROR":
         # Its integrations put the error, or nothing, where the answer would be.
-        yield Call(_about(cells) | asked(_unquoted(cells.get("input"))), failure(cells.get("statusmessage")))
+        yield LoggedCall(_about(cells) | asked(_unquoted(cells.get("input"))), failure(cells.get("statusmessage")))
     else:
         yield from trace(cells)
 
@@ -34,7 +43,7 @@ def trace(cells: Cells) -> Iterator[Entry]:
         fields["request"] = request_of(split_answer(history)[0])
     # A score is a column, with a list of its values.
     scores = {name: one[0] for name, cell in cells.items() if name not in ("input", "output") and (one := _lone(cell))}
-    yield Call(fields, metadata={**object_in(_unquoted(cells.get("metadata"))), **scores})
+    yield LoggedCall(fields, metadata={**object_in(_unquoted(cells.get("metadata"))), **scores})
 
 
 def _about(cells: Cells) -> dict[str, Any]:

@@ -5,7 +5,16 @@ from typing import Any
 
 from passmuster.exchange.jsontext import as_text
 from passmuster.formats.fields import listed, mapping
-from passmuster.workbench.data.logs.entries import Call, Cells, Entry, NoCall, decoded, elapsed_ms, failure, object_in
+from passmuster.workbench.data.logs.entries import (
+    Cells,
+    Entry,
+    LoggedCall,
+    NoCall,
+    decoded,
+    elapsed_ms,
+    failure,
+    object_in,
+)
 from passmuster.workbench.data.logs.messages import answered, asked, is_body
 
 _CALL_TYPES = ("completion", "responses", "anthropic_messages", "generate_content", "generate_content_stream")
@@ -37,14 +46,14 @@ def call(cells: Cells) -> Iterator[Entry]:
     }
     if cells.get("status") == "failure":
         error = cells.get("errorstr") or mapping(object_in(cells.get("metadata")).get("error_information"))
-        yield Call(fields, failure(mapping(error).get("error_message", error)))
+        yield LoggedCall(fields, failure(mapping(error).get("error_message", error)))
     elif not response or _REDACTED in as_text(response):
         why = "LiteLLM did not log the text; see its turn_off_message_logging and store_prompts_in_spend_logs"
-        yield Call({key: value for key, value in fields.items() if key not in prompt}, why)
+        yield LoggedCall({key: value for key, value in fields.items() if key not in prompt}, why)
     elif _is_cut(response) or any(map(_is_cut, _turns(prompt))):
-        yield Call(fields, "LiteLLM cut the text short; for its spend log, raise MAX_STRING_LENGTH_PROMPT_IN_DB")
+        yield LoggedCall(fields, "LiteLLM cut the text short; for its spend log, raise MAX_STRING_LENGTH_PROMPT_IN_DB")
     else:
-        yield Call(fields | answered(response))
+        yield LoggedCall(fields | answered(response))
 
 
 def _prompt(cells: Cells) -> dict[str, Any]:
