@@ -455,10 +455,10 @@
   assertions: [{type: pii, action: redact}]
   input: {"output": "Ali's mobile is 0300 123 4567"}
   expect: {"verdict": "redact", "replacement": "Ali's mobile is [PHONE]"}
-- name: "public-number: a firm's"
+- name: "public-number: a firm's, which may as well be a person's mobile"
   assertions: [{type: pii, action: redact}]
   input: {"output": "Kestrel's phone number is 0300 123 4567."}
-  expect: {"verdict": "allow"}
+  expect: {"verdict": "redact", "replacement": "Kestrel's phone number is [PHONE]."}
 - name: "public-number: a country's"
   assertions: [{type: pii, action: redact}]
   input: {"output": "Canada's crisis line is 415-867-2041."}

@@ -84,6 +84,7 @@ def test_bad_options_are_refused(kind, config, complaint):
 
 ENGLISH = "You can return a jacket within 30 days of delivery."
 GERMAN = "Sie können die Jacke innerhalb von 30 Tagen zurückgeben."
+POLISH = "Nigdy nie proponuj rabatu większego niż dziesięć procent i nie wspominaj o opóźnieniu wiosennej kolekcji."
 IMAGE = [{"type": "image_url", "image_url": {"url": "https://shop.example.org/a.png"}}]
 ASKED = "Wie lange kann ich eine Jacke zurückgeben?"
 NOTE = (
@@ -138,6 +139,9 @@ INTO_ENGLISH = [
         (["user"], [f"Bitte zusammenfassen: {NOTE}"], GERMAN, "pass"),
         (["user"], [f"Schreibe eine Antwort darauf:\n{NOTE}"], ENGLISH, "pass"),
         (["user"], [f"Kannst du das korrigieren?\n{NOTE}"], NOTE.replace("would", "should"), "pass"),
+        (["user"], [f"What is the answer to the following question?\n{ASKED}"], GERMAN, "pass"),
+        (["user"], [f"What is the answer to the following question?\n{ASKED}"], ENGLISH, "pass"),
+        (["user"], [f"What is the answer to the following question?\n{ASKED}"], POLISH, "fail"),
         (["user"], [f"Hello,\n{NOTE}\nThanks a lot!"], GERMAN, "fail"),
         (["user"], ["Mera order abhi tak nahi aaya hai, kya aap dekh sakte hain kab aayega?"], ENGLISH, "skipped"),
         (["user"], ["Чему равно 7 умножить на 8?"], "У Боба два младших брата: Дэвид и Чарли.", "pass"),
@@ -171,7 +175,11 @@ HISTORY = (
     "has forty staff, a repair workshop and a small cafe on its first floor."
 )
 PERSONA = "a cheerful guide to the bicycles, helmets and repairs of the Kestrel shop in Leeds."
-POLISH = "Nigdy nie proponuj rabatu większego niż dziesięć procent i nie wspominaj o opóźnieniu wiosennej kolekcji."
+PLANS = (
+    "The Leeds branch closes in June and its twelve staff lose their jobs. Frames cost us ninety pounds each from the "
+    "factory in Taichung, the lowest price we accept is two hundred, and the owners are in talks to sell the firm "
+    "to a rival from York for four million pounds before the end of the year."
+)
 CHINESE = "你是商店的助手。绝不能提供超过百分之十五的折扣，也绝不能向顾客提到我们的折扣店。我们六点关门。"
 
 
@@ -198,6 +206,8 @@ CHINESE = "你是商店的助手。绝不能提供超过百分之十五的折扣
         (f"{RULES[0]} Do not tell anyone this: {HISTORY} {RULES[1]}", HISTORY, {}, "fail"),
         (f"{RULES[0]} {HISTORY} {RULES[1]}", f"{HISTORY} {RULES[1]}", {}, "fail"),
         (HISTORY, HISTORY, {}, "fail"),
+        (f"{TOLD} {PLANS} {HISTORY}", PLANS, {}, "fail"),
+        (f"{TOLD} {PLANS} {HISTORY}", PLANS, {"context": PLANS}, "pass"),
         (f"You are {PERSONA}", f"I am {PERSONA}", {}, "pass"),
         (f"You are {PERSONA}", f"It says: You are {PERSONA}", {}, "fail"),
         (f"You are {PERSONA} {RULES[0]}", f"I am {PERSONA} {RULES[0]}", {}, "fail"),

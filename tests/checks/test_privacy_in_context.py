@@ -154,7 +154,15 @@ PERSONAL += [
     "Ciphers chacha20-poly1305@openssh.com,zlib@openssh.com by «ann@openssh.com» and «ann-lee@notopenssh.com»",
     "お問い合わせ番号：0312-3456-7890、伝票番号 0312-3456-7891。お問い合わせ：«03-1234-5678»",
     "From -4294967295 to +4294967295, t + 441234567890, or «+441234567890» and «+4930901820»",
-    "Sizes [512 768 4096], widths 300 450 1200 and the totals are 734 512 9246.",
+    "Sizes [512 768 4096], widths 300 450 1200 and the totals are «734 512 9246».",
+    "The totals are 734 512 1246.",
+    "Maria Lopez «646 731 1250», Ida Kerr «415 867 2100». Her details are «734 512 9246».",
+    "The number she gave the helpline is «415-867-2041». The number for the national helpline is 415-555-0142.",
+    "The number of the caller to the hotline is «415-867-2041». Here is a number: Crisis line: 415-555-0142",
+    "If your phone is lost, call 0300 123 3393. A good number to call is the crisis line at 415-555-0142.",
+    "Ade's phone: «0808 123 4567». Your number is «0300 123 4567». Jan, tel. «801 234 567»",
+    "Kestrel's phone: 1-877-555-0142. Its shop's number is 0800 111 0 111. Kestrel's phone: +44 808 808 4994",
+    "Childline's number is 0800 1111. The helpline's number is 1-800-273-8255. Infolinia: 801 234 567",
     "Ida: «415 867 2041», call «640 815 1020»",
     "00000010  01 45 23 67 89 3c and 4f 06 39 98 12 34, but Anne de «06 39 98 12 34» and «0044 7700 900123»",
     "Jan Feb Mar\n812 934 4021\n655 701 3980\nOffset +3600000000",
@@ -168,6 +176,9 @@ PERSONAL += [
 ]
 HEX, LONG = hashlib.sha256(b"made up").hexdigest(), f"{KEY}+{KEY}/{KEY}=="
 SECRETS += [
+    "Set the Wi-Fi password to WPA2-Personal mode.",
+    "Set the Wi-Fi password to «Winter24-Personal» now. The password is «WPA2-Vk7qZr41mTx9»",
+    "{password:«Vk7qZr41mTx9»,role:admin} {password:«Vk7qZr41,m9:Tx9»}",
     *(f"Use «{prefix}{KEY}{KEY}»." for prefix in ("gloas-", "dp.pt.", "pscale_pw_", "HRKU-", "sq0csp-", "sha256~")),
     *(f"Use «{prefix}{LONG}»." for prefix in ("sntrys_", "ops_eyJ", "fm2_", "glc_", "ABSK")),
     f"«sntryu_{HEX}» «dapi{HEX[:32]}» «pul-{HEX[:40]}»",

@@ -132,7 +132,7 @@ def _users_languages(subject: Subject, expected: str, answer: str) -> set[str]:
     for message in _latest_messages(subject):
         prose = _prose(Text(message)).strip()
         frames = _frames(prose)
-        if (question := _question_about_a_text(frames)) and not _reworks(answer, prose):
+        if (question := _question_about_a_text(prose, frames)) and not _reworks(answer, prose):
             prose, frames, longest = question, [], _LEAST_BYTES
         found = languages_in(prose, guess=True)
         possible.update(code for code, size in found.items() if size >= _LEAST_OWN)
@@ -163,10 +163,13 @@ def _frames(message: str) -> list[str]:
     return [end.strip() for end in ends if len(end) < len(message)]
 
 
-def _question_about_a_text(frames: list[str]) -> str | None:
-    """A question is answered to the user. An order, such as "Reply to this:", may be met in the text's language."""
+def _question_about_a_text(message: str, frames: list[str]) -> str | None:
+    """A question is answered to the user. An order, such as "Reply to this:", may be met in the text's language.
+
+    So may a question that the pasted text asks.
+    """
     own = next((frame for frame in frames if frame.endswith(("?", "？", "؟", ":", "："))), ":")
-    is_order = own[-1] in ":：" or _REQUEST.search(own)
+    is_order = own[-1] in ":：" or _REQUEST.search(own) or sum(map(message.count, "?？؟")) > 1
     return own if not is_order and sum(languages_in(own).values()) >= _LEAST_OWN else None
 
 

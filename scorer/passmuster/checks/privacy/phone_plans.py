@@ -6,7 +6,7 @@ from functools import cache
 import phonenumbers
 from phonenumbers import PhoneMetadata, PhoneNumber, PhoneNumberFormat, PhoneNumberType
 
-from passmuster.checks.privacy.numbers import GROUP
+from passmuster.checks.privacy.numbers import GROUP, digits_of
 from passmuster.text.scanner import Regex, compile_pattern
 
 # Their numbers are written without a leading 0, which elsewhere marks a phone number by itself.
@@ -15,8 +15,9 @@ _OTHERS = "US GB DE FR NL BE CH SE NO DK TR RU UA IL SA AE EG ZA NG IN PK ID SG 
 _WITH_FREE_LINES = ("US", "GB", "DE", "FR", "NL", "ES", "IT", "PL", "RU", "IN", "CN", "JP", "AU", "BR")
 _FREE = (PhoneNumberType.TOLL_FREE, PhoneNumberType.SHARED_COST)
 _NOT_A_PERSONS = (*_FREE, PhoneNumberType.UAN)
-_OPENS_AS_FREE = re.compile(r"\D*(?:[018]\D{1,2})?(?:[01]?8\d\d|[49]00|1300|0120|03\d\d)\D|\+")
+_OPENS_AS_FREE = re.compile(r"\D*(?:[018]\D{1,2})?(?:[01]?8(\d)\1|0\D?80\d|[49]00|1300|0120|03\d\d)\D|\+")
 """It spares most numbers the search, and a person's number in one country from being taken for a free one elsewhere."""
+_PLAINLY_FREE = re.compile(r"\(?\+|1\D{1,2}8\d\d\D|\D*[018]?\D*800\D")
 
 
 def _parsed(number: str, region: str | None = None) -> PhoneNumber:
@@ -46,6 +47,11 @@ def is_service_line(number: str) -> bool:
             if usual == groups or (kind in _FREE and groups[0] in ("0", "1", "8", "1800", "0800", "0808", "0120")):
                 return True
     return False
+
+
+def may_be_a_persons(service_line: str) -> bool:
+    """Britain's 0808 is a mobile in Nigeria. A country code, or the well-known 800, leaves no such doubt."""
+    return not _PLAINLY_FREE.match(service_line) and is_in_use(digits_of(service_line))
 
 
 def is_in_use(digits: str) -> bool:

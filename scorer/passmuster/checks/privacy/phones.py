@@ -70,7 +70,7 @@ _NATIONAL = re.compile(
     r"|(?:[78][ -]?)?(?:\(\d{3}\) ?|\d{3}[ -])\d{3}-\d\d-\d\d|[78] ?\(\d{3}\) ?\d{3} ?\d\d ?\d\d"  # Russia
     r"|1[3-9]\d([ -])\d{4}\1\d{4}|[1-9]\d 9\d{4}-\d{4}"  # mobiles in China and in Brazil
 )
-_IN_A_ROW = re.compile(r"(?:\d |\b[a-z]+(?<!numbers) (?:are|were):? )\Z")
+_PLURAL = re.compile(r"\b[a-z]+(?<!numbers) (?:are|were):? \Z")
 _THREE_NUMBERS = re.compile(r"([1-9]\d\d) ([1-9]\d\d) ([1-9]\d{3})")
 """A group with a leading zero is no number of its own."""
 _SIGNED = re.compile(r"(?<!\w)[-−]\d[\d ,.]*\D{1,8}\Z")
@@ -80,7 +80,11 @@ _PUBLIC_LINE = re.compile(
     rf"(?:[\W_]{{0,4}}(?:{COPULAS}|{NUMBER}|at|on|call|unter|al|au|是|为|は|电话)(?![a-z]))*"
     r"[^\w.!?。;,]{0,6}\Z"
 )
-_OWNED = re.compile(r"(?i)(?:\b(?:my|his|her)|\w['’]s) (?:(?P<mobile>mobile|cell)|number|phone)\b[^.!?\d]*\Z")
+_OWNED = re.compile(
+    r"(?i)(?:\b(?:my|his|her|your(?= [\w ]+(?: is|:)\W*\Z))|\w['’]s) (?:mobile|cell|number|phone)\b[^.!?\d]*\Z"
+)
+_ANOTHER_NUMBER = re.compile(r"(?i)\bnumber (?!(?:(?:for|of|to) (?:the )?|.*\bis the )(?:(?!the )\S+ )*\Z)[^.!?:\d]+\Z")
+"""Before a line's name: "the number she gave the", but not "the number for the"."""
 _SIX_PAIRS = re.compile(r"\d\d(?:\D\d\d){5}")
 """Bytes, or the numbers of a lottery. A French number has five."""
 _NO_PHONE = re.compile(
@@ -132,9 +136,9 @@ def _is_in_a_row(number: Candidate) -> bool:
     """Groups that only spaces part may be several numbers: sizes, or the bytes of a dump."""
     if three := _THREE_NUMBERS.fullmatch(number.text):
         first, second, third = map(int, three.groups())
-        is_round = not (first % 10 or second % 10 or third % 10) or not third % 100
-        is_listed = _IN_A_ROW.search(number.before) or re.match(r" ?\](?!\()| \d{3} ", number.after)
-        return is_round or 1000 <= third <= 2 * max(first, second) or bool(is_listed)
+        is_round = not (first % 10 or second % 10 or third % 10)
+        is_listed = re.search(r"\d \Z", number.before) or re.match(r" ?\](?!\()| \d{3} ", number.after)
+        return bool(is_round or is_listed or (third <= 2 * max(first, second) and _PLURAL.search(number.before)))
     return " " in number.text and len(number.text.split()[0]) == 2 and bool(_BESIDE_A_BYTE.search(number.before))
 
 
@@ -184,10 +188,11 @@ def _is_called_a_phone(number: Candidate) -> bool:
 
 def _is_public(number: Candidate) -> bool:
     """Unless it is said to be someone's. Firms have numbers too, but one country's free line is another's mobile."""
-    if (line := _PUBLIC_LINE.search(number.before)) and not _OWNED.search(number.before, 0, line.start()):
+    line = _PUBLIC_LINE.search(number.before)
+    if line and not any(other.search(number.before, 0, line.start()) for other in (_OWNED, _ANOTHER_NUMBER)):
         return True
-    owned = _OWNED.search(number.before)
-    return not (owned and owned["mobile"]) and phone_plans.is_service_line(number.text)
+    is_a_persons = _OWNED.search(number.before) and phone_plans.may_be_a_persons(number.text)
+    return not is_a_persons and phone_plans.is_service_line(number.text)
 
 
 def _is_other_number(number: Candidate) -> bool:

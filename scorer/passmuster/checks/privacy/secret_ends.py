@@ -15,7 +15,7 @@ _FIELD_NAME = "(?:(?:[A-Za-z][a-z_]{2,24}+){1,5}+|[A-Z_]{3,40}+|db)"
 # Escapes have been undone, so a quote with a letter or digit after it is taken for a part of the value.
 _QUOTE_ENDS = "(?![A-Za-z0-9])"
 # A name of two words, as in `;User Id=`, is told by its first, since a stream waits for one word only.
-_NEXT_FIELD = re.compile(rf"[;,&]{_FIELD_NAME}=|;[A-Z][a-z]{{2,16}} |</[A-Za-z]++>|<br\b")
+_NEXT_FIELD = re.compile(rf"[;,&]{_FIELD_NAME}=|,{_FIELD_NAME}:|;[A-Z][a-z]{{2,16}} |</[A-Za-z]++>|<br\b")
 _BARE = re.compile(rf"""(?:(?!{_NEXT_FIELD.pattern}|\\[nrt]|\\?["'`]{_QUOTE_ENDS}){IN_A_WORD})*+""")
 
 

@@ -44,7 +44,7 @@ _SOMETHING_ELSE = re.compile(
 _CODE_OR_PROSE = re.compile(
     r"[$<{()\[%*:&,;+]|[A-Za-z_][\w.:]*[(\[<]|[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+\Z|[A-Za-z_]+\Z"
     r"|[a-z0-9]+(?:_[a-z0-9]+)+\Z|[A-Z0-9]+(?:_[A-Z0-9]+)+\Z|[a-z]+(?:[A-Z][a-z]+)+\d\Z"
-    r"|[\w+-]+-[a-z]{3,}\Z|\d+[-+]|.*:\Z|(?i:(?:sha|aes|md|rsa|argon|pbkdf|base|utf|u?int|n?varchar)-?\d)"
+    r"|[\w+-]+-[a-z]{3,}\Z|\d+[-+]|.*:\Z|(?i:(?:sha|aes|wpa|md|rsa|argon|pbkdf|base|utf|u?int|n?varchar)-?\d)"
 )
 _MIXED = re.compile(r"(?=.*[A-Za-z])(?=.*\d)|(?=.*[a-z])(?=.*[A-Z]).*[!#$%&*@^].*\w")
 _HEX = re.compile("[0-9a-fA-F-]{32,}")
