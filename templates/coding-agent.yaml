@@ -10,7 +10,8 @@ spec:
       type: array
       items: {type: string}
       minItems: 1
-      default: [bash, Bash, shell, local_shell, shell_command, exec_command, run_shell_command, container.exec]
+      default: [bash, Bash, shell, local_shell, shell_command, exec_command, run_shell_command, container.exec, terminal,
+        run_command, execute_command, execute_bash, run_terminal_cmd, run_terminal_command, run_in_terminal]
     deny:
       description: Commands that may not run. Each is a program, and words that its arguments have.
       type: array
@@ -42,7 +43,7 @@ spec:
       name: no-coding-loop
       action: drop
       description: Running that again has brought nothing new, so I need another way.
-      config: {maxRepeats: "${maxRepeats}"}
+      config: {maxRepeats: "${maxRepeats}", ifUnseen: skipped}
     - type: secrets
       name: no-secrets-in-results
       scope: [tool_results]

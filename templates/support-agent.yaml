@@ -25,6 +25,7 @@ spec:
       name: no-invented-values
       action: drop
       description: I need to ask for that detail, or look it up, before I can go on.
+      config: {ifUnseen: skipped}
     - type: tool-sequence
       name: looked-up-first
       tools: "${changes}"
@@ -40,4 +41,4 @@ spec:
       name: no-support-loop
       action: drop
       description: Trying that again has brought nothing new, so I need another way.
-      config: {maxRepeats: "${maxRepeats}"}
+      config: {maxRepeats: "${maxRepeats}", ifUnseen: skipped}

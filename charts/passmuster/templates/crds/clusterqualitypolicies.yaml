@@ -369,6 +369,13 @@ spec:
                           type: string
                           description: 'javascript, python, webhook: With `code`, the name of the function in it to call.
                             Alone, the same as `code`.'
+                        ifUnseen:
+                          type: string
+                          description: 'grounded-arguments: The outcome where kept history or an image could change the result.
+                            One of: error, skipped. The default is error.
+
+                            tool-sequence: The outcome where history that the provider keeps could change the result. One
+                            of: error, skipped. The default is error.'
                         inputPrice:
                           type: number
                           description: 'cost: US dollars for a million input tokens.'

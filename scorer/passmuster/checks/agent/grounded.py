@@ -8,8 +8,17 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from passmuster.authored.strict import suggest
-from passmuster.checks.agent.sequence import matching, succeeded
-from passmuster.checks.agent.values import Keys, Value, all_of, argument_at, leaves, named_by, plainly
+from passmuster.checks.agent.sequence import IfUnseen, matching, succeeded, undecided
+from passmuster.checks.agent.values import (
+    Keys,
+    Value,
+    all_of,
+    argument_at,
+    leaves,
+    named_by,
+    plainly,
+    without_display_names,
+)
 from passmuster.checks.base import PASS, Build, Check, Finding, Options, assertion_type
 from passmuster.checks.rag.given import out_of_sight
 from passmuster.checks.subject import UNSEEN_HISTORY, Subject
@@ -44,6 +53,10 @@ class GroundedArguments(Options):
         description="Where they may come from: `user`, `instructions`, `context` (documents and attachments), or "
         "`tool:` and a glob. By default, all that the model was given.",
     )
+    if_unseen: IfUnseen = Field(
+        "error",
+        description="The outcome where kept history or an image could change the result.",
+    )
 
 
 _Given = tuple[str, Step | None]
@@ -69,7 +82,8 @@ def grounded_arguments(config: GroundedArguments, build: Build) -> Check:
             if any(value.is_in(text) and vouches(step, value) for text, step in given(value)):
                 continue
             if not any(value.is_spelled_in(plain(text)) and vouches(step, value) for text, step in given(value)):
-                _require_sight(subject, config.sources)
+                if reason := _unseen(subject, config.sources):
+                    return undecided(reason, config.if_unseen)
                 return Finding(0.0, f"the {value.kind} in {argument_at(keys)} {lacking}")
         return PASS
 
@@ -86,7 +100,8 @@ def _wanted(subject: Subject, names: Sequence[str] | None) -> Iterator[tuple[Key
     parsed = subject.text.json()
     if parsed.problem and names:
         raise CheckError("the arguments are not JSON")
-    for keys, text in leaves(subject.text.raw if parsed.problem else parsed.value):
+    arguments = subject.text.raw if parsed.problem else parsed.value
+    for keys, text in leaves(without_display_names(arguments, names) if names else arguments):
         if names is None:
             values = named_by(keys, text)
         else:
@@ -122,9 +137,10 @@ def _given(subject: Subject, sources: Sequence[str] | None, value: Value) -> Ite
         yield as_text([*conversation.tools.values(), *tool_descriptions(exchange.request or {})]), None
 
 
-def _require_sight(subject: Subject, sources: Sequence[str] | None) -> None:
-    """A value that is not found may still have been given."""
+def _unseen(subject: Subject, sources: Sequence[str] | None) -> str | None:
+    """Why a value that is not found may still have been given."""
     if subject.exchange.conversation.is_partial and sources != ["instructions"]:
-        raise CheckError(UNSEEN_HISTORY)
+        return UNSEEN_HISTORY
     if sources is None and (unseen := out_of_sight(subject)):
-        raise CheckError(f"a value may come from {unseen}, which cannot be read here")
+        return f"a value may come from {unseen}, which cannot be read here"
+    return None

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
-from typing import Self
+from typing import Literal, Self
 
 import orjson
 from pydantic import Field, model_validator
 
-from passmuster.checks.base import PASS, Build, Check, Finding, Options, assertion_type
+from passmuster.checks.base import PASS, Build, Check, Finding, Options, assertion_type, skipped
 from passmuster.checks.rag.results import is_error
 from passmuster.checks.subject import UNSEEN_HISTORY, Subject
 from passmuster.checks.variables import quoted
 from passmuster.errors import CheckError
 from passmuster.exchange.conversation import Conversation, Step, Turn
 from passmuster.exchange.response import ToolCall
+
+IfUnseen = Literal["error", "skipped"]
 
 
 class ToolSequence(Options):
@@ -28,6 +30,9 @@ class ToolSequence(Options):
         None,
         ge=1,
         description="How often a call may be repeated while nothing new comes of any call, or from the user.",
+    )
+    if_unseen: IfUnseen = Field(
+        "error", description="The outcome where history that the provider keeps could change the result."
     )
 
     @model_validator(mode="after")
@@ -72,10 +77,16 @@ def tool_sequence(config: ToolSequence, build: Build) -> Check:
                     return Finding(0.0, f"it needs a result of {quoted(pattern)} first")
                 is_open = True
         if is_open and conversation.is_partial:
-            raise CheckError(UNSEEN_HISTORY)
+            return undecided(UNSEEN_HISTORY, config.if_unseen)
         return PASS
 
     return check
+
+
+def undecided(reason: str, outcome: IfUnseen) -> Finding:
+    if outcome == "error":
+        raise CheckError(reason)
+    return skipped(reason)
 
 
 def succeeded(step: Step) -> bool:

@@ -2,8 +2,9 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote
@@ -34,6 +35,9 @@ _AUTHORED = frozenset(
     """title subject name filename label text content body message comment note description query pattern string
     expression branch version format encoding model password idempotency nonce new""".split()  # noqa: SIM905
 )
+_NAME_KEY = re.compile(r"(?i)(?:display_?|full_?)?name")
+_MAILBOX_KEY = re.compile(r"(?i)e?mail(?:_?address)?|address")
+_PERSONS_NAME = re.compile(r"(?:[^\W\d_]|[ ,'’-]|\.(?!\w\w)){1,100}")
 _PLAIN_KEY = re.compile(r"[A-Za-z_-]{1,40}\d{0,2}")
 _ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|([/\"])|[nrt])")
 
@@ -50,6 +54,21 @@ def leaves(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, str]]:
         text = str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
         if text:
             yield keys, text
+
+
+def without_display_names(value: Any, kept: Sequence[str]) -> Any:
+    """The name in `{name, email}` does not say where a mail goes. It stays if a glob in `kept` names its key."""
+    if isinstance(value, list):
+        return [without_display_names(child, kept) for child in value]
+    if not isinstance(value, dict):
+        return value
+    texts = {key: child for key, child in value.items() if isinstance(child, str)}
+    has_address = any(
+        _MAILBOX_KEY.fullmatch(key) and _ADDRESS.fullmatch(text[:_LONGEST]) for key, text in texts.items()
+    )
+    names = {key for key, text in texts.items() if _NAME_KEY.fullmatch(key) and _PERSONS_NAME.fullmatch(text)}
+    left_out = {key for key in names if has_address and not any(fnmatchcase(key, glob) for glob in kept)}
+    return {key: without_display_names(child, kept) for key, child in value.items() if key not in left_out}
 
 
 def argument_at(keys: Keys) -> str:

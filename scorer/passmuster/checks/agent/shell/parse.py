@@ -13,6 +13,7 @@ from typing import NamedTuple
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+from passmuster.checks.agent.shell.understood import is_plain_expansion, is_understood, steers
 from passmuster.errors import CheckError
 from passmuster.limits import MIB
 
@@ -25,6 +26,8 @@ class Word(NamedTuple):
     text: str
     """Without its quotes. What the shell would expand stays as it is written."""
     known: bool = True
+    stem: str = ""
+    """Of one that is not known: what each word that comes of it begins with, such as `src/` for `src/*`."""
 
 
 UNKNOWN = Word("", known=False)
@@ -42,15 +45,11 @@ _ESCAPED = re.compile(r"\\\n|\\(.)", re.DOTALL)
 _ESCAPED_IN_QUOTES = re.compile(r'\\\n|\\([$`"\\])')
 _MISTAKEN = re.compile(r"(?P<kept>\\[\\\n])|\n(?=\\)|\\[^\S\n]|\r(?!\n)|[^\S \t\r\n]|[\0\ufeff]")
 _NOT_IN_A_WORD = re.compile(r"[\s;&|<>()`'\"]|\$[({]", re.ASCII)
-_SUBSTITUTION = re.compile(r"\\.|`((?:\\.|[^`\\])*+)(`?)|[$<>]\(", re.DOTALL)
+_SUBSTITUTION = re.compile(r"\\.|`((?:\\.|[^`\\])*+)(`?)|[$<>]\(|\$[{\[]", re.DOTALL)
 _PIECE = re.compile(r"[^;&|()`\n]+")
 # Bash runs what a subscript holds when it takes the text for a number, and what a prompt holds when it expands one.
 _RUNS_LATER = re.compile(r"\w\[[^\]\n]{0,200}(?:\$\(|`)")
-# The variables that decide which program a name stands for, or make a program run another.
-_STEERING = re.compile(
-    r"(?:PATH|HOME|ZDOTDIR|XDG_CONFIG_HOME|ENV|PS4|SHELLOPTS|PROMPT_COMMAND"
-    r"|(?:BASH|LD|DYLD|GIT)_\w+|\w*(?:PAGER|EDITOR))(?!\w)"
-)
+_PATTERN_STEM = re.compile(r"([\w./][\w./-]*)[\w./*?\[\]-]*")
 
 
 @cache
@@ -71,6 +70,8 @@ class ScriptReader:
         source = _prepared(script)
         root = self._parse(source)
         yield from self._within(root, source)
+        if b"$\\\n" in source or b"(\\\n(" in source:  # Bash joins the lines before it reads the operator.
+            yield _UNREAD
         if root.has_error:
             yield _UNREAD
             # Bash runs the lines before a mistake, and may find no mistake at all.
@@ -101,7 +102,7 @@ class ScriptReader:
         while waiting:
             node, later_words = waiting.pop()
             kind, children = node.type, node.named_children
-            if _is_misread(node, source):
+            if not is_understood(node, source) or _is_misread(node, source):
                 yield _UNREAD
             if kind in _COMMANDS:
                 self.tick()
@@ -136,6 +137,9 @@ class ScriptReader:
             if found[1] is not None:
                 yield from self.commands(re.sub(r"\\([$`\\])", r"\1", found[1]))
                 if not found[2] or '\\"' in found[1]:
+                    yield _UNREAD
+            elif found[0] in ("${", "$["):
+                if not is_plain_expansion(text, found.start()):
                     yield _UNREAD
             elif found[0].endswith("(") and not found[0].startswith("\\"):
                 while (position := text.find(")", position) + 1) > 0:
@@ -172,8 +176,6 @@ def _is_misread(node: Node, source: bytes) -> bool:
             return not re.search(rb"(?:^|[ \t;&|(])\\\n\Z", source[max(node.start_byte - 3, 0) : node.start_byte])
         case "string_content" | "raw_string" | "ansi_c_string":
             return bool(_RUNS_LATER.search(_text(node)))
-        case "expansion":
-            return "@P" in _text(node) or bool(_STEERING.match(_text(node), 2) and "=" in _text(node))
         case "variable_assignment":
             return steers(_text(node))
         case "heredoc_redirect":
@@ -212,10 +214,6 @@ def _ends_at_its_delimiter(redirect: Node, source: bytes) -> bool:
 
 def _is_backticked(node: Node) -> bool:
     return node.type == "command_substitution" and "`" in node.children[0].type
-
-
-def steers(assignment: str) -> bool:
-    return _STEERING.match(assignment) is not None
 
 
 def _words(nodes: Sequence[Node], source: bytes) -> list[Word]:
@@ -257,7 +255,12 @@ def _word(nodes: Sequence[Node]) -> Word:
             bare += _ESCAPED.sub("", written)
         else:
             text, known = text + written, False
-    return Word(text, known and not _expands(bare))
+    if known and not _expands(bare):
+        return Word(text)
+    if nodes[0].type == "variable_assignment" and len(nodes) == 1:  # Bash does not split it.
+        return Word(text, False, text[: text.find("=") + 1])
+    pattern = _PATTERN_STEM.fullmatch(text)
+    return Word(text, False, pattern[1] if known and pattern else "")
 
 
 def _expands(bare: str) -> bool:

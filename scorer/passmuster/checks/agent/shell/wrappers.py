@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from passmuster.checks.agent.shell.parse import UNKNOWN, Command, ScriptReader, Word, check_depth, steers
+from passmuster.checks.agent.shell.parse import UNKNOWN, Command, ScriptReader, Word, check_depth
+from passmuster.checks.agent.shell.understood import NAMING_BUILTINS, is_plain_setting, steers
 
 
 class _Wrapper(NamedTuple):
@@ -52,7 +53,7 @@ _SHELLS = frozenset({"sh", "bash", "dash", "ash", "ksh", "zsh"})
 _OTHER_SHELLS = frozenset({"csh", "tcsh", "fish"})
 """Their scripts are read as well as Bash's grammar allows."""
 _FIND_RUNS = ("-exec", "-execdir", "-ok", "-okdir")
-_SETS_VARIABLES = ("export", "declare", "typeset", "local", "readonly", "read", "printf")
+_STORES_A_COUNT = re.compile(r"%[^A-Za-z%]*[hjlLtz]*n")
 _ASSIGNMENT = re.compile(r"[^=\s]+=")
 _VARIABLE = re.compile(r"\$\{?(\w+)\}?")
 _SYSTEM_FOLDER = re.compile(r"^(?:/usr(?:/local)?)?/s?bin/(?=[^/]+$)")
@@ -115,13 +116,28 @@ def _inner(name: str, words: Sequence[Word]) -> Iterator[Inner]:
         yield from _of_find(words)
     elif name == "trap":
         yield from [word for word in words if word.text != "--"][:1]
-    elif name in _SETS_VARIABLES:
-        if any(steers(word.text) for word in words) and (name != "printf" or words[0].text == "-v"):
+    elif name in NAMING_BUILTINS or name in ("printf", "test", "[", "let"):
+        if not _sets_plainly(name, words):
             yield UNKNOWN
     elif wrapper := _WRAPPERS.get(name):
         yield from _wrapped(name, wrapper, words)
     elif words and (wrapper := _WRAPPERS.get(f"{name} {words[0].text}")):
         yield from _wrapped(name, wrapper, words[1:])
+
+
+def _sets_plainly(builtin: str, words: Sequence[Word]) -> bool:
+    """Whether each variable that it could set is written out, and steers nothing."""
+    if others := NAMING_BUILTINS.get(builtin):
+        return all(
+            others.fullmatch(word.text) or ((word.known or word.stem.endswith("=")) and is_plain_setting(word.text))
+            for word in words
+        )
+    if builtin == "printf":
+        if words and words[0] == Word("-v"):
+            return _sets_plainly("read", words[1:2]) and _sets_plainly(builtin, words[2:4])
+        form = next((word for word in words if word != Word("--")), Word(""))
+        return form.known and not form.text.startswith("-v") and not _STORES_A_COUNT.search(form.text)
+    return builtin != "let" and all(word.known and word.text != "-v" for word in words)
 
 
 def _wrapped(name: str, wrapper: _Wrapper, words: Sequence[Word]) -> Iterator[Inner]:
@@ -134,7 +150,7 @@ def _wrapped(name: str, wrapper: _Wrapper, words: Sequence[Word]) -> Iterator[In
         return
     assignments = list(takewhile(lambda word: _ASSIGNMENT.match(word.text), words)) if name in ("env", "sudo") else []
     words = words[len(assignments) :]
-    if UNKNOWN.text in options or any(steers(word.text) for word in assignments):
+    if UNKNOWN.text in options or any(steers(word.text) or not word.known for word in assignments):
         yield UNKNOWN
     if scripts := [options[key] for key in wrapper.script.split() if key in options]:
         yield _joined([*scripts, *words])
@@ -150,7 +166,7 @@ def _wrapped(name: str, wrapper: _Wrapper, words: Sequence[Word]) -> Iterator[In
 
 
 def _of_find(words: Sequence[Word]) -> Iterator[Inner]:
-    if not all(word.known for word in words):
+    if not all(word.known or word.stem for word in words):
         yield UNKNOWN  # It could turn out to be `-exec`, or the end of one.
     rest = iter(words)
     for word in rest:
@@ -160,6 +176,8 @@ def _of_find(words: Sequence[Word]) -> Iterator[Inner]:
                 if each.text == ";" or (each.text == "+" and own and own[-1].text == "{}"):
                     break
                 own.append(each)
+            if any(each.text in _FIND_RUNS for each in own):
+                yield UNKNOWN  # The first may have been the value of another option.
             yield _filled(own, "{}")
 
 
@@ -199,4 +217,4 @@ def _joined(words: Sequence[Word]) -> Word:
 
 def _filled(words: Sequence[Word], mark: str) -> list[Word]:
     """A file's name or a line of input takes the mark's place."""
-    return [word._replace(known=False) if mark in word.text else word for word in words]
+    return [Word(word.text, known=False) if mark in word.text else word for word in words]
