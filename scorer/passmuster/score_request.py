@@ -59,6 +59,8 @@ class Exchange:
     """What the engine needs to put the request's values back into the response, once it has worked that out."""
     was_masked: bool | None = None
     """Whether the request was masked on its way to the provider. None where that step was not seen."""
+    has_begun = False
+    """The client has had the first events of the stream."""
     size = 1
     """Roughly how much text there is to read. A server that parsed the bodies itself sets the true figure."""
     deadline = math.inf

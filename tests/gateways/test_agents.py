@@ -3,10 +3,11 @@
 import threading
 
 import httpx
+import openai
 import pytest
 
 from testbed import calling
-from testbed.agents import CHAINED_RUNS, RUNS, Model
+from testbed.agents import CHAINED_RUNS, FIRST_ID_RUNS, RUNS, Model
 from testbed.dialects import name_of
 from testbed.envoy import Envoy, ext_proc
 from testbed.policies import resource
@@ -64,6 +65,57 @@ async def test_a_run_goes_on_after_a_dropped_call(envoy, upstream, name, stream)
     assert desk.ran == [LOOK, SMALL]
     assert [history.count(WHY) for history in model.histories] == [0, 1, 2]
     assert final == f"A policy stopped the call of refund, so it did not run. {WHY}"
+
+
+@pytest.mark.parametrize("text", ["", "One moment."])
+@pytest.mark.parametrize("name", FIRST_ID_RUNS)
+async def test_a_first_turn_with_a_dropped_call_has_one_id_to_go_on_from(envoy, upstream, name, text):
+    desk = Desk()
+    upstream.reply = model = Model((text, [LARGE, LOOK]), ("Done.", []), summary="")
+    assert await FIRST_ID_RUNS[name](envoy.url("duplex", "drop"), "Refund A1.", desk.tools, True) == "Done."
+    assert desk.ran == [LOOK]
+    assert [history.count(WHY) for history in model.histories] == [0, 1]
+
+
+def test_the_user_goes_on_from_a_first_turn_whose_only_call_was_dropped(envoy, upstream):
+    upstream.reply = model = Model(("", [LARGE]), ("Done.", []), summary="")
+    asked = {"model": "m", "input": "Refund A1.", "tools": [{"type": "function", "name": "refund"}]}
+    with openai.OpenAI(base_url=envoy.url("duplex", "drop") + "/v1", api_key="test", max_retries=0) as client:
+        with client.responses.stream(**asked) as events:
+            first = events.get_final_response()
+        assert client.responses.create(**asked, previous_response_id=first.id).output_text == "Done."
+    assert WHY in model.histories[1]
+
+
+@pytest.mark.parametrize("name", ["openai-agents, chained", "openai-agents, responses", "pydantic-ai, responses"])
+async def test_a_run_goes_on_from_a_first_turn_whose_text_came_before_the_drop(envoy, upstream, name):
+    desk, run = Desk(), (RUNS | CHAINED_RUNS)[name]
+    upstream.reply = model = Model(("One moment.", [LOOK, LARGE]), ("Done.", []))
+    assert await run(envoy.url("duplex", "drop"), "Refund A1.", desk.tools, True) == "Done."
+    assert desk.ran == [LOOK]
+    assert [history.count(WHY) for history in model.histories] == [0, 1]
+
+
+@pytest.mark.parametrize(("text", "last"), [("One moment.", b"output_text.delta"), ("", b"output_item.done")])
+def test_the_opening_of_a_stored_stream_comes_with_its_first_text_or_call(envoy, upstream, text, last):
+    frames, heard = calling.Responses(summary="").frames(text, [SMALL]), threading.Event()
+    sent = 1 + next(at for at, frame in enumerate(frames) if last in frame and (text or b"refund" in frame))
+
+    def written():
+        yield from frames[:sent]
+        assert heard.wait(20)
+        yield from frames[sent:]
+
+    upstream.reply = lambda _: Answer(written(), headers=EVENTS)
+    request = {"model": "m", "input": "Hi", "stream": True, "tools": [{"type": "function", "name": "refund"}]}
+    url, received = envoy.url("duplex", "drop") + "/v1/responses", b""
+    with httpx.stream("POST", url, json=request, timeout=30) as reply:
+        for data in reply.iter_bytes():
+            received += data
+            if received == b"".join(frames[:sent]):
+                heard.set()
+    assert heard.is_set()
+    assert received == b"".join(frames)
 
 
 @streamed_or_not

@@ -29,7 +29,8 @@ _CLIENT = {"api_key": "test", "max_retries": 0, "timeout": 60}
 class Model:
     """For `Upstream.reply`. Each request gets the next turn: its text, and its calls."""
 
-    def __init__(self, *turns):
+    def __init__(self, *turns, summary="Hm."):
+        self._summary = summary
         self._turns = list(turns)
         self._stored = {}
         self.histories = []
@@ -39,7 +40,7 @@ class Model:
         request, turn = seen.json, str(len(self.histories))
         format, check = {
             "completions": (calling.Chat(), self._chat),
-            "responses": (calling.Responses(), self._responses),
+            "responses": (calling.Responses(self._summary), self._responses),
             "messages": (calling.Messages(), self._messages),
         }[seen.path.partition("?")[0].rpartition("/")[2]]
         try:
@@ -137,7 +138,6 @@ async def _langgraph(settings, url, prompt, tools, stream):
 async def _openai_agents(model_class, settings, url, prompt, tools, stream):
     async with openai.AsyncOpenAI(base_url=f"{url}/v1", **_CLIENT) as client:
         agent = agents.Agent("desk", model=model_class(MODEL, client), tools=list(map(agents.function_tool, tools)))
-        agent.model_settings.store = settings.get("auto_previous_response_id")
         settings = settings | {"run_config": agents.RunConfig(tracing_disabled=True)}
         if not stream:
             return (await agents.Runner.run(agent, prompt, **settings)).final_output
@@ -145,6 +145,24 @@ async def _openai_agents(model_class, settings, url, prompt, tools, stream):
         async for _ in run.stream_events():
             pass
         return run.final_output
+
+
+async def _openai_sdk(url, prompt, tools, stream):
+    functions = {tool.__name__: tool for tool in tools}
+    offered = [{"type": "function", "name": name, "parameters": {"type": "object"}} for name in functions]
+    turn = {"input": prompt}
+    async with openai.AsyncOpenAI(base_url=f"{url}/v1", **_CLIENT) as client:
+        while turn["input"]:
+            if stream:
+                async with client.responses.stream(model=MODEL, tools=offered, **turn) as events:
+                    response = await events.get_final_response()
+            else:
+                response = await client.responses.create(model=MODEL, tools=offered, **turn)
+            turn = {"previous_response_id": response.id, "input": []}
+            for call in (item for item in response.output if item.type == "function_call"):
+                result = functions[call.name](**json.loads(call.arguments))
+                turn["input"].append({"type": "function_call_output", "call_id": call.call_id, "output": result})
+    return response.output_text
 
 
 RUNS = {
@@ -161,3 +179,8 @@ CHAINED_RUNS = {
     "openai-agents, chained": partial(_openai_agents, agents.OpenAIResponsesModel, {"auto_previous_response_id": True}),
 }
 """These leave the history with the provider."""
+FIRST_ID_RUNS = {
+    "langgraph": partial(_langgraph, {"use_previous_response_id": True}),
+    "openai": _openai_sdk,
+}
+"""So do these, with `store` unset, and they need the mark in a stream's first event."""

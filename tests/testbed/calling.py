@@ -67,11 +67,16 @@ class Chat(Calling):
 
 
 class Responses(Calling):
+    def __init__(self, summary="Hm."):
+        self._summary = summary
+
     def body(self, text, calls, turn=""):
         body = bodies.body("responses", text, reasoning="Hm.") | {"id": f"resp_{turn}"}
         for item in body["output"]:
             item["id"] = {"reasoning": "rs_", "message": "msg_"}[item["type"]] + turn
         body["output"][0]["encrypted_content"] = "c2lnbmVk"
+        if not self._summary:
+            body["output"][0]["summary"] = []
         for number, (name, arguments) in enumerate(calls):
             ids = {"id": f"fc_{turn}{number}", "call_id": f"call_{turn}{number}"}
             body["output"].append(ids | {"type": "function_call", "name": name, "arguments": json.dumps(arguments)})

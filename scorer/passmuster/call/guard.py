@@ -19,6 +19,7 @@ from passmuster.call.asked import Asked
 from passmuster.call.compression import decompress
 from passmuster.call.holdback import HoldBack
 from passmuster.call.needs import Work
+from passmuster.call.opening import Opening
 from passmuster.call.replies import BreakOff, Deliver, Reply, Substitute
 from passmuster.call.trailing import Trailing
 from passmuster.engine.compiled import CompiledPolicy
@@ -36,7 +37,7 @@ from passmuster.formats.editing import CannotEditError, EditableStream
 from passmuster.formats.endpoints import Carries, Endpoint
 from passmuster.formats.framing.detect import framing_of
 from passmuster.formats.framing.sse import ServerSentEvents
-from passmuster.formats.history import goes_on_by_id
+from passmuster.formats.history import goes_on_by_id, may_go_on_by_id
 from passmuster.formats.read import read_error, read_response
 from passmuster.formats.responses import Responses
 from passmuster.formats.stored import is_media, read_stored
@@ -89,6 +90,7 @@ class Guard:
         """Offsets in the provider's body."""
         self._delivered = self._checksum = 0
         """Of the bytes that the client has had in place of those that are `_sent`."""
+        self._opening: Opening | None = None
         self._keep_alive = b""
         self._has_begun, self._silent_since = False, time.monotonic()
 
@@ -103,6 +105,11 @@ class Guard:
     def is_lost(self) -> bool:
         """What has been read is certain to be withheld, so it may be judged as it is."""
         return self._holdback is not None and self._holdback.is_lost
+
+    @property
+    def has_delivered(self) -> bool:
+        """The client has had some of the body, other than pings."""
+        return self._sent > 0
 
     @property
     def _is_cut_short(self) -> bool:
@@ -162,6 +169,8 @@ class Guard:
                 self._plan()
             if self._holdback:
                 self._holdback.add(len(frame), written, self._reader.latest)
+                if self._opening:
+                    self._opening.add(len(frame), written)
             elif self.state is GuardState.OPENING:
                 self._before_plan += len(frame)
         if not written and self._reader.framing.is_keep_alive(frame):
@@ -185,7 +194,8 @@ class Guard:
         released = Deliver()
         if self._holdback and self._reader and not self._reader.complete:
             try:
-                released = self._deliver(self._holdback.release())
+                size = self._holdback.release()
+                released = self._deliver(self._opening.release(size) if self._opening else size)
             except CannotEditError:
                 self.state, self._holdback = GuardState.HOLDING, None  # The verdict will withhold it.
         keep_alive, self._keep_alive, now = self._keep_alive, b"", time.monotonic()
@@ -286,7 +296,10 @@ class Guard:
         if self.state is GuardState.RELEASING and self._asked.earlier and self._asked.earlier.text:
             self.state = GuardState.HOLDING  # A violation may have begun in the earlier part.
         if self.state is GuardState.RELEASING and self._may_change_id(policies):
-            self.state = GuardState.HOLDING
+            if goes_on_by_id(self._asked.request or {}):
+                self.state = GuardState.HOLDING  # Some clients go on from the first event's id, whatever follows.
+            else:
+                self._opening = Opening(self._before_plan)
         if self.state is GuardState.RELEASING:
             self._holdback = HoldBack(policies, streaming.reach, self._asked)
             self._holdback.add(self._before_plan, [], {})
@@ -295,7 +308,7 @@ class Guard:
         """A drop would have to mark the response's id, which is in the first event."""
         if not (isinstance(self._format(None), Responses) and any(policy.drops for policy in policies)):
             return False
-        return goes_on_by_id(self._asked.request or {})
+        return may_go_on_by_id(self._asked.request or {})
 
     def _deliver(self, size: int | None = None) -> Deliver:
         start = self._sent - self._dropped

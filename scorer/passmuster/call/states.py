@@ -368,6 +368,7 @@ class Call:
             # Most of a stream is framing, which no check reads. A mask does, so a large body still counts whole.
             size = response.text_size if size <= LOOP_BYTES or response.is_partial else size
         exchange = self.asked.answered(response, size)
+        exchange.has_begun = guard.has_delivered
         if (stream := self._restoring) and stream.is_stream:
             problem = stream.problem and f"the values cannot be put back: {stream.problem}"
             exchange.restoration = replace(exchange.restoration, in_stream=stream.has_changed, problem=problem)

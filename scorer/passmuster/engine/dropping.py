@@ -78,7 +78,7 @@ def drop(exchange: Exchange, masked: Masked | None, notes: Mapping[CallPlace, st
         raise CannotEditError("the provider's body is not at hand")
     if exchange.conversation.has_schema and ended_by(response, notes):
         raise CannotEditError("the client would parse the note as the answer to its schema")
-    body, edited = drop_calls(body, response, notes, exchange.request or {})
+    body, edited = drop_calls(body, response, notes, exchange.request or {}, has_begun=exchange.has_begun)
     return Masked(edited.choices[0].answer, edited.choices, response=body)
 
 

@@ -9,7 +9,7 @@ from passmuster.formats.fields import kind_of, label, listed, mapping
 from passmuster.formats.framing.base import Json
 
 OURS = "_passmuster_"
-"""In the id of a response or of an item."""
+"""In the id of a response, of an item or of a call."""
 NOTE_OPENING = "A policy stopped the call of "
 
 _WITHHELD = "The call was withheld by a policy."
@@ -39,10 +39,20 @@ _RESULTS: dict[str, Callable[[str, str], Json]] = {
 """For each kind of call in Responses: a result which says that it did not run."""
 
 
+def may_go_on_by_id(request: Mapping[str, Any]) -> bool:
+    """The client offers tools, and the provider stores the response, as it does unless told not to."""
+    has_tools = request.get("tools") or request.get("prompt")  # A stored prompt may bring its own.
+    return bool(has_tools) and request.get("store") is not False
+
+
 def goes_on_by_id(request: Mapping[str, Any]) -> bool:
     """The client offers tools, and is likely to name the response in its next request in place of the history."""
-    has_tools = request.get("tools") or request.get("prompt")  # A stored prompt may bring its own.
-    return bool(has_tools and (request.get("previous_response_id") or request.get("store") is True))
+    return may_go_on_by_id(request) and bool(request.get("previous_response_id") or request.get("store"))
+
+
+def sends_calls_back(request: Mapping[str, Any]) -> bool:
+    """The client keeps the history itself."""
+    return any(kind_of(item) in _RESULTS for item in listed(request.get("input")))
 
 
 def awaiting(call: Mapping[str, Any], note: str = "") -> str:
@@ -67,13 +77,18 @@ def mended_input(body: Mapping[str, Any]) -> Json | None:
     """The fields to change in a Responses request."""
     given, previous = body.get("input"), label(body.get("previous_response_id")) or ""
     items = [{"role": "user", "content": given}] if isinstance(given, str) else listed(given)
-    if OURS not in previous and not any(map(_is_ours, items)):
+    if OURS not in previous and not any(_is_ours(item) or OURS in _call_id(item) for item in items):
         return None
     mended: Json = {"input": []}
     if OURS in previous:
         mended["previous_response_id"], *marks = previous.split(OURS)
         mended["input"] += filter(None, map(_result_for, marks))
+    is_chained = bool(previous) and not sends_calls_back(body)
     for item in without_stranded_reasoning(items):
+        if OURS in _call_id(item):
+            call_id, *marks = _call_id(item).split(OURS)
+            item = item | {"call_id": call_id}
+            mended["input"] += filter(None, map(_result_for, marks if is_chained else ()))
         if not _is_ours(item):
             mended["input"].append(item)
         elif "content" in item:
@@ -101,6 +116,10 @@ def without_stranded_reasoning(items: Sequence[Any]) -> list[Any]:
             stranded = False
         kept.append(item)
     return kept
+
+
+def _call_id(item: Any) -> str:
+    return label(mapping(item).get("call_id")) or ""
 
 
 def _is_ours(item: Any) -> bool:

@@ -26,6 +26,8 @@ class Drops(NamedTuple):
     """The choices in which no call is left for the client to run."""
     request: Mapping[str, Any]
     original: Response
+    has_begun: bool
+    """The client has had the first events of the stream."""
 
 
 @dataclass(slots=True, eq=False)

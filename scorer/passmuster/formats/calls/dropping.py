@@ -25,24 +25,24 @@ def note_on(tool: str, why: str) -> str:
 
 
 def drop_calls(
-    body: Any, original: Response, notes: Mapping[CallPlace, str], request: Mapping[str, Any]
+    body: Any, original: Response, notes: Mapping[CallPlace, str], request: Mapping[str, Any], *, has_begun: bool
 ) -> tuple[Any, Response]:
     """The body with a note in place of each of these calls, in the form that it was given in, and what it reads as.
 
-    Of a stream, every frame before the first of theirs keeps its bytes, unless the request `goes_on_by_id`.
+    Of a stream that `has_begun` to be delivered, every frame before the first of theirs keeps its bytes.
     Raises CannotEditError, or UnreadableError.
     """
     if isinstance(body, str):
-        data, response = drop_calls(well_formed(body).encode(), original, notes, request)
+        data, response = drop_calls(well_formed(body).encode(), original, notes, request, has_begun=has_begun)
         return data.decode(), response
     if not isinstance(body, bytes):
-        data, response = drop_calls(dumps(body), original, notes, request)
+        data, response = drop_calls(dumps(body), original, notes, request, has_begun=has_begun)
         return parse_exactly(data), response
     if any(original.choices[choice].tool_calls[position].hosted for choice, position in notes):
         raise CannotEditError("the provider has already run it")
     if (calls := calls_of(FORMATS.get(original.format or ""))) is None:
         raise CannotEditError("no call can be taken out of a body of this kind")
-    drops = Drops(_spaced(original, notes), ended_by(original, notes), request, original)
+    drops = Drops(_spaced(original, notes), ended_by(original, notes), request, original, has_begun)
     framing = framing_of(body)
     try:
         data = _from_stream(body, framing, calls, drops) if framing else _whole(body, calls, drops)

@@ -8,10 +8,19 @@ from passmuster.exchange.response import Choice, ToolCall
 from passmuster.formats.base import Format
 from passmuster.formats.calls.base import CallsOf, Drops, SeenCall
 from passmuster.formats.editing import CannotEditError
-from passmuster.formats.fields import count, kind_of, label, listed, position
+from passmuster.formats.fields import count, kind_of, label, listed, mapping, position
 from passmuster.formats.framing.base import Json
-from passmuster.formats.history import OURS, awaiting, goes_on_by_id, without_stranded_reasoning
+from passmuster.formats.history import (
+    OURS,
+    awaiting,
+    goes_on_by_id,
+    may_go_on_by_id,
+    sends_calls_back,
+    without_stranded_reasoning,
+)
 from passmuster.formats.responses import message_events, message_item
+
+_ENDINGS = ("response.completed", "response.incomplete")
 
 
 class ResponsesCalls(CallsOf):
@@ -23,6 +32,7 @@ class ResponsesCalls(CallsOf):
         self._messages: dict[int, Json] = {}
         """What stands for each dropped call, by the call's position."""
         self._added_events = 0
+        self._originals: list[Json] | None = None
 
     def pieces(self, event: Json) -> Iterator[tuple[SeenCall, Json]]:
         if "response" in event:
@@ -65,18 +75,49 @@ class ResponsesCalls(CallsOf):
         events = [event]
         dropped = [call for call, _ in self.pieces(event) if call.place in drops.notes]
         if "response" in event:
-            # OpenAI's SDK refuses a stream whose id changes, and the first event may have been delivered.
-            self._edit_response(event["response"], drops, may_mark=goes_on_by_id(drops.request))
+            self._edit_response(event["response"], drops, may_mark=self._may_mark(event, drops))
         elif dropped and dropped[0].place[1] in self._messages:
             events = []
         elif dropped:
             message = self._message_for(dropped[0].place[1], event["item"], drops)
             events = message_events(message, position(event.get("output_index")))
+        self._mark_carrier(event, drops)
         if (number := count(event.get("sequence_number"))) is not None:
             for offset, one in enumerate(events):
                 one["sequence_number"] = number + self._added_events + offset
         self._added_events += len(events) - 1
         return events
+
+    def _may_mark(self, event: Json, drops: Drops) -> bool:
+        """Once the id has been delivered, and with no call to carry the marks, only the last event is left.
+
+        OpenAI Agents and readers of raw events go on from its id, but the `stream` helper of OpenAI's SDK raises.
+        """
+        if not drops.has_begun:
+            return may_go_on_by_id(drops.request)
+        return kind_of(event) in _ENDINGS and _owes_late_marks(drops) and not self._carrier(drops)
+
+    def _carrier(self, drops: Drops) -> str | None:
+        """The `call_id` of a call that has waited behind a dropped one. The client must send it back with a result."""
+        if not _owes_late_marks(drops):
+            return None
+        first = min(at for _, at in drops.notes)
+        kept = (
+            call for at, call in enumerate(self._original_calls(drops)) if at > first and (0, at) not in drops.notes
+        )
+        return next((label(call.get("call_id")) for call in kept if kind_of(call) == "function_call"), None)
+
+    def _original_calls(self, drops: Drops) -> list[Json]:
+        if self._originals is None:
+            self._originals = self._calls_among(list(drops.original.items))
+        return self._originals
+
+    def _mark_carrier(self, event: Json, drops: Drops) -> None:
+        items = [event["item"]] if event.get("item") else listed(mapping(event.get("response")).get("output"))
+        if items and (carrier := self._carrier(drops)):
+            for item in items:
+                if item.get("call_id") == carrier:
+                    item["call_id"] += self._marks({}, drops)
 
     def edit_body(self, body: Json, drops: Drops) -> None:
         self._edit_response(body, drops, may_mark=True)
@@ -98,7 +139,7 @@ class ResponsesCalls(CallsOf):
             raise CannotEditError("the provider has added the call to a conversation that it keeps")
         if False in (drops.request.get("store"), response.get("store")):
             return ""
-        calls = self._calls_among(list(drops.original.items))
+        calls = self._original_calls(drops)
         marks = [awaiting(calls[at], note.strip()) for (choice, at), note in sorted(drops.notes.items()) if not choice]
         if goes_on_by_id(drops.request) and not all(marks):
             raise CannotEditError("the provider has stored the call, and will want a result for it")
@@ -109,3 +150,7 @@ class ResponsesCalls(CallsOf):
             digest = hashlib.sha256(f"{call.get('id')} {call.get('call_id')} {number}".encode()).hexdigest()
             self._messages[number] = message_item(f"msg{OURS}{digest[:32]}", drops.notes[0, number])
         return self._messages[number]
+
+
+def _owes_late_marks(drops: Drops) -> bool:
+    return drops.has_begun and may_go_on_by_id(drops.request) and not sends_calls_back(drops.request)
