@@ -3,7 +3,7 @@
 import json
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from copy import copy
 from typing import Any
@@ -59,6 +59,8 @@ class Exchange:
     """What the engine needs to put the request's values back into the response, once it has worked that out."""
     was_masked: bool | None = None
     """Whether the request was masked on its way to the provider. None where that step was not seen."""
+    masks_made: Set[str] | None = None
+    """The texts of the masks that were put into the request, if that step was seen."""
     has_begun = False
     """The client has had the first events of the stream."""
     size = 1

@@ -99,3 +99,12 @@ async def test_it_is_dropped_from_a_stream_whose_text_flows(format, assertion, t
 async def test_a_gateway_that_masked_nothing_leaves_the_stream_alone():
     frames = calling.Chat().frames("", [("send", {"to": "[EMAIL]"})])
     assert await through(PROMPT, MASKED, frames) == [*frames, b""]
+
+
+@pytest.mark.parametrize("assertion", [PROMPT, RESTORE])
+@pytest.mark.parametrize(("value", "names"), [("4111 1111 1111 1111", ["send"]), ("ida@fernmail.net", [])])
+async def test_a_typed_placeholder_passes_unless_the_gateway_made_such_a_mask_too(assertion, value, names):
+    turns = [{"user": f"Save a form letter to [EMAIL]. Mine is {value}."}]
+    for _ in ("new", "recalled"):
+        sent = await through(assertion, turns, calling.Chat().frames("", [("send", {"to": "[EMAIL]"})]))
+        assert names_in(b"".join(sent)) == names

@@ -178,6 +178,7 @@ class Call:
         decision: Decision = yield Scoring(prompt, Entitlement.NEW, sent)
         self.asked.restoration = decision.masked and decision.masked.restoration
         self.asked.was_masked = None if sent else decision.verdict == "redact"
+        self.asked.masks_made = None if sent else prompt.masks_made
         self.guards_response |= self.endpoint.carries is Carries.ANSWER and any(
             map(self._may_copy_mask, self._matching())
         )

@@ -67,6 +67,8 @@ def _is_in_request(rule: Rule, subject: Subject, mask: str, written: str) -> boo
         return True
     if exchange.was_masked is False:
         return False
+    if exchange.was_masked and exchange.masks_made and not any(mask[:-1] in made for made in exchange.masks_made):
+        return False  # Only other kinds were masked, so someone typed this one.
     try:
         prompt = exchange.prompt
         if any(written in text for texts in prompt.texts.values() for text in texts):

@@ -43,6 +43,7 @@ def mask_prompt(exchange: Exchange, maskers: Sequence[PromptMasker]) -> tuple[Pr
     for masker in maskers:
         (numbered if restores and masker.restores else plain).append(masks_found(masker, exchange, prompt))
     numbering = None
+    made: set[str] = set()
     if restores:
         texts = (in_origin for found in numbered for in_origin in found.values())
         hits = ((text, hit) for in_origin in texts for text, masks in in_origin.items() for hit in masks)
@@ -60,12 +61,14 @@ def mask_prompt(exchange: Exchange, maskers: Sequence[PromptMasker]) -> tuple[Pr
         if not masks:
             return ()
         exchange.tick()
+        made.update(mask.text for mask in masks)
         among = exchange.namespace, tuple(masks)
         if (fits := _fitted.get(text, among)) is None:
             _fitted.keep(text, among, fits := fitted(text, masks), _MASK_BYTES * len(masks))
         return fits
 
-    return prompt.edited(editor), numbering.values if numbering else Values({})
+    masked, exchange.masks_made = prompt.edited(editor), made
+    return masked, numbering.values if numbering else Values({})
 
 
 def masks_found(masker: PromptMasker, exchange: Exchange, prompt: Prompt) -> Found:
