@@ -82,7 +82,7 @@ class Webhooks:
         try:
             driver.call.admit(method)
         except Refusal as refusal:
-            error = replies.error(refusal.failure, DEFAULT)
+            error = replies.error(self._service.refusal_for(refusal).failure, DEFAULT)
             return _reply(plan | {"checked": True, "enforced": True, "instead": _for_litellm(error)})
         decision = await driver.run(driver.call.prompt()) if body.get("stage") == "prompt" else None
         plan["enforced"] = driver.call.guards_response  # The model may copy a mask that was made just now.
