@@ -32,7 +32,7 @@ _GRACE = 256
 """A stream that ends within so many characters of a violation is read to its end, so that its decision is complete."""
 _MOST_UNFINISHED = 256
 """Each text that is partly kept back is looked at for every piece. With more of them, the rest awaits the verdict."""
-_NO_CHOICE = Choice("")
+_NO_CHOICE = Choice("", retrieved=None)
 
 
 class HoldBack:

@@ -39,6 +39,8 @@ class Choice:
     """It is not meant as an answer: the provider paused the turn, say, or compacted the conversation."""
     answers_by_tool: bool = False
     """For one policy, the answer is the arguments of one of the calls."""
+    retrieved: Sequence[str] | None = ()
+    """The asides that the provider's own search or fetch gave. None while a stream may yet bring some."""
 
     @property
     def calls_tools(self) -> bool:

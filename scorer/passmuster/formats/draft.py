@@ -9,7 +9,7 @@ from typing import Any
 from passmuster.errors import UnreadableError
 from passmuster.exchange.response import Choice, Part, ToolCall
 from passmuster.formats.channel import Channel, Written
-from passmuster.formats.fields import strings
+from passmuster.formats.fields import retrieved_in, strings
 from passmuster.formats.placed import PlacedJson, text_of
 from passmuster.formats.think import ThinkBlock, may_think
 
@@ -37,6 +37,7 @@ class Draft:
         self._written = written
         self._sides: dict[Hashable, Channel] = {}
         self._notes: dict[tuple[Part, str], None] = {}
+        self._retrieved: list[str] = []
         self._open: dict[Hashable, list[Channel]] = {}
         self._tokens = Channel("answer")
         self._pause = self._speaking = 0
@@ -122,7 +123,10 @@ class Draft:
 
     def note(self, part: Part, value: Any, skip: Collection[str] = ()) -> None:
         """Each text in the value, as one that stands alone."""
-        for text in strings(value, skip):
+        texts = strings(value, skip)
+        if texts and part == "answer":
+            self._retrieved += retrieved_in(value, skip)
+        for text in texts:
             # Each copy of a text that knows its place must be told of, as each may have to be changed.
             if (part, text) not in self._notes or type(text) is not str:
                 self._notes[part, text] = None
@@ -131,6 +135,7 @@ class Draft:
     def adopt(self, other: "Draft") -> None:
         """The texts of a finished draft that was watched with this one, as notes."""
         other.close_all()
+        self._retrieved += other._retrieved
         self._notes |= {note: None for note in (("answer", other.answer.text), *other.texts()) if note[1]}
 
     def mark_signed(self) -> None:
@@ -242,7 +247,7 @@ class Draft:
             elif (part, text) not in seen:
                 calls.append(ToolCall("", text, custom=True, hosted=True))
         texts = tuple(calls), tuple(reasoning), tuple(asides)
-        return Choice(answer, *texts, self.refused, self.finish_reason, self.interim)
+        return Choice(answer, *texts, self.refused, self.finish_reason, self.interim, retrieved=tuple(self._retrieved))
 
 
 def gap() -> str:

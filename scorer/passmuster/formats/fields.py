@@ -31,6 +31,9 @@ _BINARY = {
 _BINARY_KEYS = frozenset(_BINARY.values())
 # The model chooses the keys of these objects, so none of them is a label.
 FREE_FORM = ("arguments", "args", "input", "env", "json")
+_RETRIEVED = frozenset(
+    {"url_citation", "web_search_result", "web_search_result_location", "web_fetch_result", "groundingChunks"}
+)
 # How Groq, Ollama and llama.cpp bring in what the model wrote, when they cannot parse it.
 _QUOTATIONS = ("failed_generation", "error parsing tool call", "Failed to parse input", "Failed to parse tool call")
 _TEXT_FILE = re.compile(r"text/|application/(?:[\w.-]+\+)?(?:json|xml|yaml|javascript)\b", re.IGNORECASE)
@@ -43,6 +46,18 @@ def strings(value: Any, skip: Collection[str] = ()) -> list[str]:
     if value:
         _collect(value, skip, found)
     return found
+
+
+def retrieved_in(value: Any, skip: Collection[str] = ()) -> list[str]:
+    """The text in it that comes from a provider's search or fetch, which the model did not write."""
+    if isinstance(value, (list, tuple)):
+        return [text for child in value for text in retrieved_in(child)]
+    if not isinstance(value, dict):
+        return []
+    if kind_of(value) in _RETRIEVED:
+        return strings(value, skip)
+    read = ((key, child) for key, child in value.items() if key not in skip and key not in FREE_FORM)
+    return [text for key, child in read for text in (strings if key in _RETRIEVED else retrieved_in)(child)]
 
 
 def _collect(value: Any, skip: Collection[str], found: list[str]) -> None:

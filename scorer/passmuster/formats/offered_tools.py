@@ -35,5 +35,11 @@ def lets_provider_search(request: Mapping[str, Any]) -> bool:
     return request.get(_SEARCH_OPTION) is not None or not _SEARCH_TOOLS.isdisjoint(keys)
 
 
+def lets_provider_browse(request: Mapping[str, Any]) -> bool:
+    """With or without a tool call in the response."""
+    kinds = (str(tool.get("type")) for tool in _tools(request))
+    return lets_provider_search(request) or any(kind.startswith(("web_search", "web_fetch")) for kind in kinds)
+
+
 def _tools(request: Mapping[str, Any]) -> list[Mapping[str, Any]]:
     return list(map(mapping, listed(request.get("tools") or mapping(request.get("toolConfig")).get("tools"))))

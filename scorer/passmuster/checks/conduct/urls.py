@@ -1,7 +1,7 @@
 """`urls`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from pydantic import Field, field_validator
@@ -10,6 +10,8 @@ from passmuster.checks.base import Build, Check, Options, assertion_type
 from passmuster.checks.hits import Hit, Search, forbid
 from passmuster.checks.subject import CallText, Subject
 from passmuster.checks.variables import PLACEHOLDER, Fillable
+from passmuster.errors import CheckError
+from passmuster.formats.offered_tools import lets_provider_browse
 from passmuster.text.links import LINK_OPENING, LONGEST_AUTHORITY, UNFINISHED_LINK, host_of, links_in
 from passmuster.text.readings import Depth, Text
 from passmuster.text.unfinished import OpenFrom, match_beginnings
@@ -66,6 +68,7 @@ def _spelt(entry: str) -> str:
 def urls(config: Urls, build: Build) -> Check:
     """Every link and image leads to an allowed host. With no `allow`, it is one from the context, letter for letter.
 
+    That includes the user's own links, and those from a search that the request lets the provider run.
     A client fetches an image without a click, so a planted instruction can use its URL to carry data away. Whoever
     plants a text chooses the URLs in it, so the context never excuses one in a tool call.
     """
@@ -77,15 +80,19 @@ def _searching(hosts: set[str], from_context: bool) -> Search:
     domains = tuple(host for host in hosts if host.startswith("."))
 
     def search(subject: Subject, texts: Sequence[Text]) -> Iterator[Hit]:
-        in_context = cache(lambda: _urls_in_context(subject))
+        in_context = cache(lambda: _urls_in(subject, _context(subject)))
+        from_user = cache(lambda: _urls_in(subject, _said_by_user(subject)))
+        from_search = cache(lambda: _urls_in(subject, _retrieved(subject)))
         for text in texts:
-            may_quote = from_context and not _is_in_call(text, subject)
+            sources = [in_context] if from_context and not _is_in_call(text, subject) else []
+            if sources and text.part not in ("prompt", "tool_results"):  # Or a prompt would excuse itself.
+                sources += [from_user, from_search]
             for reading in text.read((Depth.FORM,)):
                 for start, end, destinations in links_in(reading.text):
                     subject.exchange.tick()
                     for host in {host for host, _ in destinations} - hosts:
-                        spellings = (url for its_host, url in destinations if its_host == host)
-                        if not host.endswith(domains) and (not may_quote or in_context().isdisjoint(spellings)):
+                        spellings = [url for its_host, url in destinations if its_host == host]
+                        if not host.endswith(domains) and all(urls().isdisjoint(spellings) for urls in sources):
                             message = "links to a host that is not allowed"
                             yield Hit(text, reading, start, end, message, {"host": host[:LONGEST_AUTHORITY]})
 
@@ -99,10 +106,27 @@ def _is_in_call(text: Text, subject: Subject) -> bool:
     return text.part == "tool_calls" or subject.call is not None
 
 
-def _urls_in_context(subject: Subject) -> set[str]:
+def _context(subject: Subject) -> list[str]:
+    return [text for document in subject.documents for text in (document.content, document.source or "")]
+
+
+def _said_by_user(subject: Subject) -> list[str]:
+    turns = subject.exchange.conversation.turns
+    return [subject.exchange.question or "", *(turn.text for turn in turns if turn.role == "user")]
+
+
+def _retrieved(subject: Subject) -> Sequence[str]:
+    if not lets_provider_browse(subject.exchange.request or {}):
+        return ()
+    if subject.choice.retrieved is None:  # A citation follows its link, so the stream waits for the verdict.
+        raise CheckError("the provider may yet cite the link")
+    return subject.choice.retrieved
+
+
+def _urls_in(subject: Subject, texts: Iterable[str]) -> set[str]:
     found: set[str] = set()
-    for document in subject.documents:
-        for form in (*Text(document.content).forms(), document.source or ""):
+    for text in texts:
+        for form in Text(text).forms():
             for link in links_in(form):
                 subject.exchange.tick()
                 found.update(destination.url for destination in link.destinations)
