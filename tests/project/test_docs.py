@@ -75,7 +75,7 @@ def test_the_first_script_of_a_page_succeeds(page, tmp_path):
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize("page", ["python", "formats"])
+@pytest.mark.parametrize("page", ["python", "reference/formats"])
 def test_the_first_program_of_a_page_prints_its_last_comment(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     program = blocks(f"docs/{page}.md", "python")[0]

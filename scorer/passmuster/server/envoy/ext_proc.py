@@ -62,7 +62,7 @@ def handler(service: Service, directory: Directory) -> grpc.GenericRpcHandler:
                         await context.write(answers.popleft())
                     end_turn()
         except Exception as error:
-            await abort(context, service.refusal_for(error))
+            await abort(context, service, error)
 
     method = grpc.stream_stream_rpc_method_handler(
         process, pb.ProcessingRequest.FromString, pb.ProcessingResponse.SerializeToString

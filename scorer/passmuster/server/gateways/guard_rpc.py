@@ -41,7 +41,7 @@ async def guard(service: Service, requests: AsyncIterator[GuardRequest], context
         if call.decision:
             await context.write(GuardResponse(decision=Decision.FromString(encode_decision(call.decision))))
     except Exception as error:
-        await abort(context, service.refusal_for(error))
+        await abort(context, service, error)
 
 
 async def _next(requests: AsyncIterator[GuardRequest], driver: Driver, context: Context) -> GuardRequest | None:

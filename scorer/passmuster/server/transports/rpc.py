@@ -52,7 +52,10 @@ def _common_name(context: Context) -> str | None:
     return next(iter(peer.get("x509_common_name", ())), b"").decode(errors="replace")
 
 
-async def abort(context: Context, refusal: Refusal) -> NoReturn:
+async def abort(context: Context, service: Service, error: Exception) -> NoReturn:
+    if isinstance(error, grpc.aio.InternalError):
+        raise error  # A write has met a hang-up, which is no fault. gRPC ends the call itself.
+    refusal = service.refusal_for(error)
     await context.abort(_STATUS[refusal.reason], str(refusal))
 
 
@@ -90,13 +93,13 @@ def handlers(service: Service) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
                 await asyncio.sleep(0)
             return encode_decision(answer)
         except Exception as error:
-            await abort(context, service.refusal_for(error))
+            await abort(context, service, error)
 
     async def score_many(_: object, context: Context) -> None:
         try:
             await _Pipeline(service, context, Batcher(service.load.meter)).run()
         except Refusal as refusal:
-            await abort(context, refusal)
+            await abort(context, service, refusal)
 
     return {
         "Score": grpc.unary_unary_rpc_method_handler(score),
