@@ -175,4 +175,4 @@ def test_envoys_own_error_arrives_whole(envoy, web, upstream):
 
     upstream.reply = hanging_up
     response = web.post(envoy.url("example", "block") + bodies.PATHS["chat"], json=ASKED)
-    assert (response.status_code, response.text.endswith("connection termination")) == (503, True)
+    assert (response.status_code, response.json()["error"]["code"]) == (503, "provider_unreachable")

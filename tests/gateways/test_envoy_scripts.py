@@ -10,9 +10,19 @@ from functools import partial
 
 import httpx
 import pytest
+import yaml
 
 from testbed import bodies
-from testbed.envoy import BUFFERED, Envoy, ext_proc, filter_of, without_clock, without_scripts
+from testbed.envoy import (
+    BUFFERED,
+    EXAMPLES,
+    Envoy,
+    ext_proc,
+    filter_of,
+    with_its_own_cluster,
+    without_clock,
+    without_scripts,
+)
 from testbed.guarding import cut_up, text_in
 from testbed.processes import eventually
 from testbed.upstream import EVENTS, Answer
@@ -30,7 +40,8 @@ def only_gathering(manager):
 @pytest.fixture(scope="module")
 def envoy(tmp_path_factory, scorer, running_upstream, namespaces):
     variants = {
-        "example": ext_proc(),
+        "example": with_its_own_cluster,
+        "no-clock": without_clock,
         "only-gathering": only_gathering,
         "plain": without_scripts,
         "buffered": ext_proc(processing_mode=BUFFERED),
@@ -57,7 +68,7 @@ def url(envoy, namespace, variant="example", format="chat"):
     return envoy.url(variant, namespace) + bodies.PATHS[format]
 
 
-@pytest.mark.parametrize("variant", ["example", "only-gathering", "plain"])
+@pytest.mark.parametrize("variant", ["example", "no-clock", "only-gathering", "plain"])
 @pytest.mark.parametrize("namespace", ["audit", "by-model", "block", "held"])
 @pytest.mark.parametrize("ending", ["last event", "finish reason", "trailers"])
 def test_a_good_stream_arrives_byte_for_byte_and_is_scored(envoy, web, scorer, upstream, variant, namespace, ending):
@@ -71,6 +82,15 @@ def test_a_good_stream_arrives_byte_for_byte_and_is_scored(envoy, web, scorer, u
     before = allowed()
     assert web.post(url(envoy, namespace, variant), json=ASKED).content == stream
     eventually(lambda: allowed() == before + 1)
+
+
+def test_no_example_has_both_the_clock_and_a_providers_trailers():
+    """Trailers can overtake the bytes that the clock holds, and so cut a response short."""
+    clocked = [file for file in EXAMPLES.rglob("*.yaml") if "name: passmuster.tick" in file.read_text()]
+    assert {file.parent.name for file in clocked} == {"envoy", "envoy-tls"}
+    for file in clocked:
+        _, provider = yaml.safe_load(file.read_text())["static_resources"]["clusters"]
+        assert [key for key in provider if "protocol" in key] == []
 
 
 @pytest.mark.parametrize("variant", ["example", "plain"])

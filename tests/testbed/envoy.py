@@ -57,6 +57,12 @@ def ext_proc(**settings):
     return change
 
 
+def with_its_own_cluster(manager):
+    """The example's cluster for the provider drops trailers. The one that the tests otherwise use passes them on."""
+    for route in manager["route_config"]["virtual_hosts"][0]["routes"]:
+        route["route"]["cluster"] = "provider-of-the-example"
+
+
 class Envoy(Process):
     """One listener for each variant, which is a function that changes the example's connection manager.
 
@@ -68,10 +74,13 @@ class Envoy(Process):
         if not flags:
             del config["layered_runtime"]
         resources = config["static_resources"]
+        own = resources["clusters"][1] | {"name": "provider-of-the-example"}
+        own.pop("transport_socket", None)
+        _point(own, upstream.server_port)
         resources["clusters"][1] = _upstream_cluster(resources["clusters"][0])
         _point(resources["clusters"][0], *(each.grpc.split(":")[1] for each in (scorer, *more_scorers)))
         _point(resources["clusters"][1], upstream.server_port)
-        resources["clusters"] += clusters
+        resources["clusters"] += [own, *clusters]
         self.ports = {name: free_port() for name in variants}
         template = resources["listeners"].pop(0)
         for name, change in variants.items():
