@@ -1,9 +1,11 @@
-"""From the first release to this one, under traffic, with one rollout complete and another under way."""
+"""From each earlier release to this one, under traffic, with one rollout complete and another under way."""
+
+import pytest
 
 from testbed.cluster import CHART, Cluster
 from testbed.policies import resource
 from testbed.processes import PASSMUSTER, eventually, run
-from testbed.releases import FIRST, release
+from testbed.releases import FIRST, SECOND, release
 from testbed.traffic import Traffic, verdicts
 
 PLAN = {"steps": [0, 100], "minEvaluated": 20, "minDuration": "1s", "maxNewBlockRate": 0.2, "maxErrorRate": 0.2}
@@ -16,8 +18,9 @@ def banning(name, *words, **spec):
     return resource(*assertions, name=name, namespace="default", version="1", description="Colours.", **spec)
 
 
-def test_an_upgrade_opens_no_gap_and_makes_no_new_revision(tmp_path):
-    old = release(FIRST)
+@pytest.mark.parametrize("commit", [FIRST, SECOND], ids=["0.1.0", "0.2.0"])
+def test_an_upgrade_opens_no_gap_and_makes_no_new_revision(tmp_path, commit):
+    old = release(commit)
     with Cluster(tmp_path) as cluster:
         cluster.chart, cluster.program = old / "charts" / "passmuster", old / ".venv" / "bin" / "passmuster"
         cluster.install({"scorer": {"connectionAgeSeconds": 1, "drain": {"delaySeconds": 3}}})
