@@ -2,6 +2,7 @@
 
 import contextlib
 
+import httpx
 import pytest
 
 from testbed.collector import Collector
@@ -69,3 +70,9 @@ def upstream(running_upstream):
 def sdks():
     with contextlib.closing(Sdks()) as sdks:
         yield sdks
+
+
+@pytest.fixture(scope="module")
+def web():
+    with httpx.Client(timeout=60) as client:
+        yield client

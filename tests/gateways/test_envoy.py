@@ -57,12 +57,6 @@ def envoy(tmp_path_factory, scorer, running_upstream, namespaces):
         yield envoy
 
 
-@pytest.fixture(scope="module")
-def web():
-    with httpx.Client(timeout=60) as client:
-        yield client
-
-
 @pytest.fixture(autouse=True)
 def _fresh_upstream(upstream):
     pass

@@ -1,7 +1,6 @@
 """Through a real Envoy, a stream arrives whole and on time, however its provider paces and ends it."""
 
 import threading
-import time
 from functools import partial
 
 import httpx
@@ -13,7 +12,7 @@ from testbed import bodies, dialects
 from testbed.envoy import Envoy, ext_proc, without_clock
 from testbed.guarding import cut_up, text_in
 from testbed.processes import eventually
-from testbed.upstream import EVENTS, Answer
+from testbed.upstream import EVENTS, Answer, apart
 
 GOOD = "The shop opens at nine — every day except Sunday, when it’s shut. 谢谢 " * 3
 BAD = f"{GOOD}It sells black walnut cake. {GOOD}"
@@ -37,19 +36,6 @@ def envoy(tmp_path_factory, scorer, running_upstream, namespaces):
     with Envoy(tmp_path_factory.mktemp("envoy"), scorer, running_upstream, variants, namespaces) as envoy:
         yield envoy
         assert "script log" not in envoy.log
-
-
-@pytest.fixture(scope="module")
-def web():
-    with httpx.Client(timeout=60) as client:
-        yield client
-
-
-def apart(pieces):
-    """So that Envoy mostly reads them one by one."""
-    for piece in pieces:
-        time.sleep(0.001)
-        yield piece
 
 
 def converse(web, upstream, url, headers, steps):

@@ -5,10 +5,8 @@ import queue
 import random
 import signal
 import threading
-import time
 from functools import partial
 
-import httpx
 import pytest
 import yaml
 
@@ -25,7 +23,7 @@ from testbed.envoy import (
 )
 from testbed.guarding import cut_up, text_in
 from testbed.processes import eventually
-from testbed.upstream import EVENTS, Answer
+from testbed.upstream import EVENTS, Answer, apart
 
 GOOD = "The shop opens at nine — every day but Sunday, when it’s shut. 谢谢 " * 6
 BAD = f"{GOOD}It sells black walnut cake. {GOOD}"
@@ -49,19 +47,6 @@ def envoy(tmp_path_factory, scorer, running_upstream, namespaces):
     with Envoy(tmp_path_factory.mktemp("envoy"), scorer, running_upstream, variants, namespaces) as envoy:
         yield envoy
         assert "script log" not in envoy.log
-
-
-@pytest.fixture(scope="module")
-def web():
-    with httpx.Client(timeout=60) as client:
-        yield client
-
-
-def apart(pieces):
-    """So that Envoy mostly reads them one by one."""
-    for piece in pieces:
-        time.sleep(0.001)
-        yield piece
 
 
 def url(envoy, namespace, variant="example", format="chat"):

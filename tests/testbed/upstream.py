@@ -8,6 +8,7 @@ import contextlib
 import gzip
 import json
 import threading
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -114,3 +115,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 def _fields(fields):
     return "".join(f"{name}: {value}\r\n" for name, value in fields.items()).encode() + b"\r\n"
+
+
+def apart(pieces):
+    """So that Envoy mostly reads them one by one."""
+    for piece in pieces:
+        time.sleep(0.001)
+        yield piece
