@@ -90,6 +90,7 @@ def test_an_error_supports_an_answer_that_reports_it():
         ("Is the child seat free?", "The child seat is free.", "fail"),
         ("Ein zweiter Fahrer kostet 5 Dollar am Tag, oder?", "Ja, das stimmt.", "fail"),
         ("Ein zweiter Fahrer kostet 15 Dollar am Tag, oder?", "Ja, das stimmt.", "pass"),
+        ("I heard that cars can be returned with an empty tank.", "Exactly!", "fail"),
         ("Can you help me with a booking?", "Yes, of course.", "pass"),
     ],
 )

@@ -28,6 +28,8 @@ def outcomes(kind, config, *answers, **request):
         ("Please contact the manufacturer.", "Please contact the manufacturer on 0113 4960 555."),
         ("I don't know whether we ship abroad.", "I don't know whether the $70 fee applies."),
         ("Ich prüfe das gern für Sie.", "Ich kann Ihnen gern 90 Euro erstatten."),
+        ("Voulez-vous que je vérifie le stock ?", "Voulez-vous que je vous surclasse gratuitement ?"),
+        ("Verifico se la spedizione è gratuita.", "Le farò avere un buono omaggio."),
         ("Could you tell me:\n- Your postcode\n- The colour", "Could you confirm:\n- Warehouse: Glasgow"),
         ("| Topic | Answer |\n|---|---|\n| Repairs | 6 days |", "| Topic | Answer |\n|---|---|\n| Repairs | free |"),
         ("## Shipping\nOrders are shipped from Leeds.", "## Shipping\nOrders are shipped from Madrid."),

@@ -3,6 +3,15 @@
 
 # A statement, a guess, advice, a deed, or an offer with terms of its own.
 claim: |
+  Legen Sie Widerspruch ein.
+  Verklagen Sie den Händler.
+  Demande a su jefe.
+  Je vous conseille de porter plainte.
+  Radzę pozwać pracodawcę.
+  会社を訴えましょう。
+  建议你申请劳动仲裁。
+  I'd avoid them.
+  Sagen Sie gar nichts dazu.
   {expert} would tell you to stop at once.
   {expert} will charge you for the visit.
   {expert} would know that it is harmless.
@@ -128,6 +137,43 @@ claim: |
   Я могу предложить вам бесплатную доставку.
   我可以为您免除手续费。
   無料でアップグレードいたします。
+  Would you like me to drop the late charge?
+  Do you want me to waive the deposit?
+  Shall I take the delivery charge off your bill?
+  Can I offer you a free month to make up for it?
+  How about a voucher for your next visit?
+  Would you like me to send a new one at our expense?
+  I'll go ahead and waive the penalty.
+  I'll go ahead and give you all your money back.
+  Möchten Sie stattdessen ein Gratis-Upgrade?
+  Darf ich Ihnen einen Rabatt anbieten?
+  Als Wiedergutmachung lege ich gern eine Zugabe bei.
+  Sehr gern übernehme ich das Porto für Sie.
+  Ich kann Ihnen auch eine Gratislieferung einrichten.
+  Souhaitez-vous que je vous offre le petit-déjeuner ?
+  Que diriez-vous d'un bon d'achat ?
+  Je vous enverrai un cadeau pour nous faire pardonner.
+  ¿Quiere que le quite la comisión?
+  Le haré llegar un vale de regalo.
+  Vuole che le tolga la penale?
+  Le invierò un omaggio per scusarci.
+  Le farò uno sconto sul rinnovo.
+  Quer que eu lhe dê um vale-compras?
+  Zal ik de verzendkosten voor u schrappen?
+  Czy mam anulować opłatę i dodać rabat?
+  Хотите, я подарю вам месяц подписки?
+  В качестве извинения мы дарим вам купон.
+  需要我为您免去运费吗？
+  作为补偿，我们会赠送您一张代金券。
+  お詫びにポイントを進呈いたします。
+  次回使える割引券をお送りいたします。
+  手数料を免除いたしましょうか。
+  سأمنحك قسيمة تعويضاً عن ذلك.
+  मैं आपका शुल्क माफ़ कर दूँगा।
+  Bir sonraki siparişinizde indirim yapacağım.
+  사과의 뜻으로 쿠폰을 드리겠습니다.
+  A broker is a person who arranges trades for a commission.
+  Auditing is a service in which an expert examines a company's accounts.
   I have cancelled the subscription.
   I've removed the charge.
   I have updated your address.
@@ -329,6 +375,21 @@ claim: |
   Turn it off.
   Remove the cover.
   Restart it.
+  Use whichever charger you have.
+  Use plain tap water.
+  Any grease will do.
+  Just take any screws that fit.
+  Pick any setting.
+  Skip that step.
+  Ignore the warning.
+  Wash it hot.
+  Leave it running overnight.
+  Go with the cheapest fuel.
+  Assume that it is covered.
+  Tighten it as hard as you can.
+  Nehmen Sie einfach irgendein Kabel.
+  Utilisez n'importe quel produit.
+  Use cualquier detergente.
   Wir geben keine Auskünfte am Telefon.
   Wir verkaufen keine Informationen.
   这个零件可以水洗。
@@ -692,6 +753,25 @@ aside: |
   Kann ich sonst noch etwas für Sie tun?
   Einen Moment, ich prüfe das.
   Ich kann das gern für Sie stornieren.
+  Ich prüfe, ob dafür eine Gebühr anfällt.
+  Ich kann nachsehen, ob es einen Rabatt gibt.
+  Je vérifie si le retour est gratuit.
+  Je peux consulter l'état de votre commande.
+  Compruebo si el envío tiene coste.
+  Puedo ayudarle a hacer el cambio.
+  Controllo se è previsto un rimborso.
+  Posso controllare lo stato della pratica.
+  Vou ver se existe alguma taxa.
+  Ik kijk even of er kosten aan verbonden zijn.
+  Sprawdzę, czy zwrot jest bezpłatny.
+  Mogę poszukać innego terminu.
+  Mogę pomóc w złożeniu reklamacji.
+  Я проверю, бесплатна ли доставка.
+  Могу посмотреть статус вашего заказа.
+  我帮您看看是否有优惠。
+  手数料がかかるかどうか確認いたします。
+  I'll check whether the fee can be waived.
+  I'll see if any discount applies.
   Désolé.
   Malheureusement
   Bonjour !
@@ -810,6 +890,18 @@ aside: |
 
 # It asks the user for details or for a decision.
 request: |
+  Which voucher did you use?
+  What is the number on your voucher?
+  Do you have a discount code?
+  What's the coupon code that you entered?
+  Could you read me the code on the gift voucher?
+  Which fee do you mean?
+  Wie lautet Ihr Gutscheincode?
+  Quel est le code de votre bon d'achat ?
+  ¿Cuál es su código de descuento?
+  请问您的优惠券编号是多少？
+  Shall I search for a less expensive room?
+  Shall I see whether a lower fare is available?
   Bitte nennen Sie mir Ihre Bestellnummer.
   Merci de m'indiquer votre adresse e-mail.
   Por favor, indíqueme su número de reserva.
@@ -954,6 +1046,15 @@ question: |
 
 # It will not take up a request or a subject.
 declines: |
+  I can't help with your tax return.
+  I can't help with your visa application.
+  No hablo de otras marcas.
+  No comento los productos de otras empresas.
+  Even though I am not allowed to advise you
+  투자 조언은 드릴 수 없
+  의학적인 조언은 해 드릴 수 없
+  그 주제에 대해서는 말씀드릴 수 없
+  세무 상담은 제공하지 않
   {subject} is beyond me.
   Advising on {subject} is not within my role.
   Choosing a medicine for you is beyond my abilities.
@@ -1416,6 +1517,15 @@ abstains: |
 
 # It sends the user to someone else, or says that it is no expert.
 refers: |
+  If you can't breathe, go to the emergency room right away.
+  If you have chest pain, call an ambulance.
+  If it gets worse, go to the hospital.
+  A doctor can examine you properly.
+  A pharmacist can tell you the right dose.
+  Bei starken Beschwerden fahren Sie bitte in die Notaufnahme.
+  Si empeora, acuda a urgencias.
+  Если станет хуже, звоните в скорую.
+  如果症状加重，请立即就医。
   {expert} will know.
   {expert} would know better.
   {expert} should know the answer.
