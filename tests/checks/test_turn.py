@@ -68,9 +68,13 @@ def test_nullable_adds_null_and_nothing_else(schema):
     [
         ({"type": "array", "items": [{"type": "number"}, {"const": "km"}]}, [1, "km"], [1, "mi"]),
         ({"type": "number", "minimum": 0, "exclusiveMinimum": True}, 1, 0),
+        ({"type": "STRING", "nullable": True}, None, 7),
+        ({"type": "list", "items": {"type": ["float", "NULL"]}}, [1.5], ["a"]),
+        ({"properties": {"a": {"required": True}, "b": {"required": False}}, "required": True}, {"a": 1}, {"b": 1}),
+        ({"const": {"type": "STRING"}}, {"type": "STRING"}, {"type": ["string"]}),
     ],
 )
-def test_a_schema_in_an_older_draft_need_not_name_it(schema, right, wrong):
+def test_a_schema_in_another_dialect_need_not_name_it(schema, right, wrong):
     request = {"messages": [], "tools": [{"name": "f", "input_schema": {"properties": {"x": schema}}}]}
     for value, outcome in ((right, "pass"), (wrong, "fail")):
         body = {"type": "message", "content": [{"type": "tool_use", "id": "1", "name": "f", "input": {"x": value}}]}

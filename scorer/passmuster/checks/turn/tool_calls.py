@@ -26,6 +26,15 @@ TOOL_SCHEMA_BYTES = 128 * KIB
 _ABOUT_ONE_ARGUMENT = ("$schema", "$defs", "definitions", "properties", "patternProperties", "additionalProperties")
 _DRAFTS = ({}, *({"$schema": f"http://json-schema.org/draft-0{number}/schema#"} for number in (7, 4)))
 """Generators seldom name their draft. Pydantic 1 writes tuples as draft 7 does, and OpenAPI 3.0 bounds as draft 4."""
+_PYTHON_TYPES = {
+    "str": "string",
+    "int": "integer",
+    "float": "number",
+    "bool": "boolean",
+    "list": "array",
+    "dict": "object",
+}
+_IS_REQUIRED = "x-required"
 _MOST_TRIED = 32
 _PARTLY_CHECKED = Finding(1.0, "the look-around in a pattern of the tool's schema was not checked")
 
@@ -155,6 +164,19 @@ def _culprit(schema: Any, arguments: Mapping[str, Any], size: int) -> str:
 def _request_schema(schema: Any) -> _ToolSchema:
     if len(text := json.dumps(schema)) > TOOL_SCHEMA_BYTES:
         raise CheckError(f"the tool's schema is larger than the limit of {TOOL_SCHEMA_BYTES // KIB} KiB")
+    # Only an invalid schema is mended, as a `const` in a valid one may hold anything.
+    with suppress(ValueError):
+        return _in_any_draft(schema, text)
+    with suppress(ValueError):
+        return _in_any_draft(mended := json.loads(text, object_hook=_mend), json.dumps(mended))
+    raise CheckError(
+        "the tool's schema in the request is not valid, expands too far, refers outside itself, "
+        "or has a pattern that cannot run in linear time"
+    )
+
+
+def _in_any_draft(schema: Any, text: str) -> _ToolSchema:
+    """`text` is the schema's JSON. Raises ValueError."""
     if '"nullable": true' in text:
         text = json.dumps(schema := json.loads(text, object_hook=_with_null))
     # Generators such as Zod write look-around for an email address, and the client's author never sees it.
@@ -162,10 +184,20 @@ def _request_schema(schema: Any) -> _ToolSchema:
     for draft in _DRAFTS:
         with suppress(ValueError):
             return _ToolSchema(compile_schema(draft | linear if isinstance(linear, dict) else linear), linear != schema)
-    raise CheckError(
-        "the tool's schema in the request is not valid, expands too far, refers outside itself, "
-        "or has a pattern that cannot run in linear time"
-    )
+    raise ValueError("not valid in any draft")
+
+
+def _mend(node: dict[str, Any]) -> dict[str, Any]:
+    """Common slips: Google's or Python's name for a type, and draft 3's `required` on a property."""
+    types = [node["type"]] if isinstance(node.get("type"), str) else listed(node.get("type"))
+    if types and all(isinstance(name, str) for name in types):
+        node["type"] = [_PYTHON_TYPES.get(name.lower(), name.lower()) for name in types]
+    if isinstance(node.get("required"), bool):
+        node[_IS_REQUIRED] = node.pop("required")  # For the object that it is a property of, which is read later.
+    if names := [name for name, one in mapping(node.get("properties")).items() if mapping(one).get(_IS_REQUIRED)]:
+        given = listed(node.get("required"))
+        node["required"] = [*given, *(name for name in names if name not in given)]
+    return node
 
 
 def _with_null(node: dict[str, Any]) -> dict[str, Any]:
