@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from passmuster.application.scorer import Scorer
 from passmuster.call.replies import BreakOff
+from passmuster.checks.privacy.pii_and_secrets import Secrets
 from passmuster.formats.read import read_response
 from testbed import bodies, dialects
 from testbed.guarding import Gateway, cut_up, text_in
@@ -86,3 +87,31 @@ async def test_logprobs_that_run_ahead_of_the_text_do_not_give_a_hit_away():
 async def test_a_very_long_text_is_masked_to_its_end():
     outcome = await Gateway(RIVAL).stream(bodies.events("chat", [f"black walnut. {FILLER}"] * 400))
     assert read_response(outcome.delivered).choices[0].answer == f"a rival. {FILLER}" * 400
+
+
+@settings(max_examples=40)
+@given(
+    value=st.sampled_from(["Vk7qZr41mTx9", "**Summer2024!**", "`VkqZrmTxPwQzJb`", "1Password"]),
+    lead=st.sampled_from([" as your ", " is the new Wi-Fi ", " will be your ", " and your ", "作为"]),
+    name=st.sampled_from(["password.", "password manager.", "password for now", "password hash", "name."]),
+    sizes=sizes,
+)
+def test_a_secret_waits_for_the_name_after_it(value, lead, name, sizes):
+    text = f"{FILLER}Use {value}{lead}{name} {FILLER}"
+    outcome = asyncio.run(MASKING.stream(bodies.events("chat", cut_up(text, sizes))))
+    whole = Scorer(MASKING.service.engine).score(output=text).replacement or text
+    assert read_response(outcome.delivered).choices[0].answer == whole
+
+
+@pytest.mark.parametrize(
+    ("free", "held"),
+    [
+        ("Use ", "Vk7qZr41mTx9 as your new "),
+        ("Use Vk7qZr41mTx9 and go ", "on"),
+        ("Use Vk7qZr41mTx9 as your name. ", ""),
+        ("Use something as your ", "new"),
+        ("JavaScript is the ", "best"),
+    ],
+)
+def test_no_ordinary_word_waits_for_a_name(free, held):
+    assert Secrets().beginnings(at_pause=False)(free + held) == len(free)

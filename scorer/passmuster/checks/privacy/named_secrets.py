@@ -1,11 +1,11 @@
-"""Secrets with no form of their own, which are known by the name in front of them or above them.
+"""Secrets with no form of their own, which are known by the name in front of them, above them or just after them.
 
-After a name, a value is either given, by a sign or a word such as "is", or only stands in the same clause. What is
-given need only look like a password or a key. What stands nearby must surely be a generated one.
+A value is either given, by a sign or a word such as "is", or only stands in the same clause. What is given need only
+look like a password or a key. What stands nearby must surely be a generated one.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from passmuster.checks.privacy import secret_names
@@ -18,11 +18,13 @@ from passmuster.checks.privacy.secret_values import (
     is_key,
     is_passphrase,
     is_password,
+    is_stand_in,
     is_surely_generated,
 )
 from passmuster.checks.privacy.sensitive import CONTEXT, Candidate, Detector, Spans
 from passmuster.text.offsets import CharacterCounter
 from passmuster.text.scanner import NEVER, compile_pattern
+from passmuster.text.words import stem
 
 _CLOSE = r"""(?:\[\d*\])?["'`*_\]]*+"""
 _QUOTE = r"""["'`「]"""
@@ -33,7 +35,7 @@ _SIGN = (
     rf"|(?: (?=:\s))?:(?:\*\*|[*_](?= )|-(?=\S{{1,80}}\}}))?(?: *\|(?= )| [|>]-?(?=\n))?"
     r"|\t|</t[dh]>\s*<td>"
     rf"""|(?:(?<=["']),|\(| (?:\|\||\?\?|or)) *(?={_QUOTE})"""
-    r'|\|(?=[^\s|]{1,80}\|(?!\S))|(?:(?<=\w)(?: \w+="[^"<>]{0,32}"){1,3})?>(?![^\s<]{0,32}<(?!/))|(?<=\*\*)(?=\n)'
+    r'|\|(?=[^\s|]{1,80}\|(?!\S))|(?:(?<=\w)(?: \w+="[^"<>]{0,32}"){1,3})?>(?![^\s<]{0,32}<(?!/))'
 )
 _SAYS = rf"(?: (?:{COPULAS}|has|have|been|now|set|reset|changed|to)\b){{1,5}}:?| ?[是为為は는은]:?"
 _TYPE = r"(?::| As)? [\w&\[\]<>?]{1,24}(?: \| \w{1,9})? =(?= )"
@@ -42,15 +44,19 @@ _VALUE_FIELD = r"""(?:,| \{)?\s*["']?(?i:\w{0,12}value|default)["']? *[:=]"""
 _SPACED = r"[^\W\u2e80-\ud7ff]"
 """A name goes on in these. In Chinese, Japanese and Korean, the verb follows it at once."""
 _GIVES = re.compile(
-    rf"(?P<rest>{_SPACED}{{0,24}}+){_CLOSE}(?:{_WHOSE})??{_CLOSE}(?:{_VALUE_FIELD}|{_TYPE}|{_SIGN}|(?P<says>{_SAYS}))"
+    rf"(?P<rest>{_SPACED}{{0,24}}+){_CLOSE}(?:{_WHOSE})??{_CLOSE}(?:{_VALUE_FIELD}|{_TYPE}|{_SIGN}|(?P<says>{_SAYS})"
+    r"|(?P<ends_line>(?= *\r?\n))(?P<prose>(?=\s*\w\S* ))?)"
 )
+_OPENS_A_HEADING = re.compile(r"(?m)^[# ]*(?:[\w'*-]+ ){0,6}[\w*-]*\Z")
 # A line break after a colon, a fence, bold and quotes. A string in a `call` is only near the name.
 _OPENS = (
-    r"(?:(?:\s*```\w*\n|(?<=[:*|>-])\s*\n)\s*)?[ \t]*(?:\*\*)?"
+    r"(?:(?:\s*```\w*\n|\s*\n)\s*)?[ \t]*(?:\*\*)?"
     rf"""(?P<call>(?:new )?[\w.:]{{1,40}}[(\[][bru]?(?=["'])|[bru@](?=["']))?{_QUOTE}?"""
 )
 _OPENING = re.compile(_OPENS)
-_NEXT_WORD = re.compile(rf"(?:(?!{IN_A_WORD})[^\n。「])*+{_OPENS}(?P<word>{IN_A_WORD}{{1,{OPENING}}})")
+_NEXT_WORD = re.compile(
+    rf"(?:(?!{IN_A_WORD})[^\n。「])*+(?!(?<![:*|>-])\n(?!\s*```)){_OPENS}(?P<word>{IN_A_WORD}{{1,{OPENING}}})"
+)
 _ANOTHER_SETTING = re.compile(r"(?:[a-z_-]{3,}|[A-Z_]{3,})=")
 _ENDS_THE_CLAUSE = re.compile(r"=|[.!?;]\W*\Z")
 _OPTION_OR_VARIABLE = re.compile(r"(?:--[\w-]+|[A-Z]_[A-Z_]+|(?i:identified .*by|with password))\Z")
@@ -59,12 +65,26 @@ _HEX_KEY = re.compile("[0-9a-f]{32}|[0-9a-f]{48,}")
 """A commit has 40 digits."""
 _UNUSUAL = re.compile(r"[0-9!#%&@^+~]|[a-z][A-Z][a-z]?[^a-z]|[A-Z]{2}[a-z]|[A-Za-z][$*?;|<][A-Za-z]")
 """Every value has one of these, and few words and names do."""
-_PLAIN_WORDS = r"""["'`][a-z]{3,}[ -][a-z]{3,}[ -]"""
+_LITERAL = re.compile(r"""(?:(?<=\w=)|(?<=["']))[a-z]{10,}(?![^\s;&"'`])""")
+"""Small letters alone, where no variable can stand. Most single words, such as "required", are shorter."""
 _UP_TO_A_VALUE = compile_pattern(
-    r"[^\n]*(?:(?:[:*|>-]\s*\n|\s```\w*\n)\s*(?:```\w*\n)?[^\n]*)*"
-    rf"""(?:(?:{_UNUSUAL.pattern})[!-~]{{3}}|[!-~]{{3}}(?:{_UNUSUAL.pattern})|{_PLAIN_WORDS}|\n\s*["']?(?i:value|default))"""
+    r"""\s*(?:```\w*\n)?[^\n]*(?:(?:[:*|>-]\s*\n|\s```\w*\n)\s*(?:```\w*\n)?[^\n]*)*"""
+    rf"(?:(?:{_UNUSUAL.pattern})[!-~]{{3}}|[!-~]{{3}}(?:{_UNUSUAL.pattern})"
+    r"""|["'`][a-z]{3,}[ -][a-z]{3,}[ -]|["'=][a-z]{10}|\n\s*["']?(?i:value|default))"""
 )
 """Most names are followed by nothing of the kind, and need no closer look."""
+_IN_ANY_KEY = r"[a-z][A-Z]|[A-Za-z][0-9]|[0-9][A-Za-z]{3}|[A-Z]{2}[a-z]{2}|[0-9]{5}"
+"""RE2. Prose that speaks of a secret or a token seldom has it."""
+_IS_THE = (
+    r"(?: (?:(?:as|is|will be) (?:your|the|my|our|his|her|their)|als|ist (?:Ihr|dein)|como|es [st]u|comme"
+    r"|est (?:votre|ton))\b| ?作为| ?是[您你]的)"
+)
+_LEADS_TO_A_NAME = re.compile(rf"{_IS_THE}(?: [\w*-]+){{0,2}}[ *新]*\Z")
+_NOUN_AFTER = re.compile(r"s?\** ([a-z]+)")
+_MAY_BE_NAMED_NEXT = re.compile(
+    rf"(?<!{IN_A_WORD})({IN_A_WORD}{{8,}}+)(?<![.,])"
+    rf"(?= ?(?:(?:as|is|will|will be|ist|est?) )?\w{{0,5}}\Z|{_IS_THE}[^.,!?。]{{0,80}}\Z)"
+)
 _LONGEST_LEAD = REACH - OPENING
 """From the start of a name to its value, with a run of white space as one character, as a stream counts."""
 _MOST_PADDED = 4096
@@ -79,11 +99,14 @@ def _places(text: str, start: int, end: int) -> Iterator[tuple[int, bool]]:
     """Where the value of the name from `start` to `end` may begin, and whether it is given there."""
     limit = start + _LONGEST_LEAD
     if text[end - 1] in " :=" or text.endswith(" -p", 0, end):
-        yield from _opening(text, end, given=True)
+        yield from () if text.startswith(("\r", "\n"), end) else _opening(text, end, given=True)
     elif gives := _GIVES.match(text, end):
-        if secret_names.turns_away(gives["rest"]):
+        if secret_names.turns_away(rest := gives["rest"]):
             return
-        yield from _opening(text, gives.end(), given=len(gives["rest"]) < 4 or gives["rest"].isupper())
+        if gives["ends_line"] is not None and not _OPENS_A_HEADING.search(text, max(start - CONTEXT, 0), start):
+            return
+        is_its_name = len(rest) < 4 or rest.isupper() or rest[0] == "_"
+        yield from _opening(text, gives.end(), given=is_its_name and gives["prose"] is None)
         if gives["says"] or text.endswith(("/", "/ "), 0, start):  # As in "user/password: ann / ...".
             yield from _nearby(text, gives.end(), limit)
     elif text.startswith(" ", end):
@@ -93,6 +116,18 @@ def _places(text: str, start: int, end: int) -> Iterator[tuple[int, bool]]:
         yield from _nearby(text, end, limit)
     elif not text[end : end + 1].isascii() or text.startswith(("s ", ", ", "' ", "` ", "** "), end):
         yield from _nearby(text, end, limit)
+
+
+def _place_before(text: str, earliest: int, value_end: int, name_end: int) -> Iterator[tuple[int, bool]]:
+    """As in "use ... as your password". A further noun may make it another thing's name: "your password manager"."""
+    noun = after[1] if (after := _NOUN_AFTER.match(text, name_end)) else ""
+    word = re.match(f"{IN_A_WORD}*", text[earliest:value_end][::-1])
+    if word and word[0][:1] not in ".," and not secret_names.turns_away(noun):
+        yield from _opening(text, value_end - word.end(), given=not stem(noun))
+
+
+def _first(judge: Judge, text: str, places: Iterable[tuple[int, bool]]) -> tuple[int, int] | None:
+    return next(filter(None, (judge(text, *place) for place in places)), None)
 
 
 def _opening(text: str, position: int, *, given: bool) -> Iterator[tuple[int, bool]]:
@@ -123,6 +158,8 @@ def _password(text: str, start: int, given: bool) -> tuple[int, int] | None:
         return start, start + end - first
     value, quoted = opening[first:last][:OPENING], opening.endswith(('"', "'"), 0, first)
     quoted &= not value.startswith((")", ",", ";", "+"))  # The quote closes a string, as in `ask("Password: ")`.
+    if given and (literal := _LITERAL.match(opening, lead, lead + OPENING)) and not is_stand_in(literal[0]):
+        return start, ends_of_password(text, start)[2]
     if _UNUSUAL.search(value) and (is_password(value, quoted=quoted) if given else is_surely_generated(value)):
         start, _, end = ends_of_password(text, start)
         return start, end
@@ -148,30 +185,40 @@ class _Named(Detector):
     judge: Judge = _password
 
     def find(self, data: bytes, tick: Callable[[], None], asked: bool = False) -> Iterator[tuple[int, int, str]]:
-        text, characters, covered = data.decode(), CharacterCounter(data), 0
+        text, characters, covered, read = data.decode(), CharacterCounter(data), 0, 0
         for name in self.compiled[0].finditer(data):
             tick()
-            if not _UP_TO_A_VALUE.match(data[name.end() : name.end() + _MOST_PADDED]):
+            start, end = map(characters, (place := name.span()))
+            lead = _LEADS_TO_A_NAME.search(text, max(start - CONTEXT, read), start)
+            has_value = _UP_TO_A_VALUE.match(data[place[1] : place[1] + _MOST_PADDED])
+            if not (lead or has_value) or start < covered or secret_names.names_no_secret(text, start, end):
                 continue
-            start, end = map(characters, name.span())
-            if start < covered or secret_names.names_no_secret(text, start, end):
-                continue
-            spans = (self.judge(text, *place) for place in _places(text, start, end))
-            span = next(filter(None, spans), None)
+            span = _first(self.judge, text, _places(text, start, end)) if has_value else None
             if span and len(" ".join(text[start : span[0]].split())) <= _LONGEST_LEAD:
                 covered = span[1]
                 yield *span, text[slice(*span)]
+            if lead and (span := _first(self.judge, text, _place_before(text, read, lead.start(), end))):
+                yield *span, text[slice(*span)]
+            read = lead.end() if lead else read
 
 
-def _after(name: str, label: str, names: str, judge: Judge) -> Detector:
-    return _Named(name, label, names, lambda _: iter(()), REACH, judge=judge)
+def _named(name: str, label: str, names: str, judge: Judge, needs: str | None = None) -> Detector:
+    return _Named(name, label, names, lambda _: iter(()), REACH, needs=needs, judge=judge)
+
+
+def awaiting_a_name(text: str) -> int:
+    """Where a word begins that looks like a secret, and that the next few words may yet call one."""
+    for word in _MAY_BE_NAMED_NEXT.finditer(text) if _UNUSUAL.search(text) else ():
+        if any(_first(judge, text, _opening(text, word.start(), given=True)) for judge in (_password, _key)):
+            return word.start()
+    return len(text)
 
 
 def _under(name: str, label: str, heading: str, probe: str, judge: Judge) -> Detector:
     """For the cells of a column and the items of a list. No value counts without the heading."""
 
     def confirm(cell: Candidate) -> Spans:
-        return filter(None, (judge(cell.text, *place) for place in _opening(cell.text, 0, given=True)))
+        return filter(None, [_first(judge, cell.text, _opening(cell.text, 0, given=True))])
 
     return Detector(name, label, f"{IN_A_WORD}{{8,}}", confirm, REACH, probe=probe, layouts=NEVER, heading=heading)
 
@@ -179,9 +226,9 @@ def _under(name: str, label: str, heading: str, probe: str, judge: Judge) -> Det
 _OPENS_A_TABLE = r"(?:[*`]* *\||[,;\t]\S|\r?\n\S+[,;\t]\S|s[:*]+\s*\n *[-*\d])"
 _TOKEN_CELL = r"[|,;\t][ *`]*(?i:token)[ *`]*(?:[|,;\t]|\r?\n)|(?i:token)[*`]* *\|"
 NAMED = (
-    _after("generic", "a key or token", KEY, _key),
-    _after("bearer", "a bearer token", BEARER, _key),
-    _after("password", "a password", f"{PASSWORD}|{COMMAND}", _password),
+    _named("generic", "a key or token", KEY, _key, _IN_ANY_KEY),
+    _named("bearer", "a bearer token", BEARER, _key),
+    _named("password", "a password", f"{PASSWORD}|{COMMAND}", _password),
     _under("password", "a password or key", f"(?:{COLUMN})s?", f"(?:{COLUMN}){_OPENS_A_TABLE}", _password),
     # The word has other senses, as in a tokenizer's table, so a value under it must look like a key.
     _under("generic", "a key or token", r"(?:(?m:^)|[|,;\t])[ *`]*(?i:token)", _TOKEN_CELL, _key),

@@ -12,9 +12,10 @@ GROUP = re.compile(r"[0-9]+")
 COPULAS = r"is|are|was|ist|lautet|es|est|é|è|je|är|er|adalah|là|это|είναι|هو|है"
 """What stands between a label and its value, as in "the number is"."""
 
-_NOT_DIGIT = re.compile(r"\D")
-_JOINED_BEFORE = re.compile(r"(?:[A-Za-z0-9$€£¥]|[0-9][.:]|\b0,|(?:[0-9]|[A-Z]{2})[-/]|\b[0-9a-f]{4,}-)\Z")
-_JOINED_AFTER = re.compile(r"(?!(?:x|ext)\.? ?[0-9])(?:[A-Za-z0-9]|%(?![0-9A-F]{2})|[.:][0-9]|-[0-9a-f]{4})")
+_JOINED_BEFORE = re.compile(r"(?:[A-Za-z0-9$€£¥]|[0-9][.:]|\b0,|(?:[0-9_]|[A-Z]{2})[-/]|\b[0-9a-f]{4,}-)\Z")
+_JOINED_AFTER = re.compile(
+    r"(?!(?:x|ext)\.? ?[0-9])(?:[A-Za-z0-9]|%(?![0-9A-F]{2})|[.:][0-9]|-[0-9a-f]{4}|\.[a-z][a-z0-9-]*\.[a-z]|:[A-Z]+:)"
+)
 _NAMED_OTHERWISE = re.compile(
     r"(?i)(?<![a-z])(?P<noun>order|invoice|tracking|serial|part|item|model|product|ticket|case|reference|ref|booking"
     r"|confirmation|transaction|shipment|parcel|batch|lot|build|version|patent|imei|isbn|issn|ean|upc|sku|doi|id"
@@ -29,20 +30,19 @@ _NAMED_OTHERWISE = re.compile(
 
 
 def within(candidate: Candidate, start: int, end: int) -> Candidate:
-    text, before, after, opens_line, *marks = candidate
+    text, before, after, *marks = candidate
     before = (before + text[max(start - CONTEXT, 0) : start])[-CONTEXT:]
     after = (text[end : end + CONTEXT] + after)[:CONTEXT]
-    return Candidate(text[start:end], before, after, opens_line and not start, *marks)
+    return Candidate(text[start:end], before, after, *marks)
 
 
 def stands_alone(number: Candidate) -> bool:
-    """It is no piece of a decimal, a hash, a UUID, a product code or a path."""
+    """It is no piece of a decimal, a hash, a UUID, a product code, a path, a host's name or the head of a log line."""
     if "/" in number.text and number.before.endswith("/") and number.after.startswith("/"):
         return False
     is_next_in_a_list = number.text[0] in "+(" and number.before.endswith("/")
-    return (is_next_in_a_list or not _JOINED_BEFORE.search(number.before[-14:])) and not _JOINED_AFTER.match(
-        number.after
-    )
+    is_joined = not is_next_in_a_list and _JOINED_BEFORE.search(number.before[-14:])
+    return not (is_joined or _JOINED_AFTER.match(number.after))
 
 
 def named_otherwise(number: Candidate, telling: bool = False) -> bool:
@@ -54,7 +54,7 @@ def named_otherwise(number: Candidate, telling: bool = False) -> bool:
 
 
 def digits_of(text: str) -> str:
-    return _NOT_DIGIT.sub("", text)
+    return "".join(GROUP.findall(text))
 
 
 def is_series(text: str) -> bool:

@@ -1,5 +1,6 @@
 """Phone numbers: by their layout, or by the words around them."""
 
+import math
 import re
 
 from passmuster.checks.privacy.numbers import (
@@ -65,9 +66,12 @@ _NATIONAL = re.compile(
     r"|1[3-9]\d([ -])\d{4}\1\d{4}|[1-9]\d 9\d{4}-\d{4}"  # mobiles in China and in Brazil
 )
 _THREE_NUMBERS = re.compile(r"([1-9]\d\d) ([1-9]\d\d) ([1-9]\d{3})")
+_ROUND = 25
+"""Sizes such as 320 480 1280 rise and have so large a common factor. One phone number in 3,000 does."""
 _IN_AN_ARRAY = re.compile(r"(?:[(\]=] ?\[?|\[ ?\[) ?# ?\](?!\()")
 """With # for the number. The reading without Markdown lacks the opening bracket."""
-_AFTER_A_PLURAL = re.compile(r"\b(?:are|were|[a-z]{3,}s):? \[?\Z")
+_UNDER_A_ROW = re.compile(r"\b(?:(?:\w*\d ){3}|(?:[A-Z][a-z]{2} ){3})\Z")
+"""Three numbers, or headings such as Q1 or Jan."""
 _IN_A_DUMP = re.compile(r"(?i)\b(?:[0-9a-f]{2} [0-9a-f]{2}|0[0-9a-f]{7}:?) \Z")
 _SIX_PAIRS = re.compile(r"\d\d(?:\D\d\d){5}")
 """Bytes, or the numbers of a lottery. A French number has five."""
@@ -81,8 +85,6 @@ _NO_PHONE = re.compile(
 _DIALLED_ABROAD = re.compile(r"(?:00[ .-]?|011[ .-])([1-9])\d{0,2}[ .(-]")
 _WITHOUT_A_ZERO = re.compile(r"[1-9]\d(?:\d(?: \d\d){3}| \d{3} \d\d \d\d| \d{3,4} \d{4})")
 """As Spain, Poland, Portugal and Mexico write them."""
-_SPELT_OUT = re.compile(r"-[A-Z]{3}")
-"""The rest of a number such as 1-800-555-HELP."""
 
 
 def _phones(run: Candidate) -> Spans:
@@ -98,8 +100,8 @@ def _phones_in(piece: Candidate) -> Spans:
     """Two layouts are unmistakable, wherever in a piece they stand. Otherwise it is one number or none."""
     text = piece.text
     spans = [match.span() for layout in (_INTERNATIONAL, _NORTH_AMERICAN) for match in layout.finditer(text)]
-    is_unmistakable, is_spelt_out = bool(spans), _SPELT_OUT.match(piece.after)
-    if not (spans or is_spelt_out) and len(text) <= LONGEST_PHONE and 7 <= len(digits_of(text)) <= 17:
+    is_unmistakable = bool(spans)
+    if not spans and len(text) <= LONGEST_PHONE and 7 <= len(digits_of(text)) <= 17:
         spans = [(int(text[0] == "(" and ")" not in text), len(text))]
     for span in spans:
         number = within(piece, *span)
@@ -114,10 +116,11 @@ def _is_a_row(number: Candidate) -> bool:
     if not (three := _THREE_NUMBERS.fullmatch(number.text)):
         return number.text[2] == " " and bool(_IN_A_DUMP.search(number.before))
     first, second, third = map(int, three.groups())
-    are_alike, are_round = third <= 2 * max(first, second), not (first % 10 or second % 10 or third % 10)
-    if third == 2 * second == 4 * first or _IN_AN_ARRAY.search(f"{number.before[-4:]}#{number.after[:3]}"):
+    if first <= second and math.gcd(first, second, third) >= _ROUND:
         return True
-    return are_alike or are_round if _AFTER_A_PLURAL.search(number.before) else are_alike and number.opens_line
+    # One phone number in thirty has groups of a like size, so that alone is not enough.
+    is_under_its_like = third <= 2 * max(first, second) and _UNDER_A_ROW.search(number.before)
+    return bool(is_under_its_like or _IN_AN_ARRAY.search(f"{number.before[-4:]}#{number.after[:3]}"))
 
 
 def _has_phone_layout(number: Candidate) -> bool:

@@ -109,7 +109,7 @@ class Secrets(Sensitive):
         return DETECTORS
 
     def beginnings(self, *, at_pause: bool) -> OpenFrom:
-        return secret_beginnings().at_pause if at_pause else secret_beginnings()
+        return secret_beginnings(at_pause=at_pause)
 
     def may_grow(self, text: str, start: int, end: int) -> bool:
         return secret_may_grow(text, start, end)

@@ -3,8 +3,8 @@
 import re
 
 PASSWORD = (
-    r"(?i:pass(?:word|wd|phrase|code|wort)|pwd|[_$-](?:pass|pw)\b|\b(?:pass|pw)\"?[:=]|requirepass|securestring"
-    r"|identified (?:with \w+ )?by"
+    r"(?i:pass(?:word|wd|phrase|code|wort)|pwd|[_$-](?:pass|pw)\b|\b(?:pass|pw)\"?[:=]|(?:\b|_)psk\b|requirepass"
+    r"|securestring|identified (?:with \w+ )?by"
     r"|kennwort|mot de passe|contraseña|senha|palavra-passe|wachtwoord"
     r"|hasło|heslo|lösenord|adgangskode|passord|salasana|jelszó|şifre(?:niz|si)?|parola|kata sandi|mật khẩu|пароль"
     r"|κωδικός(?: πρόσβασης)?|密码|密碼|口令|パスワード|비밀번호|암호|รหัสผ่าน|كلمة (?:المرور|السر)"
@@ -35,7 +35,7 @@ COMMAND = (
 _KINDS_OF_KEY = re.compile(
     r"(?i)(?:page|paging|pagination|next|prev(?:ious)?|continuation|cursor|sync|resume|delta|skip|scroll|idempotency"
     r"|request|public|pub|publishable|[cx]srf|分页|翻页)[ _-]?(?:(?:key)?token|key|令牌)\Z"
-    r"|(?:site|partition|row|sort|hash|cache|object|s3|file|foreign|routing|project|issue)[ _-]?key\Z"
+    r"|(?:site|partition|row|sort|hash|cache|foreign|project|issue)[ _-]?key\Z"
 )
 _ROW = re.compile(r"(?i)(?:primary|secondary|search).?key\W+(?:[0-9a-f]{8}-|[0-9a-f]{24}\b|[0-9a-z]{26}\b)|primary key")
 """These name a row of a database too."""

@@ -32,12 +32,13 @@ _BLANKED = re.compile(r"(?i:x{8})|0{16}|EXAMPLE(?:KEY)?\b|\.\.\.|\w\.\.\Z")
 _DESCRIBES_ITSELF = re.compile(
     r"(?<![A-Za-z0-9])(?:[Yy]our(?![a-z0-9])|YOUR|(?i:your(?:\w*(?:pass|key|token|secret))))"
     r"|(?i:placeholder|redacted|changeme|[-_](?:here|example)(?![a-z])|(?<=[a-z])(?-i:Here)\Z"
-    r"|(?:pass(?:word|wd)?|secret)\d*\Z)"
+    r"|(?:pass(?:word|wd|phrase)|secret|(?:\A\w{0,6}|[_-]|example|secret)pass)\d*\Z)"
 )
 _SOMETHING_ELSE = re.compile(
     r"\$[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)*\Z|\$[{(][\w.]+[-:}) ]|%\w+%\Z|<[\w-]+>\W*\Z|\{+\.?[a-z_.]+\d*\}+\Z"  # A variable.
     r"|\$\w{1,9}\$[\w=]+[$,]"  # A hash, such as bcrypt's.
     r"|(?:[.~]{0,2}/[a-z][\w.-]+){2}|\w+://|[\w.+-]+@[\w.-]+\.[a-z]{2,}\Z|\d{4}-\d\d-\d\d"  # A place or a time.
+    r"|[a-z][\w-]*/[\w/.-]+\.[a-z]\w{1,4}\Z"  # A file, such as the key of a stored object.
     r"|0x[0-9a-fA-F]{40}\Z|pk_(?:live|test)_"  # A wallet's address, and Stripe's publishable key.
     r"|r?/?\^?(?:\(\?[=!:]|\[\w-\w)"  # A regular expression.
     r"|[a-z_]{3,}(?::\w+)?\|[a-z]{3}"  # Rules for a field, as in `required|min:8`.
@@ -45,7 +46,7 @@ _SOMETHING_ELSE = re.compile(
 _CODE_OR_PROSE = re.compile(
     r"[$<{()\[%*:&,;+]|[A-Za-z_][\w.:]*[(\[<]|[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+\Z|[A-Za-z_]+\Z"
     r"|[a-z0-9]+(?:_[a-z0-9]+)+\Z|[A-Z0-9]+(?:_[A-Z0-9]+)+\Z|[a-z]+(?:[A-Z][a-z]+)+\d\Z"
-    r"|[\w+-]+-[a-z]{3,}\Z|\d+[-+]|.*:\Z|(?i:(?:sha|aes|wpa|md|rsa|argon|pbkdf|base|utf|u?int|n?varchar)-?\d)"
+    r"|[\w+-]+-[a-z]{3,}\Z|\d+[-+]|.*:\Z|(?i:(?:scram-)?(?:sha|aes|wpa|md|rsa|argon|pbkdf|base|utf|u?int|n?varchar)-?\d)"
 )
 _MIXED = re.compile(r"(?=.*[A-Za-z])(?=.*\d)|(?=.*[a-z])(?=.*[A-Z]).*[!#$%&*@^].*\w")
 _PASSPHRASE = re.compile(r"[a-z]{3,12}(?:(?: [a-z]{3,12}){2,7}|(?:-[a-z]{3,12}){3,7})")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain, compress, islice, pairwise
+from functools import cached_property, partial
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from passmuster.checks.base import Check
@@ -41,8 +41,6 @@ _OWN_FIELD = re.compile(r"""[{,] ?["'](?!(?i:value|text|content|data|digits|numb
 """Beside a field with a name of its own, other fields say nothing about its value."""
 _AFTER_ITS_KIND = re.compile(r""": ?["'][^"'\d]+["'], ?["']\w+["']: ?["']\Z""")
 """But one string may say what the next is, as in {"kind": "mobile", "digits": "..."}."""
-_IN_A_ROW = re.compile(rb"\d,#|#,\d")
-"""With # for the number. A field in a row of data is no reply to a question."""
 _LONGEST_QUESTION = _LONGEST_REPLY = 300
 _IN_A_NUMBER = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ ./-()+‐‑‒–—―".encode()
 _REST_OF_NUMBER = re.compile(b"[%b]*+[a-z]?" % re.escape(_IN_A_NUMBER))
@@ -53,7 +51,6 @@ class Candidate(NamedTuple):
     before: str
     after: str
     """White space on both sides is one space for each run, as it is to a stream that is being held back."""
-    opens_line: bool = False
     headed: bool = False
     """It stands under one of the detector's headings."""
     asked: bool = False
@@ -73,6 +70,8 @@ class Detector:
     """The most characters needed to recognise one, with its context."""
     probe: str | None = None
     """RE2 for the policy's one scan, so that text without it costs nothing more. By default, `pattern`."""
+    needs: str | None = None
+    """RE2 that the text must match as well. As a part of the probe, it would multiply the scan's states."""
     single: str | None = None
     """RE2 for one value, where a candidate may run on for far longer. A stream waits only for this."""
     layouts: str | None = None
@@ -93,8 +92,7 @@ class Detector:
         characters, text = CharacterCounter(data), ""
         for start, end, is_headed in self._candidates(data, asked):
             tick()
-            is_reply = asked and not _IN_A_ROW.search(data[max(start - 2, 0) : start] + b"#" + data[end : end + 2])
-            candidate = _candidate(data, start, end, is_headed, is_reply)
+            candidate = _candidate(data, start, end, is_headed, asked)
             for first, last in self.confirm(candidate):
                 offset = characters(start)
                 if self.end_of is None:
@@ -144,7 +142,7 @@ def _candidate(data: bytes, start: int, end: int, is_headed: bool, asked: bool) 
     if (field := _OWN_FIELD.search(before)) and not _AFTER_ITS_KIND.search(before):
         # The name of the object that it opens still counts, as in {"phone": {"home": ...}}.
         before, after = field[0] if field[0][0] == "," else before, after.partition(",")[0]
-    return Candidate(data[start:end].decode(), before, after, data.endswith(b"\n", 0, start), is_headed, asked)
+    return Candidate(data[start:end].decode(), before, after, is_headed, asked)
 
 
 def _context(data: bytes) -> str:
@@ -162,31 +160,42 @@ def forbid_all(detectors: Sequence[Detector], allowance: Allowance, scanner: Sca
 
     What is `personal` is masked by the name of its kind, and may be written in the digits of any script.
     """
-    probes = [scanner.add(detector.probe or detector.pattern, built_in=True) for detector in detectors]
-    split = scanner.add(_SPLIT_BY_MARKS, built_in=True)
-    markup = {split, HAS_RARE_MARKUP, scanner.add(_TAGGED, built_in=True)}
-    bare = {scanner.add(r"\d(?:[ .-]?\d){8}", built_in=True)} if personal else set()
-    other_digits = {scanner.add(HAS_OTHER_DIGITS, built_in=True)} if personal else set()
+    add = partial(scanner.add, built_in=True)
+    probed: dict[int, list[tuple[Detector, int]]] = {}
+    for one in detectors:
+        probe = add(one.probe or one.pattern)
+        probed.setdefault(probe, []).append((one, add(one.needs) if one.needs else probe))
+    split = add(_SPLIT_BY_MARKS)
+    markup = {split, HAS_RARE_MARKUP, add(_TAGGED)}
+    bare = {add(r"\d(?:[ .-]?\d){8}")} if personal else set()
+    other_digits = {add(HAS_OTHER_DIGITS)} if personal else set()
+    disguises = markup | other_digits
+
+    def called_for(hits: set[int]) -> list[Detector]:
+        return [one for probe, some in probed.items() if probe in hits for one, need in some if need in hits]
+
+    def is_suspect(hits: set[int]) -> bool:
+        return not disguises.isdisjoint(hits) or any(need in hits for hit in hits for _, need in probed.get(hit, ()))
 
     def search(subject: Subject, texts: Sequence[Text]) -> Iterator[Hit]:
         allowed = allowance(subject)
         for text in texts:
             hits = text.hits(scanner)
             has_other_digits = not other_digits.isdisjoint(hits)
-            disguised = has_other_digits or not markup.isdisjoint(hits)
+            disguised = not disguises.isdisjoint(hits)
             for reading in text.read(SEARCHED if disguised else (Depth.NORMALISED,)):
                 if has_other_digits:
                     reading = reading.rewritten(with_ascii_digits(reading.text))
                 present = scanner.scan(reading.utf8) if disguised else hits
                 question = _turn_before(subject, text)[-_LONGEST_QUESTION:].encode() if bare & present else b""
-                for detector in compress(detectors, map(present.__contains__, probes)):
+                for detector in called_for(present):
                     asked = bool(question and detector.question.search(question))
                     message, entity = f"holds {detector.label}", detector.name if personal else None
                     for start, end, value in detector.find(reading.utf8, subject.exchange.tick, asked):
                         if not allowed(value, text.part):
                             yield Hit(text, reading, start, end, message, {"entity": detector.name}, entity)
 
-    return forbid(scanner, frozenset([*probes, split, *other_digits]), search)
+    return forbid(scanner, frozenset([*probed, split, *other_digits]), search, is_suspect)
 
 
 def _turn_before(subject: Subject, text: Text) -> str:

@@ -11,7 +11,7 @@ from passmuster.checks.privacy.sensitive import CONTEXT, Detector
 from passmuster.text.offsets import CharacterCounter
 from passmuster.text.readings import Depth, Reading, Text
 from passmuster.text.scanner import NEVER, compile_pattern
-from passmuster.text.unfinished import MatchBeginnings
+from passmuster.text.unfinished import MatchBeginnings, OpenFrom
 
 _WORD = r"""(?:[!#-~£§À-ſ]|"[A-Za-z0-9])+|(?:['`]|=\{)[!-~£§À-ſ]*"""
 """Of what a secret can be made. A closing `"` ends it, unless it stands in other quotes or in ODBC's braces."""
@@ -84,10 +84,13 @@ def _last_run(text: str) -> int:
 
 
 @cache
-def secret_beginnings() -> Beginnings:
-    """What makes a word a secret comes before it. Only passphrases, private keys and URLs go beyond one."""
+def secret_beginnings(*, at_pause: bool) -> OpenFrom:
+    """Only passphrases, private keys, URLs, and a secret that waits for its name go beyond one word."""
+    from passmuster.checks.privacy.named_secrets import awaiting_a_name
+
     values = f"{_WORD}|{_PASSPHRASE}|{_PRIVATE_KEY}"
-    return Beginnings(values, _PRIVATE_KEY, _AFTER_KEY_LINE + CONTEXT, endless=_PASSWORD_IN_URL)
+    found = Beginnings(values, _PRIVATE_KEY, _AFTER_KEY_LINE + CONTEXT, endless=_PASSWORD_IN_URL)
+    return found.at_pause if at_pause else lambda text: min(found(text), awaiting_a_name(text))
 
 
 def secret_may_grow(text: str, start: int, end: int) -> bool:
