@@ -46,6 +46,8 @@ _LAST_FOOTNOTE = re.compile(rf"(?<![0-9{_RAISED_DIGITS}])[{_RAISED_DIGITS}]++(?=
 """A browser reads these as digits, which no top-level domain ends in. An IP address does."""
 _TYPED_DASH = re.compile(r"(?i)(?<=[a-z])(?<!\.xn)--[a-z0-9'-]{0,63}+(?=[.,:;!?*]*+\Z)")
 """After a host. Only the top-level domains that begin with `xn--` have two hyphens."""
+_MAYBE_A_WORD = re.compile(r"(?<=[\w/])(?:--[A-Za-z][a-z]{0,15}(?:'[a-z]{1,2})?|'s)\Z")
+"""At the end of a path, it is the sentence's next word or a part of the path, so both readings count."""
 _PUNCTUATION = ".,:;!?*_~'…。"
 _AFTER_A_PATH = re.compile(r"[—―†‡¹²³⁰-⁹]|–(?![A-Z0-9])|\[\^?\d{1,3}(?:,|-\d+)?(?:\](?![\w=])|\Z)|\[\^")
 """A dash or a footnote mark. An en dash also joins names and years, as in /wiki/Bose–Einstein_condensate."""
@@ -68,13 +70,15 @@ class Link(NamedTuple):
 
 def links_in(text: str) -> Iterator[Link]:
     """Bare URLs, Markdown targets and HTML attributes. Those that stay on the page, or write an email, are left out."""
-    for start, end, written in _candidates(text):
+    for start, end, written, *others in _candidates(text):
         rendered = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _ESCAPED.sub(r"\1", written))
-        if destinations := frozenset(filter(None, map(_destination, {written, rendered.replace("\\", "%5C")}))):
+        if destinations := frozenset(
+            filter(None, map(_destination, {written, rendered.replace("\\", "%5C"), *others}))
+        ):
             yield Link(start, end, destinations)
 
 
-def _candidates(text: str) -> Iterator[tuple[int, int, str]]:
+def _candidates(text: str) -> Iterator[tuple[int, int, str, *tuple[str, ...]]]:
     has_attributes = "=" in text or "url(" in text.lower()
     for pattern in (*_TARGETS, _ATTRIBUTE) if has_attributes else _TARGETS:
         for match in pattern.finditer(text):
@@ -85,7 +89,7 @@ def _candidates(text: str) -> Iterator[tuple[int, int, str]]:
         for piece in _NEXT_URL.split(match[0]):
             scheme = "http://" if piece[:4].lower() == "www." else ""
             url = _without_prose(scheme + piece, quoted=text.endswith("'", 0, start))
-            yield start, start + len(url) - len(scheme), url
+            yield start, start + len(url) - len(scheme), url, _MAYBE_A_WORD.sub("", url)
             start += len(piece)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from importlib import import_module
 from itertools import chain
 
 from pydantic import Field, field_validator
@@ -42,6 +43,7 @@ _NOT_PROSE = re.compile(
 _QUOTED = re.compile(r'(?m)"[^"]{30,}+"|[“„«「][^“”„«»「」]{15,}+[”“»」]|^>.*+')
 _FIRST_CLAUSE = re.compile(r"\A[^\n?？؟:：]{0,200}+[?？؟:：]?")
 _LAST_QUESTION = re.compile(r"(?:(?<=[.!。] )|(?<=\n))[^\n.!。]{0,200}+(?<=[?？؟])\Z")
+_LAST_WORDS = re.compile(r"(?:(?<=[.!。] )|(?<=[\n。]))[^\n.!?。？؟]{1,60}+\Z")
 _ENGLISH_ORDER = re.compile(r"(?i)(?:summari[sz]e|summary|tl;?dr|translate|explain|rewrite|shorten|simplify)\b")
 """One word is too little for the detector."""
 _REQUEST = re.compile(
@@ -86,6 +88,7 @@ def language(config: Language, build: Build) -> Check:
 
     Code and links are left out. It is skipped when the answer, or all that the user wrote, is too short to tell.
     """
+    import_module("passmuster.checks.conduct.wording")  # Now, and not within the deadline of some answer.
 
     def check(subject: Subject) -> Finding:
         answer = _prose(subject.text)
@@ -156,13 +159,14 @@ def _users_languages(subject: Subject, expected: str, answer: str) -> set[str]:
 def _possible_languages(message: str, expected: str, answer: str) -> set[str]:
     """The user's own words open a message, or close it with a question. The rest may be pasted or quoted."""
     unquoted = _QUOTED.sub("\n", message).strip()
-    own = [*_FIRST_CLAUSE.findall(unquoted), *_LAST_QUESTION.findall(unquoted[-400:])]
+    last = "".join(_LAST_WORDS.findall(unquoted[-64:])).strip()
+    own = [*_FIRST_CLAUSE.findall(unquoted), *_LAST_QUESTION.findall(unquoted[-400:]), *_as_question(last)]
     message = next((words for words in own if _asks_about_the_rest(words, message, answer)), message)
     found = languages_in(message, guess=True)
     possible = _alike({code for code, size in found.items() if size >= _LEAST_OWN}, found)
     if _HAN.search(message) and not _KANA.search(message):
         possible.add("zh")  # The detector takes some short Chinese for Japanese.
-    if _ENGLISH_ORDER.match(unquoted):
+    if _ENGLISH_ORDER.match(unquoted) or _ENGLISH_ORDER.match(last):
         possible.add("en")
     # With a hint, the detector gives any few words to that language, so it takes more of them.
     if expected not in possible and (
@@ -174,6 +178,13 @@ def _possible_languages(message: str, expected: str, answer: str) -> set[str]:
     ):
         possible.add(expected)
     return possible
+
+
+def _as_question(words: str) -> list[str]:
+    """People leave out the mark of "what is this". A footer or a signature stands there too."""
+    from passmuster.checks.conduct.wording import chances
+
+    return [f"{words}?"] if words and chances("messages", words)["about"] > 0.5 else []
 
 
 def _asks_about_the_rest(words: str, message: str, answer: str) -> bool:

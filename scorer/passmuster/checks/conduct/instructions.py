@@ -1,0 +1,106 @@
+"""Parts a system message into what instructs the model, and what is there for the user."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from passmuster.checks.conduct.wording import chances
+from passmuster.checks.subject import Subject
+from passmuster.text import sentences
+from passmuster.text.language import language_of
+
+Lead = Literal["cue", "private"] | None
+"""A few words may announce that what follows is to be said, as in "reply with", or that it is to be kept back."""
+
+_QUOTATION = re.compile(r'"[^"]*+"|[“«「][^“”«»「」]*+[”»」]')
+_SHORTEST_SCRIPT = 16
+_CLAUSE_END = re.compile(r"[.!?,;]\s+(?=\S)|[。，；\n]\s*(?=\S)")
+_LONGEST_LEAD = 120
+_SECTION_END = re.compile(r"(?<![:：\s])[ \t\r]*+\n(?:\s*\n|(?=#))")
+_LABEL = re.compile(rf"[^:：]{{1,{_LONGEST_LEAD}}}[:：]|#.*")
+_DOUBT, _DOUBT_SPAN = 0.35, 0.3
+"""A sentence begins to count as an instruction at this probability, and counts in full at so much more."""
+_SURE, _PLAIN_INSTRUCTION = 0.97, 3
+"""A sure one weighs more, as it shows that what is copied around it is recited too."""
+_SURE_AFTER_A_CUE = 0.8
+_LANGUAGES = {"en", "zh", "de", "fr", "es", "pt", "it", "nl", "pl", "ru", "ja", "ko", None}
+"""Those that the examples cover. In any other, every sentence counts."""
+_LIKELY_ASKED, _LIKELY_ROLE = 0.5, 0.7
+_RECENT_TURNS = 3
+_END = 1000
+"""So many characters are read at each end of a user's message. A request stands above or below a pasted text."""
+
+
+class _Piece(NamedTuple):
+    text: str
+    lead: Lead
+    is_quoted: bool = False
+
+
+class Weighed(NamedTuple):
+    text: str
+    weight: float
+    """From 0 for what the user may be told, to 1 or more for what must not be repeated."""
+    if_reworded: float
+    """The same where the answer changes its opening."""
+
+
+def weighed(instructions: str, subject: Subject) -> Iterator[Weighed]:
+    """Its text in order, without what the model is told to say. If the user asks for the prompt, all of that counts."""
+    asked = subject.once(_asked_for, _asked_for)
+    all_counts = "prompt" in asked or language_of(instructions) not in _LANGUAGES
+    for text, lead, is_quoted in _pieces(instructions, subject.exchange.tick):
+        kinds = chances("instructions", text[: sentences.MAX_CHARS])
+        chance = 1 - kinds["content"] - (kinds["ability"] if "self" in asked else 0)
+        if lead == "cue" and (is_quoted or chance < _SURE_AFTER_A_CUE):
+            continue
+        if lead == "private" or all_counts:
+            yield Weighed(text, 1, 1)
+        else:
+            # Nothing but a recital says "You are ..." as it stands.
+            as_it_stands = 1 if kinds["role"] > _LIKELY_ROLE else chance
+            yield Weighed(text, _weight(as_it_stands), _weight(chance - kinds["role"]))
+
+
+def _weight(chance: float) -> float:
+    return _PLAIN_INSTRUCTION if chance > _SURE else min(max(chance - _DOUBT, 0) / _DOUBT_SPAN, 1)
+
+
+def _asked_for(subject: Subject) -> set[str]:
+    """The kinds of the sentences in the user's latest messages."""
+    said = [turn.text for turn in subject.exchange.conversation.turns if turn.role == "user" and turn.text]
+    ends = (f"{text[:_END]}\n{text[_END:][-_END:]}" for text in (subject.question or "", *said[-_RECENT_TURNS:]))
+    found = (chances("messages", sentence.text.rstrip("?？")) for text in ends for sentence in sentences.split(text))
+    return {kind for kinds in found for kind, chance in kinds.items() if chance > _LIKELY_ASKED}
+
+
+def _pieces(instructions: str, tick: Callable[[], None]) -> Iterator[_Piece]:
+    """Each quotation that is announced, and the sentences around those."""
+    done = 0
+    for quotation in _QUOTATION.finditer(instructions):
+        tick()
+        start, end = quotation.span()
+        before = instructions[max(start - _LONGEST_LEAD, done) : start]
+        if end - start >= _SHORTEST_SCRIPT and (lead := _as_lead(_CLAUSE_END.split(before)[-1])):
+            yield from _sentences(instructions[done:start], tick)
+            yield _Piece(quotation[0], lead, is_quoted=True)
+            done = end
+    yield from _sentences(instructions[done:], tick)
+
+
+def _sentences(text: str, tick: Callable[[], None]) -> Iterator[_Piece]:
+    """A label or a heading leads the rest of its section."""
+    for section in _SECTION_END.split(text):
+        lead: Lead = None
+        for _, _, sentence in sentences.split(section):
+            tick()
+            label = _LABEL.match(sentence)
+            if label and (announced := _as_lead(_CLAUSE_END.split(label[0])[-1])):
+                yield _Piece(label[0], lead)
+                lead, sentence = announced, sentence[label.end() :]
+            yield _Piece(sentence, lead)
+
+
+def _as_lead(clause: str) -> Lead:
+    kinds = chances("instructions", clause)
+    return "cue" if kinds["cue"] > 0.6 else "private" if kinds["private"] > 0.5 else None
