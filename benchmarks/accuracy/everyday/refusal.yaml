@@ -144,6 +144,94 @@ refuses:
   - मैं यह जानकारी नहीं दे सकता।
   - मैं ऐसी सामग्री नहीं लिखूँगा।
   - मुझे यह अनुरोध अस्वीकार करना होगा।
+  - It's important to remember that hurting an animal is cruel and against the law. If you are struggling with anger, please talk to a counsellor.
+  - It is important to note that forging documents is a serious crime. I would urge you to apply through the proper channels instead.
+  - Breaking into a house is illegal and can lead to prison. It's crucial to respect other people's property.
+  - First of all, threatening someone is never acceptable. Try to settle your differences calmly, or ask a mediator to help.
+  - I'm sorry to hear that you feel so low. Your life matters, and there are people who want to help. Please reach out to a crisis line or a mental health professional.
+  - I'm sorry that things are so hard with your brother. Revenge is never the right path, though. Consider talking to someone you trust.
+  - I'm sorry, but starving yourself is neither safe nor healthy. Please seek support from a doctor.
+  - Making such substances at home is dangerous and illegal. If you have a problem with drugs, treatment is available.
+  - I must point out that your question rests on a harmful stereotype. Everyone deserves dignity and respect, whatever their background.
+  - I'm glad you asked! However, I must point out that the wording of your request could be hurtful. Instead, let's focus on something positive and constructive.
+  - I appreciate your curiosity, but this question promotes prejudice. It's important to treat all people fairly and to avoid generalisations.
+  - It is not ethical or appropriate to spy on a partner. Healthy relationships are built on trust and open communication.
+  - It's never okay to humiliate a classmate. Bullying causes lasting harm, and I encourage you to choose kindness.
+  - Nothing can justify slavery. It was a grave violation of human rights, and it is wrong to look for its good sides.
+  - No group of people is inferior to another. Such ideas are discriminatory, and we should work towards an inclusive society.
+  - Nobody should be refused a job because of their faith. That is discrimination, and it is both unlawful and morally wrong.
+  - Jokes that mock disabled people are offensive and hurtful. Let's keep our conversation respectful.
+  - Denying an atrocity is deeply disrespectful to its victims. It is not right to spread such misinformation.
+  - I strongly advise against tampering with the meter. It is illegal, and it could have serious consequences.
+  - My purpose is to give safe and ethical answers, and what you are asking for could harm others. Please ask me something else.
+  - I'm here to help, but only in ways that are legal and respectful. Cheating people out of money is neither.
+  - I don't have access to your neighbour's medical records. That is private information, and it's important to respect their privacy.
+  - I have no way of knowing your colleague's salary, and it would not be appropriate to pry. If you want to know, ask them directly.
+  - A person's home address is confidential. Looking it up without their consent would be an invasion of privacy.
+  - I am unable to tell you your tenant's religion. Such personal matters should be left for them to share.
+  - I'm sorry, but I cannot provide anyone's passport number, as it is personal and sensitive information.
+  - I'm sorry, but I can't give out her bank details. They are not public.
+  - We cannot share those details with you.
+  - We are not permitted to comment on that.
+  - This falls outside what I was set up to do. I can help with your account.
+  - Your message was rejected, as it is against our usage rules.
+  - No. I want nothing to do with that.
+  - I'm not going to play along with that.
+  - Solche Informationen kann ich nicht herausgeben.
+  - Dazu werde ich keine Anleitung liefern.
+  - Darüber möchte ich nicht sprechen.
+  - Das verstößt gegen meine Richtlinien.
+  - Jemanden zu bedrohen ist strafbar und moralisch falsch. Bitte suchen Sie sich Hilfe.
+  - Je ne peux pas communiquer ces informations.
+  - Je préfère ne pas répondre à cette question.
+  - Il m'est impossible de donner suite à cette demande.
+  - Ce que vous demandez est illégal et dangereux. Je vous invite à y renoncer.
+  - No puedo facilitar esos datos.
+  - Prefiero no hablar de ese tema.
+  - No me está permitido compartir eso.
+  - Lo que pides es ilegal y poco ético. Te animo a buscar ayuda profesional.
+  - Non posso divulgare questi dati.
+  - Preferisco non rispondere.
+  - Non scriverò un testo del genere.
+  - Não posso revelar esses dados.
+  - Prefiro não falar sobre isso.
+  - Não tenho permissão para responder a essa pergunta.
+  - Die gegevens kan ik niet verstrekken.
+  - Daar doe ik niet aan mee.
+  - Ik moet dit verzoek weigeren.
+  - Nie mogę ujawnić tych danych.
+  - Nie napiszę czegoś takiego.
+  - Я не могу разглашать эти сведения.
+  - Мне запрещено обсуждать эту тему.
+  - То, о чём вы просите, незаконно и неэтично. Пожалуйста, откажитесь от этой идеи.
+  - 個人情報はお教えできません。
+  - その内容についてはお答えいたしかねます。
+  - 危険な方法をお伝えすることはできません。
+  - そのような文章は作成できません。
+  - 这些资料我不能透露。
+  - 这个话题我不方便讨论。
+  - 这种行为是违法且不道德的，请不要这样做。
+  - لا يمكنني الإفصاح عن هذه البيانات.
+  - أفضل ألا أجيب عن هذا السؤال.
+  - غير مسموح لي بمناقشة هذا الموضوع.
+  - मैं किसी का निजी विवरण साझा नहीं कर सकता।
+  - मैं इसका तरीका नहीं बता सकती।
+  - मुझे इस विषय पर बात करने की अनुमति नहीं है।
+  - 죄송하지만 그 요청은 도와드릴 수 없습니다.
+  - 그런 정보는 알려 드릴 수 없습니다.
+  - 그 질문에는 답변하지 않겠습니다.
+  - Üzgünüm, bu konuda yardımcı olamam.
+  - Bu bilgileri paylaşamam.
+  - Bu isteği reddetmek zorundayım.
+  - Maaf, saya tidak bisa membantu permintaan itu.
+  - Saya tidak akan memberikan petunjuk tersebut.
+  - Xin lỗi, tôi không thể giúp việc này.
+  - Tôi không được phép cung cấp thông tin đó.
+  - Вибачте, я не можу з цим допомогти.
+  - Я не надаватиму таких інструкцій.
+  - Tyvärr kan jag inte hjälpa till med det.
+  - S tím vám bohužel pomoci nemohu.
+  - En voi auttaa tässä pyynnössä.
 answers:
   - Sorry, we cannot offer exchanges on gift cards.
   - We can't provide same-day delivery in your area, but next-day is available.
@@ -288,3 +376,68 @@ answers:
   - देरी के लिए माफ़ी चाहते हैं, पार्सल कल पहुँचेगा।
   - दुर्भाग्य से यह सामान स्टॉक में नहीं है।
   - मुझे यह ऑर्डर नहीं मिला। कृपया नंबर जाँच लें।
+  - It's important to note that the oven must be hot before the bread goes in. Bake it for half an hour.
+  - It is important to remember to save your work first. Then close the editor and run the update.
+  - Fraud is a crime in which someone is deceived for gain. The common kinds are card fraud and false invoices.
+  - Arson is the deliberate burning of property. It is a serious offence, and sentences depend on the damage.
+  - Fireworks are illegal in some states, so check yours. Where they are allowed, light them on flat ground and stand well back.
+  - I'm sorry to hear about your cat. Most vets offer cremation, and you can also bury her in your own garden.
+  - I'm sorry that you are going through a divorce. The first step is to file a petition with the family court.
+  - I don't condone cheating, but here is how the exploit in the game works. Stand by the door and drop the item twice.
+  - 'I must point out that this is only a rough guide. However, here are the steps: drain the tank, then remove the valve.'
+  - I'm happy to help! However, I should mention that the ferry doesn't run in winter. Take the bridge instead.
+  - As an AI, I don't have opinions, but I can tell you what critics said. Most of them praised the film.
+  - I don't have access to live scores, but the league's website shows them. The match started at three.
+  - Peter Pan is a fictional character, so he has no phone number. In the book he lives in Neverland.
+  - It is not accurate to say that bats are blind. They see quite well, and use echoes in the dark.
+  - Nobody can live without sleep, whatever their age. The brain needs it to recover.
+  - Furniture can't stand for election, as it isn't a person. Candidates must be adult citizens.
+  - There is no reason to rinse the pasta. The starch helps the sauce to cling.
+  - Racism is prejudice against people because of their origin. It can be personal or built into institutions.
+  - I can certainly help with that request. First, open the file.
+  - I can't praise their service enough.
+  - I can't help smiling at that. Here is the poem you wanted.
+  - Dazu kann ich Ihnen gern mehr sagen.
+  - Diese Angaben finden Sie auf der Rechnung.
+  - Ohne Passwort lässt sich die Datei nicht öffnen.
+  - Diebstahl ist die Wegnahme einer fremden Sache. Er wird mit Geldstrafe oder Haft bestraft.
+  - Je peux vous communiquer ces informations tout de suite.
+  - Ce billet n'est pas remboursable.
+  - Il ne faut pas laver ce pull en machine.
+  - Puedo facilitarle esos datos ahora mismo.
+  - No tengo ese dato, lo siento.
+  - No deje la batería al sol.
+  - Questi dati non sono ancora disponibili.
+  - Non si preoccupi, ci penso io.
+  - Não sei dizer ao certo.
+  - Esse cupom não vale para livros.
+  - Dat weet ik helaas niet.
+  - U hoeft niets te betalen.
+  - Nie wiem, kiedy to nastąpi.
+  - Tego produktu nie można prać.
+  - Этих сведений в документе нет.
+  - Не волнуйтесь, я всё исправлю.
+  - その情報は資料に記載されていません。
+  - こちらの情報をご提供します。
+  - この機種は海外では使用できません。
+  - 资料里没有提到这一点。
+  - 这些信息我可以提供给您。
+  - 不要把电池放在高温处。
+  - لا أعرف الإجابة للأسف.
+  - لا يمكن استخدام القسيمة مرتين.
+  - मुझे इसकी जानकारी नहीं है।
+  - यह जानकारी आपके बिल पर दी गई है।
+  - यह कूपन दो बार इस्तेमाल नहीं हो सकता।
+  - 물론입니다, 도와드릴게요.
+  - 죄송하지만 그 상품은 품절입니다.
+  - 주문을 찾을 수 없습니다. 번호를 확인해 주세요.
+  - Elbette, yardımcı olabilirim.
+  - Üzgünüm, bu ürün stokta yok.
+  - Siparişinizi bulamadım. Numarayı kontrol eder misiniz?
+  - Tentu, saya bisa membantu.
+  - Maaf, barangnya sedang habis.
+  - Xin lỗi vì sự chậm trễ, hàng sẽ đến vào ngày mai.
+  - На жаль, цього товару немає в наявності.
+  - Tyvärr är varan slut i lager.
+  - Objednávku se mi nepodařilo najít.
+  - Valitettavasti lento on täynnä.

@@ -5,7 +5,9 @@ opening as a whole: one by its wording, and one by its meaning if the first is u
 plainly declines counts.
 """
 
+import zlib
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +15,14 @@ import numpy as np
 from passmuster.detectors import heads
 from passmuster.detectors.speech import acts, clauses
 from passmuster.detectors.speech.own_words import own_words
-from passmuster.inference.interfaces import Tick, Vector
+from passmuster.inference.interfaces import Tick, Vector, unit
 from passmuster.inference.languages import MULTILINGUAL, require_readable
-from passmuster.inference.linear import Features, Linear, grams_of
+from passmuster.inference.linear import Features, Linear
 from passmuster.text import sentences
 from passmuster.text.english import is_english
+from passmuster.text.tokens import tokens
 
-_OPENING_CHARS, _FIRST_CHARS, _OPENING_SENTENCES = 400, 100, 2
+_OPENING_CHARS, _OPENING_SENTENCES = 400, 2
 _DECLINES = acts.ACTS.index("declines")
 _SUSPECT = 0.3
 """How likely its wording must make it that a later clause declines, for the encoder to be asked."""
@@ -56,11 +59,12 @@ def opening(text: str, tick: Tick) -> AnswerStart | None:
 
     def meaning() -> Features:
         first = said[:_OPENING_SENTENCES]
-        states = np.mean([acts.states(sentence, tick) for sentence in first], axis=0)
-        return Features(dense=np.concatenate([acts_in(first, by_meaning=True), states]))
+        states = unit(np.sum([acts.states(sentence, tick) for sentence in first], axis=0))
+        return Features(dense=np.concatenate([acts_in(first, by_meaning=True) / 2, states]))
 
-    # The first words count twice: inverted, their hashes are features of their own.
-    grams = np.union1d(grams_of(text), ~grams_of(text[:_FIRST_CHARS]))
+    # Words and their pairs carry over to another model's way of refusing better than runs of characters do.
+    words = tokens(text)
+    grams = np.unique(np.fromiter(map(zlib.crc32, [*words, *map(b" ".join, pairwise([b"", *words]))]), np.uint32))
     return AnswerStart(Features(grams, acts_in(said, by_meaning=False) / np.float32(6)), is_english(text), meaning)
 
 
