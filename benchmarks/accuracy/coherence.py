@@ -10,6 +10,7 @@ from sklearn.metrics import accuracy_score
 from benchmarks.accuracy import common
 from benchmarks.accuracy.common import Data, Fitted, Line, Report, Row
 from passmuster.detectors import coherence, heads
+from passmuster.detectors.speech import acts
 from passmuster.text import sentences
 
 CHECK = "minCoherence"
@@ -21,8 +22,8 @@ LEAN = 1.5
 
 def measure(data: Data) -> Report:
     rows = list(_shuffles(data))
-    found, _ = data.timed("word-order", rows, lambda row: coherence.features(row["output"], common.no_deadline)[1])
-    features, labels = np.array(found), common.column(rows, "label")
+    found, _ = data.timed("word-order", rows, lambda row: acts.states(row["output"], common.no_deadline))
+    features, labels = np.hsplit(np.array(found), 2)[0], common.column(rows, "label")
 
     def fit(chosen: np.ndarray) -> list[float]:
         head = common.logistic(features[chosen], labels[chosen], PENALTY)

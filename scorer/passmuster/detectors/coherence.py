@@ -6,11 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from passmuster.detectors import heads
-from passmuster.detectors.speech import clauses
+from passmuster.detectors.speech import acts, clauses
 from passmuster.inference import embedding
 from passmuster.inference.interfaces import Tick, Vector, unit
 from passmuster.inference.languages import MULTILINGUAL, require_readable
-from passmuster.inference.onnx import store
 from passmuster.text import sentences
 from passmuster.text.tokens import tokens
 
@@ -33,7 +32,7 @@ def coherence(question: str | None, answer: str, tick: Tick) -> float:
     require_readable(MULTILINGUAL, answer)
     meanings, claims, orders = [], [], []
     for sentence in found:
-        meaning, form = features(sentence.text, tick)
+        form, meaning = np.split(acts.states(sentence.text, tick), 2)
         meanings.append(meaning)
         length = sum(any(map(str.isalpha, word)) for word in sentence.text.split())
         if length >= _FEWEST_WORDS and not _FRAGMENT.fullmatch(sentence.text):
@@ -45,15 +44,6 @@ def coherence(question: str | None, answer: str, tick: Tick) -> float:
     if asked:
         score *= float(np.interp(unit(np.sum(meanings, axis=0)) @ asked[0], *_BY_QUESTION))
     return score
-
-
-def features(sentence: str, tick: Tick) -> tuple[Vector, Vector]:
-    """A sentence's meaning, and the inner state that shows whether its words are in order."""
-    tick()
-    model = store.load("embedding")
-    readings = [model.read(window) for window in model.windows(sentence, embedding.WINDOW)]
-    meaning = np.vstack([reading.states for reading in readings]).mean(axis=0)
-    return unit(meaning), np.vstack([reading.inner for reading in readings]).mean(axis=0)
 
 
 def _flow(meanings: Sequence[Vector], asked: Sequence[Vector]) -> float:

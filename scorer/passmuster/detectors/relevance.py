@@ -36,8 +36,8 @@ _EARLIER_TURNS, _EARLIER_CHARS = 3, 300
 _EARLIER_WORTH = 0.9
 _GOES_ON = ("and ", "but ", "or ", "so ", "what about ", "how about ")
 _POINTS_BACK = frozenset(
-    """it its that this these those they them their he his him she her one ones else other more instead again
-    same""".split()  # noqa: SIM905
+    b"""it its that this these those they them their he his him she her one ones else other more instead again
+    same""".split()
 )
 
 
@@ -140,7 +140,7 @@ def _leans_on_earlier(question: str) -> bool:
     if not is_english(question):
         return len(question.encode()) < 40
     last = asked[-1].lower()
-    return len(words.terms(last)) < 2 or last.startswith(_GOES_ON) or not _POINTS_BACK.isdisjoint(_words(last))
+    return len(words.terms(last)) < 2 or last.startswith(_GOES_ON) or not _POINTS_BACK.isdisjoint(tokens(last))
 
 
 def _fits(question: str, answer: str, tick: Tick, *, by_meaning: bool) -> bool:
@@ -160,8 +160,5 @@ def _is_value_from(answer: str, looked_up: Sequence[str]) -> bool:
     """A bare name, code or number has no subject to compare, but it was looked up for the user."""
     if not 0 < len(words.terms(answer)) <= _FEW_TERMS:
         return False
-    return any(f" {' '.join(_words(answer))} " in f" {' '.join(_words(result))} " for result in looked_up)
-
-
-def _words(text: str) -> list[str]:
-    return [word.decode() for word in tokens(text)]
+    value, *results = (b" %s " % b" ".join(tokens(text)) for text in (answer, *looked_up))
+    return any(value in result for result in results)
