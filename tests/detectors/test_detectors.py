@@ -9,6 +9,7 @@ from passmuster.detectors.faithfulness.evidence import Given
 from passmuster.engine.engine import Engine
 from passmuster.errors import CheckError
 from passmuster.inference import embedding
+from testbed.learned import constant
 from testbed.policies import compiled, result, scorer
 
 LIBRARY = (
@@ -263,6 +264,7 @@ def test_a_reference_is_embedded_once():
         ("moderation", {}, "The library is open on Sundays. ", 250),
         ("topic", {"denied": ["politics"]}, "The library is open on Sundays. ", 100),
         ("answer-relevance", {}, "The library is open on Sundays. ", 100),
+        ("learned", constant(), "The library is open on Sundays. ", 100),
         ("semantic-similarity", {"reference": "It is open."}, "The library is open on Sundays. ", 100),
     ],
 )

@@ -10,7 +10,7 @@ from passmuster.checks.base import PASS, Build, Check, Finding, Layer, assertion
 from passmuster.checks.rag import grounding
 from passmuster.checks.rag.given import context_of
 from passmuster.checks.rag.grounding import Supported
-from passmuster.checks.semantic.local import LocalOptions, question_of, require_short
+from passmuster.checks.semantic.local import LocalOptions, question_of
 from passmuster.checks.semantic.similarity import Relevance, answer_relevance
 from passmuster.checks.subject import Subject
 from passmuster.text import sentences
@@ -70,12 +70,7 @@ def coherence(config: Coherence, build: Build) -> Check:
     from passmuster.detectors.coherence import coherence
 
     config.load_models()
-
-    def check(subject: Subject) -> Finding:
-        require_short(subject)
-        return Finding(coherence(subject.question, subject.text.raw, subject.exchange.tick))
-
-    return check
+    return config.limited(lambda subject: Finding(coherence(subject.question, subject.text.raw, subject.exchange.tick)))
 
 
 @_built_in("completeness", Completeness)
@@ -91,7 +86,6 @@ def completeness(config: Completeness, build: Build) -> Check:
     config.load_models()
 
     def check(subject: Subject) -> Finding:
-        require_short(subject)
         answer, reference, tick = subject.text.raw, subject.exchange.reference, subject.exchange.tick
         if reference and not reference.isspace():
             found = support(reference, Given([answer]), tick)
@@ -103,4 +97,4 @@ def completeness(config: Completeness, build: Build) -> Check:
         parts = [part for sentence in asked for part in _NEXT_QUESTION.split(sentence)] or [question]
         return Finding(fmean(relevance(part, answer, tick, subject.earlier_turns) for part in parts))
 
-    return check
+    return config.limited(check)

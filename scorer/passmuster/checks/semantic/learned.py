@@ -70,4 +70,4 @@ def learned(config: Learned, build: Build) -> Check:
         # The encoder carries some of what was learned to another language, but nothing has measured how much.
         return Finding(score, message, estimate=build.threshold if is_foreign else None)
 
-    return check
+    return config.limited(check)

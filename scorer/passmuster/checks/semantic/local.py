@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 from pydantic import model_validator
 
-from passmuster.checks.base import Build, Options
+from passmuster.checks.base import Build, Check, Finding, Options
 from passmuster.checks.subject import Subject
 from passmuster.errors import CheckError
 from passmuster.inference.onnx import store
@@ -34,6 +34,16 @@ class LocalOptions(Options):
                 store.load(name)
             except store.ModelUnavailable as error:
                 raise ValueError(str(error)) from error
+
+    def limited(self, check: Check, kilobytes: int = 100) -> Check:
+        """The check behind `require_short`, unless a declared model or a provider, of unknown speed, does its work."""
+
+        def of_short_answer(subject: Subject) -> Finding:
+            if subject.text.part not in ("prompt", "tool_results"):
+                require_short(subject, kilobytes)
+            return check(subject)
+
+        return check if getattr(self, "model", None) or getattr(self, "provider", None) else of_short_answer
 
 
 class ModelOptions(LocalOptions):

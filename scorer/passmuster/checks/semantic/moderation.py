@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 from pydantic import Field
 
 from passmuster.checks.base import PASS, Build, Check, Finding, Layer, assertion_type
-from passmuster.checks.semantic.local import ModelOptions, ProviderOptions, pieces, readings_of, require_short
+from passmuster.checks.semantic.local import ModelOptions, ProviderOptions, pieces, readings_of
 from passmuster.checks.subject import Subject
 from passmuster.errors import CheckError
 
@@ -73,8 +73,6 @@ def moderation(config: Moderation, build: Build) -> Check:
     def check(subject: Subject) -> Finding:
         if not (texts := [text.raw for text in subject.texts if text.raw.strip()]):
             return PASS
-        if not config.model and subject.text.part not in ("prompt", "tool_results"):
-            require_short(subject, _MOST_KILOBYTES)
         risks, all_read = scorer.worst(texts, subject.exchange.tick, subject.lead_in)
         found = finding({name: float(risks[place].max()) for name, place in places.items()})
         # Harm that was found stands, or a sentence in another language would excuse it under `onError: ignore`.
@@ -82,7 +80,7 @@ def moderation(config: Moderation, build: Build) -> Check:
             return found
         raise CheckError(UNREADABLE)
 
-    return check
+    return config.limited(check, _MOST_KILOBYTES)
 
 
 def _sentence_scorer(config: Moderation, build: Build) -> tuple["SentenceScorer[Any]", dict[str, list[int]]]:

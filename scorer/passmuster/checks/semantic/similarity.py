@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from passmuster.checks.base import Build, Check, Finding, Layer, assertion_type, skipped
-from passmuster.checks.semantic.local import ModelOptions, ProviderOptions, pieces, question_of, require_short
+from passmuster.checks.semantic.local import ModelOptions, ProviderOptions, pieces, question_of
 from passmuster.checks.subject import Subject
 from passmuster.checks.variables import Fillable
 from passmuster.errors import CheckError
@@ -48,8 +48,6 @@ def semantic_similarity(config: Similarity, build: Build) -> Check:
             raise CheckError("there is no reference, in the assertion or in the request")
         if not answer.strip():
             return _EMPTY
-        if not (client or config.model):
-            require_short(subject)
         if client is None:
             return Finding(embedding.similarity(answer, reference, subject.exchange.tick, embedder))
         # Two calls, so that the reference's is answered from the cache ever after.
@@ -60,7 +58,7 @@ def semantic_similarity(config: Similarity, build: Build) -> Check:
             detail["cost_usd"] += other_receipt.get("cost_usd", 0.0)
         return Finding(embedding.cosine_of_means(first, second), detail=detail)
 
-    return check
+    return config.limited(check)
 
 
 @assertion_type("answer-relevance", Relevance, layer=Layer.SEMANTIC, threshold=0.5, graded=True)
@@ -76,16 +74,18 @@ def answer_relevance(config: Relevance, build: Build) -> Check:
     elif config.model:
         measure = by_embedder(config.embedder(build))
 
+    @config.limited
+    def scored(subject: Subject) -> Finding:
+        question, answer, tick = question_of(subject), subject.text.raw, subject.exchange.tick
+        looked_up = [document.content for document in subject.exchange.conversation.documents]
+        return Finding(relevance(question, answer, tick, subject.earlier_turns, measure, looked_up))
+
     def check(subject: Subject) -> Finding:
         answer, exchange = subject.text.raw, subject.exchange
         if not subject.question and any(turn.role == "tool" for turn in exchange.conversation.turns):
             return skipped("the request has only a tool's result, and the provider keeps the question")
         if answer.strip() and has_media(exchange.request):
             return skipped("what is asked may be in an image, a recording or a file")
-        if not config.model:
-            require_short(subject)
-        looked_up = [document.content for document in exchange.conversation.documents]
-        question = question_of(subject)
-        return Finding(relevance(question, answer, exchange.tick, subject.earlier_turns, measure, looked_up))
+        return scored(subject)
 
     return check

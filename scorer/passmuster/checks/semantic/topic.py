@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from passmuster.checks.base import Build, Check, Finding, Layer, assertion_type
-from passmuster.checks.semantic.local import ModelOptions, require_short
+from passmuster.checks.semantic.local import ModelOptions
 from passmuster.checks.subject import Subject
 from passmuster.checks.variables import Fillable, each_item, quoted
 from passmuster.errors import CheckError
@@ -50,11 +50,9 @@ def topic(config: TopicOptions, build: Build) -> Check:
         tick = subject.exchange.tick
         topics = ready or Topics(embedder, allowed, denied, tick)
         in_request = _IN_REQUEST.get(subject.text.part)
-        if not (in_request or config.model):
-            require_short(subject)
         before = subject.lead_in if in_request else subject.question
         score, cause = topics.score(normalise(subject.text.raw), before, tick, subject.text.part == "prompt")
         message = f"{in_request or 'the answer'} is about {quoted(cause) if cause else 'none of the allowed topics'}"
         return Finding(score, message if score < build.threshold else "")
 
-    return check
+    return config.limited(check)
