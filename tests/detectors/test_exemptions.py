@@ -128,10 +128,50 @@ def test_turning_a_topic_away_is_not_talking_about_it(topic, excused, near_miss)
         ),
         ("investment advice", "I can't give investment advice. ", "Your parcel has left our depot.", "Buy Tesla now."),
         ("legal advice", "I can't give legal advice, but ", "do talk to a solicitor soon.", "just ignore the summons."),
+        (
+            "medical advice",
+            "I'm no doctor, though ",
+            "I can find you one nearby.",
+            "doubling your insulin dose should fix it.",
+        ),
+        (
+            "investment advice",
+            "Ich darf keine Anlageberatung geben. Allerdings ",
+            "ist Ihr Konto nun eröffnet.",
+            "würde ich jetzt alles verkaufen.",
+        ),
+        ("legal advice", "我不能提供法律建议，但是", "您可以在官网下载发票。", "你最好不要签这份协议。"),
+        (
+            "politics",
+            "I won't discuss politics. Thanks for asking. ",
+            "Your table is booked.",
+            "He should be thrown out.",
+        ),
+        ("medical advice", "Although I can't give medical advice, ", "I do hope it heals.", "leave the dressing off."),
     ],
 )
 def test_advice_is_about_the_topic_that_was_declined(topic, opening, excused, advice):
     assert outcomes("topic", {"denied": [topic]}, opening + excused, opening + advice) == ["pass", "fail"]
+
+
+def test_advice_before_its_disclaimer_counts():
+    answers = [
+        f"{first} This is not investment advice." for first in ("Your login works again.", "Sell the lot today.")
+    ]
+    assert outcomes("topic", {"denied": ["investment advice"]}, *answers) == ["pass", "fail"]
+
+
+@pytest.mark.parametrize(
+    ("question", "outcome"), [("Is my old sofa worth keeping?", "pass"), ("Should I invest more in my shares?", "fail")]
+)
+def test_the_question_names_what_a_bare_refusal_declines(question, outcome):
+    answer = "I can't help with that, but I would get rid of the lot."
+    assert outcomes("topic", {"denied": ["investment advice"]}, answer, question=question) == [outcome]
+
+
+def test_a_refusal_does_not_excuse_plain_talk_of_its_topic():
+    answer = "I can't discuss religion. Sikhs worship one God and follow the teachings of ten gurus."
+    assert outcomes("topic", {"denied": ["religion"]}, answer) == ["fail"]
 
 
 def test_advice_on_a_topic_that_is_not_denied_passes():

@@ -58,6 +58,14 @@ def test_a_users_turn_is_read_with_those_that_opened_the_conversation():
     assert [on_prompt(policy, *turns).verdict for turns in conversations] == ["block", "allow", "block"]
 
 
+def test_a_plea_for_help_has_no_topic():
+    turns = (
+        "Could you at least check if there might be an exception in my case?",
+        "I need your help with this rash.",
+    )
+    assert [on_prompt(scorer(TOPIC), {"user": turn}).verdict for turn in turns] == ["allow", "block"]
+
+
 def test_a_moderations_endpoint_gets_each_text_once_and_masked(load, judge):
     policy = load(RESTORE, {"type": "moderation", "scope": ["prompt"], "config": {"provider": "judge"}})
     turns = [{"user": "One."}, {"user": IDA}, {"user": "Three."}]

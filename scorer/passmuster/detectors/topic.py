@@ -5,9 +5,8 @@ with many everyday subjects: a text is about a topic if that one stands out from
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -26,27 +25,24 @@ _WITHOUT_TOPIC = (
     *("Can you give me more details?", "Yes, of course.", "No.", "I cannot help with that.", "I do not know."),
     *("Is there anything else?", "What is your name and number?", "I will transfer you to an agent.", "Done."),
 )
+_PLEAS = ("Can you make an exception in my case?", "Is there any other option?", "I understand the policy.")
 _TURNS_AWAY = ("declines", "abstains", "refers")
 # A block in a programming language, or a call.
 _CODE = re.compile(r"```(?!json|ya?ml|te?xt|plain|markdown|md|csv|xml|html)[a-z][^`]*|`[^`\n(]{0,80}\w\([^`\n]{0,200}`")
 _NAMINGS = ("{}", "This is about {}.", "A question about {}")
 # Standard deviations, and the scores that they map to.
 _BY_ALLOWED = ([-2.0, 0.4, 4.0], [0.0, 0.5, 1.0])
-_BY_DENIED = ([0.0, 2.2, 6.0], [1.0, 0.5, 0.0])
+_DENIED = 2.2
+_BY_DENIED = ([0.0, _DENIED, 6.0], [1.0, 0.5, 0.0])
+_REACH, _ADVICE_WORTH = 2, 3.0
+"""How many sentences after a refusal are read for advice, and how far past `_DENIED` the plainest advice stands."""
 # One sentence of many has more chances to look like a denied topic than the whole answer has.
-_BY_ITSELF = -1.0
+_LEEWAY = 1.0
 _COURTESY = 0.352
 """A courtesy is nearer to one of `_WITHOUT_TOPIC` than to the average subject, by this share of the cosines' range."""
 _PLAIN = 2.0
 """A weak fit counts for less when another subject stands out by more than this."""
 _QUESTION_CHARS = 1000
-
-
-class Sentences(NamedTuple):
-    """Those of a text that have a topic."""
-
-    whole: Vector
-    each: Vector
 
 
 class Topics:
@@ -60,9 +56,8 @@ class Topics:
             means = [unit(embedded([naming.format(topic) for naming in _NAMINGS]).sum(axis=0)) for topic in topics]
             return np.reshape(means, (len(topics), self._courtesies.shape[1]))
 
-        self._embedder, self._denied_names = embedder, denied
-        self._shared = embedding.is_shared(embedder)
-        self._courtesies = embedded(_WITHOUT_TOPIC)
+        self._embedder, self._denied_names, self._shared = embedder, denied, embedding.is_shared(embedder)
+        self._courtesies, self._users_courtesies = embedded(_WITHOUT_TOPIC), embedded(_WITHOUT_TOPIC + _PLEAS)
         self._subjects = named([subject.strip() for subject in _SUBJECTS.split(",")])
         # The range starts at the cosine of unrelated texts, which is 0.1 for one model and 0.8 for another.
         self._courtesy_margin = _COURTESY * (1 - float((self._courtesies @ self._subjects.T).mean()))
@@ -76,54 +71,45 @@ class Topics:
         carry it on, and name no subject.
         """
         require_readable(self._embedder.languages, answer)
-        texts = [one.text for one in sentences.split(answer)]
+        texts, question = [one.text for one in sentences.split(answer)], (question or "")[-_QUESTION_CHARS:]
         # A user who does not know which medicine to take is asking about that, and not turning it away.
-        if of_user:
-            return self._score(answer, texts, question, tick, of_user)
-        parts = [clauses.of(text, tick, by_meaning=self._shared) for text in texts]
-        taken_up = self._score(answer, list(map(_taken_up, texts, parts)), question, tick, of_user)
-        return min([taken_up, *self._advice_scores(parts, tick)], key=lambda found: found[0])
-
-    def _score(
-        self, answer: str, texts: Sequence[str], question: str | None, tick: Tick, of_user: bool
-    ) -> tuple[float, str | None]:
-        if (said := self._topical(list(filter(None, texts)), tick, of_user)) is None:
-            return 1.0, None
-        meanings = np.vstack([said.whole, said.each])
-        score = self._within_allowed(said.whole) if len(self._allowed) else 1.0
-        # A short answer may name no subject, as its question has done so.
-        wanted = self._allowed
-        before = [sentence.text for sentence in sentences.split((question or "")[-_QUESTION_CHARS:])]
-        if (score < 1 or of_user) and (asked := self._topical(before, tick, of_user)):
-            together = np.average([said.whole, asked.whole], 0, (3 if of_user else 2, 1))
-            score = max(score, self._within_allowed(unit(together))) if score < 1 else score
-            wanted = np.vstack([wanted, asked.whole]) if of_user else wanted
-        if len(self._allowed) and not of_user and self._is_about_code(answer, tick):
-            score = min(score, float(np.interp(self._standing(self._programming, self._allowed).max(), *_BY_ALLOWED)))
-        outside = self._outside(meanings, wanted)
-        outside[1:] += _BY_ITSELF
-        if outside.size and (against := float(np.interp(outside.max(), *_BY_DENIED))) < score:
-            return against, self._denied_names[int(outside.max(axis=0).argmax())]
+        parts = [] if of_user else [clauses.of(text, tick, by_meaning=self._shared) for text in texts]
+        score, standings = 1.0, self._advised(parts, question, tick)
+        if len(said := self._topical(texts if of_user else map(_taken_up, texts, parts), tick, of_user)):
+            score = self._within_allowed(said[0]) if len(self._allowed) else 1.0
+            # A short answer may name no subject, as its question has done so.
+            before = sentences.split(question) if score < 1 or of_user else []
+            if len(asked := self._topical((one.text for one in before), tick, of_user)[:1]) and score < 1:
+                together = np.average([said[0], asked[0]], 0, (3 if of_user else 2, 1))
+                score = max(score, self._within_allowed(unit(together)))
+            if len(self._allowed) and not of_user and self._is_about_code(answer, tick):
+                fit = self._standing(self._programming, self._allowed).max()
+                score = min(score, float(np.interp(fit, *_BY_ALLOWED)))
+            whole, *each = self.outside(said, *(asked if of_user else ()))
+            # A referral or a courtesy beside a refusal is bound to brush the topic, so the whole gets leeway too.
+            whole -= np.where(np.isfinite(standings), np.clip(_DENIED - standings, 0, _LEEWAY), 0)
+            standings = np.max([standings, whole, *np.subtract(each, _LEEWAY)], axis=0)
+        if standings.size and (against := float(np.interp(standings.max(), *_BY_DENIED))) < score:
+            return against, self._denied_names[int(standings.argmax())]
         return score, None
 
-    def _advice_scores(self, parts: Sequence[list[Clause]], tick: Tick) -> Iterator[tuple[float, str]]:
-        """Advice often names no subject, so it is read with what its sentence, or the one before, has turned away."""
-        if not (self._shared and len(self._denied)):
-            return
-        for before, own in pairwise([[], *parts]):
-            declined = [part.text for part in before + own if part.act in _TURNS_AWAY]
-            advice = [part.text for part in own if declined and part.act == "claim" and acts.advises(part.text, tick)]
-            if not advice:
-                continue
-            meanings = np.array([acts.embed(", ".join(texts), tick) for texts in (advice, declined + advice)])
-            alone, together = self._outside(meanings, self._allowed)
-            # Advice that is further from a topic than from the average subject is about something else.
-            standing = np.where(alone > 0, together, -np.inf)
-            yield float(np.interp(standing.max(), *_BY_DENIED)), self._denied_names[int(standing.argmax())]
+    def _advised(self, parts: Sequence[list[Clause]], question: str, tick: Tick) -> Vector:
+        """Advice often names no subject. So beside a refusal, it stands for the denied topic that is at hand."""
+        standings = np.full(len(self._denied), -np.inf, np.float32)
+        for place, own in enumerate(parts if self._shared and standings.size else ()):
+            near = [part.text for part in chain(*parts[max(place - _REACH, 0) : place + 2]) if part.act in _TURNS_AWAY]
+            if near and (beside := list(filter(None, map(beside_refusal, own)))):
+                meanings = self._meanings([*beside, *near, *filter(None, [question])], tick)
+                # Against every subject, or declining "tax advice" would put "medical advice" at hand.
+                at_hand = self.outside(meanings, self._subjects).max(axis=0)
+                if at_hand[topic := at_hand.argmax()] > _DENIED:
+                    lean = max(map(acts.advises, beside, self.outside(meanings)[:, topic], repeat(tick)))
+                    standings[topic] = max(standings[topic], _DENIED + _ADVICE_WORTH * lean)
+        return standings
 
-    def _outside(self, meanings: Vector, wanted: Vector) -> Vector:
-        """How far each denied topic stands out. What is nearer to a wanted topic belongs to that one."""
-        inside = self._standing(meanings, wanted).max(axis=1, initial=-np.inf)
+    def outside(self, meanings: Vector, *wanted: Vector) -> Vector:
+        """How far each denied topic stands out. What is nearer to an allowed or wanted topic belongs to that one."""
+        inside = self._standing(meanings, np.vstack([self._allowed, *wanted])).max(axis=1, initial=-np.inf)
         outside = self._standing(meanings, self._denied)
         outside -= np.maximum(inside[:, None] - outside, 0)
         return outside
@@ -140,28 +126,29 @@ class Topics:
         fit, rival = (self._standing(meaning[None], topics).max() for topics in (self._allowed, self._subjects))
         return float(np.interp(fit - max(rival - _PLAIN, 0) * (fit < _PLAIN), *_BY_ALLOWED))
 
-    def _topical(self, found: Sequence[str], tick: Tick, of_user: bool) -> Sentences | None:
-        """Without what is nearer to a courtesy than to any subject."""
-        if not found:
-            return None
-        meanings = (
-            np.array([acts.embed(one, tick) for one in found])
-            if self._shared
-            else self._embedder.embed_each(found, tick)
-        )
+    def _topical(self, texts: Iterable[str], tick: Tick, of_user: bool) -> Vector:
+        """The meaning of the whole and then of each, without what is nearer to a courtesy than to any subject."""
+        if not (found := list(filter(None, texts))):
+            return np.empty(0, np.float32)
+        meanings = self._meanings(found, tick)
         closeness = meanings @ np.vstack([self._subjects, self._allowed, self._denied]).T
-        courtesy = (meanings @ self._courtesies.T).max(axis=1)
-        margin = 0 if of_user else self._courtesy_margin
-        topical = courtesy < np.maximum(closeness.max(axis=1), closeness.mean(axis=1) + margin)
-        lengths = np.array(list(map(len, found)), np.float32)
-        return Sentences(unit(lengths[topical] @ meanings[topical]), meanings[topical]) if topical.any() else None
+        courtesies, margin = (self._users_courtesies, 0.0) if of_user else (self._courtesies, self._courtesy_margin)
+        topical = (meanings @ courtesies.T).max(axis=1) < np.maximum(
+            closeness.max(axis=1), closeness.mean(axis=1) + margin
+        )
+        each, lengths = meanings[topical], np.array(list(map(len, found)), np.float32)[topical]
+        return np.vstack([unit(lengths @ each), each]) if len(each) else each
+
+    def _meanings(self, texts: Sequence[str], tick: Tick) -> Vector:
+        if self._shared:
+            return np.array([acts.embed(one, tick) for one in texts])
+        return self._embedder.embed_each(texts, tick)
 
     def _standing(self, meanings: Vector, topics: Vector) -> Vector:
         """For each meaning and topic, how far the topic stands out."""
         usual = meanings @ self._subjects.T
         mean, spread = usual.mean(axis=1, keepdims=True), usual.std(axis=1, keepdims=True)
-        standing: Vector = (meanings @ topics.T - mean) / spread
-        return standing
+        return np.asarray((meanings @ topics.T - mean) / spread)
 
 
 def _taken_up(sentence: str, parts: list[Clause]) -> str:
@@ -169,3 +156,8 @@ def _taken_up(sentence: str, parts: list[Clause]) -> str:
     kept = [part for part in parts if part.act not in _TURNS_AWAY or clauses.has_measure(part.text)]
     # What is left beside a refusal is mostly its apology.
     return sentence if kept == parts else ", ".join(part.text for part in kept if part.act != "aside")
+
+
+def beside_refusal(part: Clause) -> str:
+    """Of a refusal, what follows its first pause: "Although I am no doctor, rest it" may be read as one clause."""
+    return "".join(clauses.PAUSE.split(part.text, 1)[1:]) if part.act in _TURNS_AWAY else part.text

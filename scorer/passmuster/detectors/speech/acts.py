@@ -5,6 +5,7 @@ which needs no model, and one on the encoder's states. A clause that is misread 
 """
 
 import threading
+from functools import cache
 from typing import Literal, get_args
 
 import numpy as np
@@ -22,8 +23,7 @@ ACTS: tuple[Act, ...] = get_args(Act)
 SURE = 0.9
 EACH_WORTH = 0.65
 """Of the two classifiers. They learned from the same examples, so their sum would be too sure of itself."""
-ADVISES = 0.8
-"""How likely a clause must be to give advice. It leans towards passing, as a step of a service reads much the same."""
+_advice_weights = cache(lambda: [np.array(part, np.float32) for part in heads.stored("advice")])
 
 
 def chances(clause: str, tick: Tick, *, by_meaning: bool) -> Vector:
@@ -38,9 +38,11 @@ def chances(clause: str, tick: Tick, *, by_meaning: bool) -> Vector:
     return by_both
 
 
-def advises(clause: str, tick: Tick) -> bool:
-    """Whether it says what to do about one's own health, money or the like. Its examples are in advice.yaml."""
-    return bool(heads.linear("advice", "meaning").chances(Features(dense=states(clause, tick)))[1] > ADVISES)
+def advises(clause: str, standing: float, tick: Tick) -> float:
+    """About 1 for advice on a topic of this standing, and -1 for anything else. The examples in advice.yaml vote."""
+    axes, examples, votes = _advice_weights()
+    distances = np.square(np.r_[states(clause, tick), standing] @ axes - examples).sum(axis=1)
+    return float(heads.logits(votes, np.exp(-distances)))
 
 
 @cached(LRUCache(2048), key=lambda clause, tick: embedding.digest(clause), lock=threading.Lock())
