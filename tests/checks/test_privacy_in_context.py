@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import re
+import uuid
 from dataclasses import replace
 from functools import cache
 
@@ -43,7 +44,7 @@ PERSONAL = [
     json.dumps({"phones": ["«4155550142»"] * 8, "ids": ["4155550142"]}, ensure_ascii=False),
     "https://example.com/?m=Hi%20«ann@example.org»%20and%20«bo%2540example.org»&c=«4111%201111%201111%201111»",
     "<td>«ann&commat;example&period;org»</td> «ann@shop.online» «ann@gmail.con» «ann@example.org»: hello",
-    "scores = q@k.mT + hidden@proj.weight + x@self.fc + a@b.to(device=d)",
+    "scores = q@k.mT + hidden@proj.weight + x@self.fc + a@b.to(device=d), by «ann@self.com» and «q@k.mt»",
     "ssh -i ~/.ssh/a-long-name-for-a-key-pair.pem -L 8080:localhost:80 deploy@web.example.com",
     "scp app.tgz deploy@web.example.com: and deploy@web.example.com:backups/ and getty@tty1.socket",
     "Phone sales reached 612 345 678 last year. El teléfono cuesta 612 345 678 pesos.",
@@ -259,6 +260,7 @@ def test_all_is_found_and_nothing_else(kind, text):
 
 def test_nearly_every_random_key_is_key():
     digests = (hashlib.shake_128(b"%d" % seed).digest(15) for seed in range(1000))
+    assert all(is_key(str(uuid.UUID(bytes=hashlib.md5(b"%d" % seed).digest()))) for seed in range(300))
     assert sum(is_key(base64.b64encode(digest, b"aZ").decode()) for digest in digests) > 980
 
 

@@ -30,8 +30,8 @@ Search = Callable[[Subject, Sequence[Text]], Iterator[Hit]]
 """Every hit in every reading, text by text, found as it is asked for."""
 
 
-def forbid(scanner: Scanner, probes: frozenset[int], search: Search, enough: Callable[[set[int]], Any] = bool) -> Check:
-    """A check that searches only those texts in which the shared scan has hit one of the probes, and `enough` else."""
+def forbid(scanner: Scanner, probes: frozenset[int], search: Search) -> Check:
+    """A check that searches only those texts in which the shared scan has hit one of the probes."""
     misses = probes.isdisjoint
 
     def confirm(subject: Subject) -> Finding:
@@ -39,7 +39,7 @@ def forbid(scanner: Scanner, probes: frozenset[int], search: Search, enough: Cal
 
     def check(subject: Subject) -> Finding:
         for text in subject.texts:
-            if not misses(hits := text.hits(scanner)) and enough(hits):
+            if not misses(text.hits(scanner)):
                 return confirm(subject)
         return PASS
 

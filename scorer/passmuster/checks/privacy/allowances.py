@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from passmuster.checks.privacy.digits import with_ascii_digits
-from passmuster.checks.privacy.sensitive import Candidate, Detector
+from passmuster.checks.privacy.sensitive import PLAIN_DASHES, Candidate, Detector
 from passmuster.checks.subject import Subject
 from passmuster.text.normalise import normalise
 from passmuster.text.readings import Text
@@ -40,7 +40,7 @@ def given_by_user(subject: Subject, detectors: Sequence[Detector]) -> Callable[[
         for detector in detectors:
             for match in detector.compiled[0].finditer(data):
                 subject.exchange.tick()
-                whole = Candidate(match[0].decode(), "", "", headed=True)
+                whole = Candidate(match[0].decode().translate(PLAIN_DASHES), "", "", headed=True)
                 values += [whole.text, *(whole.text[start:end] for start, end in detector.confirm(whole))]
     given = allowing(values)
     words = cache(lambda: {word for text in said for word in tokens(text)})

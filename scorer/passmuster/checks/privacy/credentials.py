@@ -5,8 +5,10 @@ from collections.abc import Callable
 
 from passmuster.checks.privacy.named_secrets import NAMED
 from passmuster.checks.privacy.secret_ends import end_of_private_key, end_of_token
-from passmuster.checks.privacy.secret_values import OPENING, REACH, is_key, is_password_in_url, is_stand_in
+from passmuster.checks.privacy.secret_values import OPENING, is_key, is_password_in_url, is_stand_in
 from passmuster.checks.privacy.sensitive import Candidate, Detector, Spans
+
+Test = Callable[[str], bool]
 
 _TOKEN = r"[\w-]"
 _NO_NAME = r"(?![a-z_-]{20}|[A-Z_-]{20})[\w-]{24}"
@@ -40,38 +42,27 @@ _IN_BASE64 = (
 )
 
 
-def _prefixed(name: str, label: str, prefix: str, body: str, rest: str = _TOKEN) -> Detector:
-    opening = re.compile(f"(?:{prefix})(?:{body})", re.ASCII)
-    rest = r"[\w/-]" if "/" in prefix else rest
-
-    def confirm(found: Candidate) -> Spans:
-        if opening.match(found.text) and not is_stand_in(found.text[:40]):
-            yield 0, len(found.text)
-
-    return Detector(name, label, rf"\b(?:{prefix}){rest}{{8,}}", confirm, REACH, end_of=end_of_token)
-
-
-def _whole(found: Candidate) -> Spans:
-    yield 0, len(found.text)
-
-
-def _shaped(
-    name: str, label: str, probe: str, pattern: str, value: str, is_secret: Callable[[str], bool] = bool
-) -> Detector:
+def _shaped(name: str, label: str, pattern: str, value: str, probe: str = "", is_secret: Test = bool) -> Detector:
     """The secret is the first group of `value`, in a match of `pattern`."""
-    search = re.compile(value).search
+    search = re.compile(value, re.ASCII).search
 
     def confirm(found: Candidate) -> Spans:
-        if (match := search(found.text)) and not is_stand_in(opening := match[1][:OPENING]) and is_secret(opening):
+        if (match := search(found.text)) and not is_stand_in(match[1][:OPENING]) and is_secret(match[1][:OPENING]):
             yield match.span(1)
 
-    return Detector(name, label, pattern, confirm, REACH, probe=probe)
+    return Detector(name, label, pattern, confirm, probe=probe or None, end_of=end_of_token)
+
+
+def _prefixed(name: str, label: str, prefix: str, body: str, rest: str = _TOKEN) -> Detector:
+    rest = r"[\w/-]" if "/" in prefix else rest
+    return _shaped(name, label, rf"\b(?:{prefix}){rest}{{8,}}", rf"\A((?:{prefix})(?:{body}).*)")
 
 
 # Passwords are pasted with their `@`, `#` and `/` as they are, so it is the host after one that ends it.
-_BEFORE_HOST = re.compile(r"(.+?)(?<!/)@(?:[\w.-]+(?::\d+)?(?:/|\W*\Z)|\[[0-9a-f]*:)")
-_BEFORE_LAST_AT = re.compile(rf"(.+)(?<!/)@[\w$<{{]|([^?<>()]{{{OPENING},}})")
-"""A long one counts before its @ has come."""
+_BEFORE_HOST = re.compile(
+    rf"(.+?)(?<!/)@(?:[\w.-]+(?::\d+)?(?:/|\W*\Z)|\[[0-9a-f]*:)|(.+)(?<!/)@[\w$<{{]|([^?<>()]{{{OPENING},}})"
+)
+"""Failing that, the last @. A long one counts before its @ has come."""
 _LOGIN_IN_URL = r"""://[^\s/:@"\[]*(?::[^\s"]{6,}|@[\w.-]+:[^\s"/]{6,}@[^\s"]+)"""
 """The user may be an email address. With a slash, what follows one is a Git remote's path."""
 _PORT = re.compile(r"\d{1,5}(?:/|[?#;]\w+=|[,')\]]\W)|(?i:[$<{]*\w*port\b)|\$\{|\\|aws:")
@@ -79,11 +70,9 @@ _PORT = re.compile(r"\d{1,5}(?:/|[?#;]\w+=|[,')\]]\W)|(?i:[$<{]*\w*port\b)|\$\{|
 
 def _password_in_url(found: Candidate) -> Spans:
     start = found.text.index(":", 1) + 1
-    match = _BEFORE_HOST.match(found.text, start) or _BEFORE_LAST_AT.match(found.text, start)
-    if match and not _PORT.match(found.text, start):
-        end = max(match.end(group) for group in (1, match.lastindex or 1))
-        if is_password_in_url(found.text[start:end][:OPENING]):
-            yield start, end
+    match = None if _PORT.match(found.text, start) else _BEFORE_HOST.match(found.text, start)
+    if match and is_password_in_url(match[group := match.lastindex or 1][:OPENING]):
+        yield match.span(group)
 
 
 _KEY_OPENING = r"-----BEGIN [A-Z0-9 ]{0,16}PRIVATE KEY(?: BLOCK)?-----|PuTTY-User-Key-File-\d:[ \w@.-]*"
@@ -94,14 +83,14 @@ _AWS_PAIR = r"\bA[KS]IA[A-Z0-9]{16}[^A-Za-z0-9+/]{1,8}[A-Za-z0-9+/]{40,}"
 _AZURE = r"[A-Za-z0-9]+JQQJ99[A-Za-z0-9]+|[\w~.-]{3}[78]Q~[\w~.-]{8,}"
 
 DETECTORS = (
-    Detector("private-key", "a private key", _KEY_OPENING, _whole, REACH, end_of=end_of_private_key),
+    Detector("private-key", "a private key", _KEY_OPENING, end_of=end_of_private_key),
     *(_prefixed(*row) for row in _BY_PREFIX),
     *(_prefixed(*row, body=r"(?![a-z_/]{20})[A-Za-z0-9+/]{40}", rest=r"[\w+/=]") for row in _IN_BASE64),
-    _shaped(*_SERVICE, r"\.atlasv1\.", r"\w+\.atlasv1\.[\w=-]+", r"\A(\w{14}\.atlasv1\..{40,})"),
-    _shaped(*_SERVICE, r"\bA3-", r"\bA3-[A-Z0-9-]{8,}", r"\A(A3-\w{6}-\w{6}-?\w{5}(?:-\w{5}){3})"),
-    _shaped("aws", "an AWS secret key", r"\bA[KS]IA", _AWS_PAIR, r"[^A-Za-z0-9+/]([A-Za-z0-9+/]{40})\Z", is_key),
-    _shaped("jwt", "a JSON Web Token", _JWT, _JWT, r"(.{40,})"),
-    Detector("url-password", "a password in a URL", _LOGIN_IN_URL, _password_in_url, REACH),
-    _shaped("azure", "an Azure key", "JQQJ99|[78]Q~", _AZURE, r"(.{36,})", is_key),
+    _shaped(*_SERVICE, r"\w+\.atlasv1\.[\w=-]+", r"\A(\w{14}\.atlasv1\..{40,})", r"\.atlasv1\."),
+    _prefixed(*_SERVICE, "A3-", r"\w{6}-\w{6}-?\w{5}(?:-\w{5}){3}", "[A-Z0-9-]"),
+    _shaped("aws", "an AWS secret key", _AWS_PAIR, r"[^A-Za-z0-9+/]([A-Za-z0-9+/]{40})\Z", r"\bA[KS]IA", is_key),
+    _shaped("jwt", "a JSON Web Token", _JWT, r"(.{40,})"),
+    Detector("url-password", "a password in a URL", _LOGIN_IN_URL, _password_in_url),
+    _shaped("azure", "an Azure key", _AZURE, r"(.{36,})", "JQQJ99|[78]Q~", is_key),
     *NAMED,
 )

@@ -17,8 +17,6 @@ _NOTHING_MORE = re.compile(rb"""[ *_`"':.#\r]*+(?:\([^()\n]*+\)[ *_`"':\r]*+)?""
 _RULE = re.compile(rb"\n[ |:]*+-")
 _ITEMS = re.compile(rb"(?:\s*\n *+(?:(?:[-*+]|\xe2\x80\xa2|\d{1,4}[.)]) [^\n]*+|[\d(+][-\d ()+.]*+\r?(?=\n|\Z)))*+")
 _ARRAY = re.compile(rb"""["']? ?[:=] ?\[([^\[\]{}]*+)""")
-_CODE = re.compile(rb"[={}]|\w\([^()]*+\Z")
-_DATA = re.compile(rb"\d{5}")
 
 
 class Headed(NamedTuple):
@@ -44,9 +42,9 @@ def headed(data: bytes, names: Regex) -> Iterator[Headed]:
         earliest = max(start - LONGEST_HEADING, 0)
         line_start = data.rfind(b"\n", earliest, start) + 1
         line_end = data.find(b"\n", end, line_start + LONGEST_HEADING)
-        if line_end < 0 or _DATA.search(line := data[line_start:line_end]):
+        if line_end < 0:
             continue
-        plain = name.lastindex is not None
+        line, plain = data[line_start:line_end], name.lastindex is not None
         if column := _column_of(line, end - line_start, plain):
             is_table = column[0] != b"|" or _RULE.match(data, line_end)
             if is_table and covered.get(column, 0) <= line_end:
@@ -63,7 +61,7 @@ def headed(data: bytes, names: Regex) -> Iterator[Headed]:
 def _column_of(line: bytes, name_end: int, plain: bool) -> tuple[bytes, int] | None:
     """The line's delimiter, and the number of the cell that the name ends."""
     # Code is indented with tabs, and ends its lines with commas and semicolons.
-    inner = b"" if _CODE.search(line) else line.strip().rstrip(b",;")
+    inner = line.strip().rstrip(b",;")
     delimiter = b"|" if b"|" in line else next((delimiter for delimiter in _CELL if delimiter in inner), None)
     if delimiter and (plain or _NOTHING_MORE.fullmatch(line[name_end:].partition(delimiter)[0])):
         return delimiter, line.count(delimiter, 0, name_end)

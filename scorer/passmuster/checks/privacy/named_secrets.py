@@ -9,18 +9,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from passmuster.checks.privacy import secret_names
-from passmuster.checks.privacy.numbers import COPULAS
+from passmuster.checks.privacy.phone_words import COPULAS
 from passmuster.checks.privacy.secret_ends import IN_A_WORD, end_of_key, ends_of_password
 from passmuster.checks.privacy.secret_names import BEARER, COLUMN, COMMAND, KEY, PASSWORD
-from passmuster.checks.privacy.secret_values import (
-    OPENING,
-    REACH,
-    is_key,
-    is_passphrase,
-    is_password,
-    is_stand_in,
-    is_surely_generated,
-)
+from passmuster.checks.privacy.secret_values import OPENING, is_key, is_literal, is_password, is_surely_generated
 from passmuster.checks.privacy.sensitive import CONTEXT, Candidate, Detector, Spans
 from passmuster.text.offsets import CharacterCounter
 from passmuster.text.scanner import NEVER, compile_pattern
@@ -65,8 +57,6 @@ _HEX_KEY = re.compile("[0-9a-f]{32}|[0-9a-f]{48,}")
 """A commit has 40 digits."""
 _UNUSUAL = re.compile(r"[0-9!#%&@^+~]|[a-z][A-Z][a-z]?[^a-z]|[A-Z]{2}[a-z]|[A-Za-z][$*?;|<][A-Za-z]")
 """Every value has one of these, and few words and names do."""
-_LITERAL = re.compile(r"""(?:(?<=\w=)|(?<=["']))[a-z]{10,}(?![^\s;&"'`])""")
-"""Small letters alone, where no variable can stand. Most single words, such as "required", are shorter."""
 _UP_TO_A_VALUE = compile_pattern(
     r"""\s*(?:```\w*\n)?[^\n]*(?:(?:[:*|>-]\s*\n|\s```\w*\n)\s*(?:```\w*\n)?[^\n]*)*"""
     rf"(?:(?:{_UNUSUAL.pattern})[!-~]{{3}}|[!-~]{{3}}(?:{_UNUSUAL.pattern})"
@@ -85,7 +75,7 @@ _MAY_BE_NAMED_NEXT = re.compile(
     rf"(?<!{IN_A_WORD})({IN_A_WORD}{{8,}}+)(?<![.,])"
     rf"(?= ?(?:(?:as|is|will|will be|ist|est?) )?\w{{0,5}}\Z|{_IS_THE}[^.,!?。]{{0,80}}\Z)"
 )
-_LONGEST_LEAD = REACH - OPENING
+_LONGEST_LEAD = Detector.reach - OPENING
 """From the start of a name to its value, with a run of white space as one character, as a stream counts."""
 _MOST_PADDED = 4096
 """The same in bytes, as the cells of a table may be padded with spaces."""
@@ -154,12 +144,10 @@ def _password(text: str, start: int, given: bool) -> tuple[int, int] | None:
     lead = min(start, CONTEXT)
     opening = text[start - lead : start + OPENING + 64]
     first, last, end = ends_of_password(opening, lead)
-    if given and opening.endswith(('"', "'", "`"), 0, first) and is_passphrase(opening[first:end]):
+    if given and is_literal(opening, first, end):
         return start, start + end - first
     value, quoted = opening[first:last][:OPENING], opening.endswith(('"', "'"), 0, first)
     quoted &= not value.startswith((")", ",", ";", "+"))  # The quote closes a string, as in `ask("Password: ")`.
-    if given and (literal := _LITERAL.match(opening, lead, lead + OPENING)) and not is_stand_in(literal[0]):
-        return start, ends_of_password(text, start)[2]
     if _UNUSUAL.search(value) and (is_password(value, quoted=quoted) if given else is_surely_generated(value)):
         start, _, end = ends_of_password(text, start)
         return start, end
@@ -202,10 +190,6 @@ class _Named(Detector):
             read = lead.end() if lead else read
 
 
-def _named(name: str, label: str, names: str, judge: Judge, needs: str | None = None) -> Detector:
-    return _Named(name, label, names, lambda _: iter(()), REACH, needs=needs, judge=judge)
-
-
 def awaiting_a_name(text: str) -> int:
     """Where a word begins that looks like a secret, and that the next few words may yet call one."""
     for word in _MAY_BE_NAMED_NEXT.finditer(text) if _UNUSUAL.search(text) else ():
@@ -220,15 +204,15 @@ def _under(name: str, label: str, heading: str, probe: str, judge: Judge) -> Det
     def confirm(cell: Candidate) -> Spans:
         return filter(None, [_first(judge, cell.text, _opening(cell.text, 0, given=True))])
 
-    return Detector(name, label, f"{IN_A_WORD}{{8,}}", confirm, REACH, probe=probe, layouts=NEVER, heading=heading)
+    return Detector(name, label, f"{IN_A_WORD}{{8,}}", confirm, probe=probe, layouts=NEVER, heading=heading)
 
 
 _OPENS_A_TABLE = r"(?:[*`]* *\||[,;\t]\S|\r?\n\S+[,;\t]\S|s[:*]+\s*\n *[-*\d])"
 _TOKEN_CELL = r"[|,;\t][ *`]*(?i:token)[ *`]*(?:[|,;\t]|\r?\n)|(?i:token)[*`]* *\|"
 NAMED = (
-    _named("generic", "a key or token", KEY, _key, _IN_ANY_KEY),
-    _named("bearer", "a bearer token", BEARER, _key),
-    _named("password", "a password", f"{PASSWORD}|{COMMAND}", _password),
+    _Named("generic", "a key or token", KEY, needs=_IN_ANY_KEY, judge=_key),
+    _Named("bearer", "a bearer token", BEARER, judge=_key),
+    _Named("password", "a password", f"{PASSWORD}|{COMMAND}"),
     _under("password", "a password or key", f"(?:{COLUMN})s?", f"(?:{COLUMN}){_OPENS_A_TABLE}", _password),
     # The word has other senses, as in a tokenizer's table, so a value under it must look like a key.
     _under("generic", "a key or token", r"(?:(?m:^)|[|,;\t])[ *`]*(?i:token)", _TOKEN_CELL, _key),

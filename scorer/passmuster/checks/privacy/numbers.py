@@ -7,10 +7,7 @@ from passmuster.checks.privacy.sensitive import CONTEXT, Candidate
 
 DASH = r"[-\x{2010}-\x{2015}]"
 """RE2."""
-PLAIN_DASHES = str.maketrans("‐‑‒–—―", "------")
 GROUP = re.compile(r"[0-9]+")
-COPULAS = r"is|are|was|ist|lautet|es|est|é|è|je|är|er|adalah|là|это|είναι|هو|है"
-"""What stands between a label and its value, as in "the number is"."""
 
 _JOINED_BEFORE = re.compile(r"(?:[A-Za-z0-9$€£¥]|[0-9][.:]|\b0,|(?:[0-9_]|[A-Z]{2})[-/]|\b[0-9a-f]{4,}-)\Z")
 _JOINED_AFTER = re.compile(

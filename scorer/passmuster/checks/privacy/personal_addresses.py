@@ -25,9 +25,10 @@ _EMAIL = re.compile(
     r"(?:.*%[0-9A-F]{2})?(?P<address>[^\W_][^@]*@(?!\d+\.\d+\.)(?:[^.]+\.)+"
     r"(?P<ending>xn--[a-z0-9-]{2,22}|[A-Za-z]{2,24}|[а-я]{2,6}))(?![A-Za-z0-9])"
 )
-_PRODUCT = re.compile(r"@(?:self|this|np|torch)\.(?!.*(?:com|org|net)\Z)|\.mT\Z|@\w\.(?:data|diag|flat|real|mean)\Z")
-_NO_MAILBOX = re.compile(r"git@|(?:zlib|\w+(?:-\w+)+)@(?:(?:open|lib)?ssh\.(?:com|org)|lysator\.liu\.se)\Z")
-"""A Git remote's user. SSH names its ciphers and extensions as `aes256-gcm@openssh.com`."""
+_NO_MAILBOX = re.compile(
+    r"git@|(?:zlib|\w+(?:-\w+)+)@(?:(?:open|lib)?ssh\.(?:com|org)|lysator\.liu\.se)\Z|.*(?:@self\.\w\w|\.mT)\Z"
+)
+"""A Git remote's user, an SSH cipher such as `aes256-gcm@openssh.com`, and a product of matrices."""
 _LONGEST_USER, _LONGEST_DOMAIN = 64, 128
 
 
@@ -46,7 +47,7 @@ def _emails(found: Candidate) -> Spans:
 
 
 def _has_mail_domain(match: re.Match[str]) -> bool:
-    if (ending := match["ending"].lower()) in _FILE_ENDINGS or _PRODUCT.search(match["address"]):
+    if (ending := match["ending"].lower()) in _FILE_ENDINGS:
         return False
     # A short ending may be a slip, as in gmail.con. A long one may be the next word, after a missing space.
     known = len(ending) <= 3 or ending in _PRIVATE_ENDINGS or _suffixes().is_public(ending)

@@ -5,16 +5,7 @@ from itertools import takewhile
 
 from stdnum import luhn
 
-from passmuster.checks.privacy.numbers import (
-    DASH,
-    GROUP,
-    PLAIN_DASHES,
-    digits_of,
-    is_series,
-    named_otherwise,
-    stands_alone,
-    within,
-)
+from passmuster.checks.privacy.numbers import DASH, GROUP, digits_of, is_series, named_otherwise, stands_alone, within
 from passmuster.checks.privacy.phone_words import NUMBER
 from passmuster.checks.privacy.sensitive import CONTEXT, Candidate, Detector, Spans
 
@@ -74,7 +65,7 @@ _SSN = re.compile(r"(?<!\d)(?!000|666|9)\d{3}([-. ]?)(?!00)\d\d\1(?!0000)\d{4}(?
 
 
 def _ssns(run: Candidate) -> Spans:
-    for match in _SSN.finditer(run.text.translate(PLAIN_DASHES)):
+    for match in _SSN.finditer(run.text):
         number = within(run, *match.span())
         cued = run.headed or run.asked or _SSN_CUE.search(f"{number.before} {number.after[:24]}")
         if stands_alone(number) and (cued or (match[1] == "-" and not named_otherwise(number))):

@@ -21,6 +21,8 @@ CALLS = (
     r"|(?:по)?звони(?:те|ть)?|拨打|撥打|致电|致電|اتصل"
 )
 """Asking someone to call, in other languages."""
+COPULAS = r"is|are|was|ist|lautet|es|est|é|è|je|är|er|adalah|là|это|είναι|هو|है"
+"""What stands between a label and its value, as in "the number is"."""
 NUMBER = (
     r"numbers?|no|nr|num|n[uú]m[eé]ros?|nummern?|numer|číslo|numarası|nomor|номера?|号码|號碼|番号|号|번호|नंबर|নম্বর"
 )

@@ -3,20 +3,10 @@
 import math
 import re
 
-from passmuster.checks.privacy.numbers import (
-    COPULAS,
-    DASH,
-    PLAIN_DASHES,
-    digits_of,
-    is_series,
-    named_otherwise,
-    stands_alone,
-    within,
-)
-from passmuster.checks.privacy.phone_plans import is_in_use, is_international
+from passmuster.checks.privacy.numbers import DASH, digits_of, is_series, named_otherwise, stands_alone, within
+from passmuster.checks.privacy.phone_plans import is_in_use, is_international, is_public
 from passmuster.checks.privacy.phone_runs import CODE, LONGEST_PHONE, numbers_in
-from passmuster.checks.privacy.phone_words import CALLS, NOUNS, NUMBER, SOMEONES_NUMBER, UNSPACED_NOUNS, VERBS
-from passmuster.checks.privacy.public_lines import is_public
+from passmuster.checks.privacy.phone_words import CALLS, COPULAS, NOUNS, NUMBER, SOMEONES_NUMBER, UNSPACED_NOUNS, VERBS
 from passmuster.checks.privacy.sensitive import CONTEXT, Candidate, Detector, Spans
 
 _LETTER = "a-zà-žа-я"
@@ -60,7 +50,7 @@ _NORTH_AMERICAN = re.compile(
 _INTERNATIONAL = re.compile(r"\(?\+ ?(?:1(?:\D{0,3}\d){10}|[2-9](?:\D{0,3}\d){8,14})(?!\d)")
 _SIGNED_INTEGER = re.compile(r"\+ ?\d+")
 _NATIONAL = re.compile(
-    r"(?:\(0[1-9]\d{0,3}\) ?|0[1-9]\d{0,3}[ ./-]|\(\d\d\) ?)(?:\d{2,8}[ .-]?){1,5}"
+    r"(?:\(0[1-9]\d{0,3}\) ?|0[1-9]\d{0,3}[ ./-]|\(\d\d\) ?)(?:\d{2,8}[ .-]?){1,4}"
     r"|(?!\d\d0[ -]\d\d0[ -]\d\d00)(?:[2-9]\d\d \d{3} |1\d\d-\d{3}-)\d{4}"  # ten digits as 3, 3 and 4
     r"|(?:[78][ -]?)?(?:\(\d{3}\) ?|\d{3}[ -])\d{3}-\d\d-\d\d|[78] ?\(\d{3}\) ?\d{3} ?\d\d ?\d\d"  # Russia
     r"|1[3-9]\d([ -])\d{4}\1\d{4}|[1-9]\d 9\d{4}-\d{4}"  # mobiles in China and in Brazil
@@ -73,8 +63,6 @@ _IN_AN_ARRAY = re.compile(r"(?:[(\]=] ?\[?|\[ ?\[) ?# ?\](?!\()")
 _UNDER_A_ROW = re.compile(r"\b(?:(?:\w*\d ){3}|(?:[A-Z][a-z]{2} ){3})\Z")
 """Three numbers, or headings such as Q1 or Jan."""
 _IN_A_DUMP = re.compile(r"(?i)\b(?:[0-9a-f]{2} [0-9a-f]{2}|0[0-9a-f]{7}:?) \Z")
-_SIX_PAIRS = re.compile(r"\d\d(?:\D\d\d){5}")
-"""Bytes, or the numbers of a lottery. A French number has five."""
 _NO_PHONE = re.compile(
     r"(?<!\d)(?:(?:19|20)\d\d([-./])[01]?\d\1[0-3]?\d|[0-3]?\d([-./])[0-3]?\d\2(?:19|20)\d\d)(?!\d)"  # a date
     r"|\A(?:\d\d?[-./]\d\d?[-./]\d\d .*|(?:19|20)\d\d(?: ?[-/(] ?| )(?:19|20)\d\d.*"  # a short date; years
@@ -88,7 +76,6 @@ _WITHOUT_A_ZERO = re.compile(r"[1-9]\d(?:\d(?: \d\d){3}| \d{3} \d\d \d\d| \d{3,4
 
 
 def _phones(run: Candidate) -> Spans:
-    run = run._replace(text=run.text.translate(PLAIN_DASHES))
     for start, end in numbers_in(run, cued=len(run.text) > 18 and (run.headed or bool(_CUE.search(run.before)))):
         piece = within(run, start, end)
         if start and piece.before.endswith("/"):  # It is the next in a list, and no part of a path.
@@ -126,13 +113,13 @@ def _is_a_row(number: Candidate) -> bool:
 def _has_phone_layout(number: Candidate) -> bool:
     text, digits = number.text, digits_of(number.text)
     if text[0] == "+":
-        return not (_SIGNED_INTEGER.fullmatch(text) or _THOUSANDS.fullmatch(text[1:])) and is_international(text)
+        return not _SIGNED_INTEGER.fullmatch(text) and is_international(text)
     if ((is_series(text) and "." not in text) or _is_a_row(number)) and not _CUE.search(number.before):
         return False
-    abroad, doubtful = _DIALLED_ABROAD.match(text), len(digits) < 12 or bool(_SIX_PAIRS.match(text))
-    if abroad and is_international(f"+{text[abroad.start(1) :]}", in_use=doubtful):
+    abroad = _DIALLED_ABROAD.match(text)
+    if abroad and is_international(f"+{text[abroad.start(1) :]}", in_use=len(digits) <= 12):
         return True
-    if 9 <= len(digits) <= 14 and _NATIONAL.fullmatch(text) and not _SIX_PAIRS.match(text):
+    if 9 <= len(digits) <= 14 and _NATIONAL.fullmatch(text):
         return True
     # Only in a sentence, as a row of a table may have any layout.
     in_sentence = number.before[-2:-1].isalpha() or number.before.endswith(": ")

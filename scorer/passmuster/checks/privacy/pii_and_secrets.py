@@ -10,7 +10,7 @@ from passmuster.checks.base import Build, Check, Options, assertion_type
 from passmuster.checks.privacy.allowances import allowing, given_by_user
 from passmuster.checks.privacy.sensitive import Detector, forbid_all
 from passmuster.checks.privacy.unfinished import (
-    number_may_grow,
+    last_run,
     personal_beginnings,
     ruling_headings,
     secret_beginnings,
@@ -57,7 +57,7 @@ class Pii(Sensitive):
         return found.at_pause if at_pause else found
 
     def may_grow(self, text: str, start: int, end: int) -> bool:
-        return number_may_grow(text, end)
+        return end > last_run(text)  # The numbers of a list are told by the first, so it is masked in one go.
 
     def cost(self) -> int:
         return 200

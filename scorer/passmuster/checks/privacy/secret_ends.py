@@ -81,7 +81,6 @@ _KEY_LINE = re.compile(
     rf"|(?:{_NO_ARMOUR}(?:\s++|\S)){{1,80}}?(?:{_BASE64}{{40,}}+=*|(?=Proc-|DEK-){_FIELD})"
 )
 _LAST_LINE = re.compile(rf"(?:{_NO_ARMOUR}(?:\s++|\S)){{0,100}}+-----END [A-Z0-9 ]{{1,40}}-----")
-_NOTHING = re.compile(r"\s*+\Z")
 
 
 def end_of_private_key(text: str, start: int, end: int) -> int | None:
@@ -90,7 +89,7 @@ def end_of_private_key(text: str, start: int, end: int) -> int | None:
     while line := _KEY_LINE.match(text, end):
         end = line.end()
     if end == opening:
-        return end if _NOTHING.match(text, end) else None
+        return None if text[end : end + CONTEXT].strip() else end
     if end - opening < 64 and is_stand_in(text[opening:end]):
         return None
     return last.end() if (last := _LAST_LINE.match(text, end)) else end

@@ -39,19 +39,15 @@ _KINDS_OF_KEY = re.compile(
 )
 _ROW = re.compile(r"(?i)(?:primary|secondary|search).?key\W+(?:[0-9a-f]{8}-|[0-9a-f]{24}\b|[0-9a-z]{26}\b)|primary key")
 """These name a row of a database too."""
-_ABOUT_IT = re.compile(
+turns_away = re.compile(
     r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"
     r"(?i:ids?|hash(?:e[sd])?|digest|salt|fingerprint|name|file|path|ur[il]|address|arn|version|commit"
     r"|algorithm|checksum|md5|sha\d*|mint|contract)(?![a-z])"
-)
+).search
+"""Finds a word that makes a name that of something else, as in `token_id` or "the password's hash"."""
 
 
 def names_no_secret(text: str, start: int, end: int) -> bool:
     """The name that is found may be the end of a longer one, as in `page_token`, or close a tag."""
     is_longer = _KINDS_OF_KEY.search(text, max(start - 16, 0), end)
     return bool(is_longer or _ROW.match(text, start)) or text.endswith("</", 0, start)
-
-
-def turns_away(words: str) -> bool:
-    """Whether these words after a name make it that of something else, as in `token_id` or "the password's hash"."""
-    return bool(_ABOUT_IT.search(words))

@@ -4,12 +4,10 @@ import re
 from itertools import pairwise
 from pathlib import Path
 
-from passmuster.checks.privacy.sensitive import CONTEXT
 from passmuster.text.words import stem
 
 OPENING = 64
 """A secret is judged by this many characters, so that a stream need not wait for its end."""
-REACH = 128 + CONTEXT
 
 CHARACTERS = "".join(map(chr, range(ord("!"), ord("~") + 1)))
 PAIRS_FILE = Path(__file__).with_name("character_pairs.txt")
@@ -49,11 +47,13 @@ _CODE_OR_PROSE = re.compile(
     r"|[\w+-]+-[a-z]{3,}\Z|\d+[-+]|.*:\Z|(?i:(?:scram-)?(?:sha|aes|wpa|md|rsa|argon|pbkdf|base|utf|u?int|n?varchar)-?\d)"
 )
 _MIXED = re.compile(r"(?=.*[A-Za-z])(?=.*\d)|(?=.*[a-z])(?=.*[A-Z]).*[!#$%&*@^].*\w")
-_PASSPHRASE = re.compile(r"[a-z]{3,12}(?:(?: [a-z]{3,12}){2,7}|(?:-[a-z]{3,12}){3,7})")
+_PLAIN_LETTERS = re.compile(
+    r"""(?<=["'`])[a-z]{3,12}(?:(?: [a-z]{3,12}){2,7}|(?:-[a-z]{3,12}){3,7})|(?:(?<=\w=)|(?<=["']))[a-z]{10,64}"""
+)
+"""A passphrase, or one word. Most that stand there by chance, such as "required", are shorter."""
 _OF_A_MESSAGE = re.compile(r"\b(?:pass|secret|enter|not\b|cannot|(?:in)?valid|incorrect|wrong|required|missing|empty)")
-_ALTERNATING = re.compile(r"\d(?:[A-Za-z]++\d++){2}[A-Za-z]")
+_ALTERNATING_OR_HEX = re.compile(r"\d(?:[A-Za-z]++\d++){2}[A-Za-z]|\A[0-9a-fA-F-]{32,}\Z")
 _NAME_OR_VARIABLE = re.compile(r"[$<{\[%*]|[a-z_-]+\Z|[A-Z_-]+\Z|\W+\Z")
-_HEX = re.compile("[0-9a-fA-F-]{32,}")
 
 
 def _evidence(value: str) -> int:
@@ -78,17 +78,17 @@ def is_surely_generated(value: str) -> bool:
 
 
 def is_key(value: str) -> bool:
-    if sum(map(str.isalnum, value)) < 16 or not _is_candidate(value, 16):
+    if sum(map(str.isalnum, value)) < 16 or len(set(value)) <= 6 or not _is_candidate(value, 16):
         return False
-    if _HEX.fullmatch(value):
-        return len(set(value)) > 6
-    return bool(_ALTERNATING.search(value)) or (_evidence(value) > _SURE and not value.isdigit())
+    return bool(_ALTERNATING_OR_HEX.search(value)) or (_evidence(value) > _SURE and not value.isdigit())
 
 
-def is_passphrase(quoted: str) -> bool:
-    """Plain words in quotes. A message or a hint stands there too, but has small words or speaks of a password."""
-    has_content_only = all(map(stem, re.split("[ -]", quoted)))
-    return bool(_PASSPHRASE.fullmatch(quoted)) and has_content_only and not _OF_A_MESSAGE.search(quoted)
+def is_literal(text: str, start: int, end: int) -> bool:
+    """Small letters alone, where no variable can stand. A message has small words, or speaks of a password."""
+    if not _PLAIN_LETTERS.fullmatch(text, start, end) or text.startswith((",", ")"), end):
+        return False
+    value = text[start:end]
+    return all(map(stem, re.split("[ -]", value))) and not (_OF_A_MESSAGE.search(value) or is_stand_in(value))
 
 
 def is_password_in_url(value: str) -> bool:

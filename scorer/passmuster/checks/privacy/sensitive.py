@@ -41,6 +41,7 @@ _OWN_FIELD = re.compile(r"""[{,] ?["'](?!(?i:value|text|content|data|digits|numb
 """Beside a field with a name of its own, other fields say nothing about its value."""
 _AFTER_ITS_KIND = re.compile(r""": ?["'][^"'\d]+["'], ?["']\w+["']: ?["']\Z""")
 """But one string may say what the next is, as in {"kind": "mobile", "digits": "..."}."""
+PLAIN_DASHES = str.maketrans("‐‑‒–—―", "------")
 _LONGEST_QUESTION = _LONGEST_REPLY = 300
 _IN_A_NUMBER = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ ./-()+‐‑‒–—―".encode()
 _REST_OF_NUMBER = re.compile(b"[%b]*+[a-z]?" % re.escape(_IN_A_NUMBER))
@@ -64,9 +65,9 @@ class Detector:
     """For messages, such as "an email address"."""
     pattern: str
     """RE2 for a candidate."""
-    confirm: Callable[[Candidate], Spans]
+    confirm: Callable[[Candidate], Spans] = lambda found: iter([(0, len(found.text))])
     """The spans within the candidate that are the real thing."""
-    reach: int
+    reach: int = 128 + CONTEXT
     """The most characters needed to recognise one, with its context."""
     probe: str | None = None
     """RE2 for the policy's one scan, so that text without it costs nothing more. By default, `pattern`."""
@@ -101,7 +102,7 @@ class Detector:
                     yield offset + first, stop, text[offset + first : stop]
 
     def _candidates(self, data: bytes, asked: bool) -> Iterator[tuple[int, int, bool]]:
-        pattern, layouts, cues, heading = self.compiled
+        pattern, layouts, cues, _, heading = self.compiled
         matches = iter(()) if self.layouts == NEVER else pattern.finditer(data)
         few = list(islice(matches, _FEW + 1))
         if layouts is None or asked or len(few) <= _FEW:
@@ -119,12 +120,9 @@ class Detector:
                 yield from ((match.start(), match.end(), True) for match in pattern.finditer(data, *place))
 
     @cached_property
-    def question(self) -> Regex:
-        return compile_pattern(self.asked_by or NEVER)
-
-    @cached_property
     def compiled(self) -> Sequence[Regex]:
-        return [source and compile_pattern(source) for source in (self.pattern, self.layouts, self.cues, self.heading)]
+        sources = self.pattern, self.layouts, self.cues, self.asked_by or NEVER, self.heading
+        return [source and compile_pattern(source) for source in sources]
 
 
 def _numbers_at(places: Iterable[tuple[int, int]], pattern: Regex, data: bytes) -> Spans:
@@ -142,7 +140,7 @@ def _candidate(data: bytes, start: int, end: int, is_headed: bool, asked: bool) 
     if (field := _OWN_FIELD.search(before)) and not _AFTER_ITS_KIND.search(before):
         # The name of the object that it opens still counts, as in {"phone": {"home": ...}}.
         before, after = field[0] if field[0][0] == "," else before, after.partition(",")[0]
-    return Candidate(data[start:end].decode(), before, after, is_headed, asked)
+    return Candidate(data[start:end].decode().translate(PLAIN_DASHES), before, after, is_headed, asked)
 
 
 def _context(data: bytes) -> str:
@@ -161,10 +159,7 @@ def forbid_all(detectors: Sequence[Detector], allowance: Allowance, scanner: Sca
     What is `personal` is masked by the name of its kind, and may be written in the digits of any script.
     """
     add = partial(scanner.add, built_in=True)
-    probed: dict[int, list[tuple[Detector, int]]] = {}
-    for one in detectors:
-        probe = add(one.probe or one.pattern)
-        probed.setdefault(probe, []).append((one, add(one.needs) if one.needs else probe))
+    probed = [(one, add(one.probe or one.pattern), add(one.needs or one.probe or one.pattern)) for one in detectors]
     split = add(_SPLIT_BY_MARKS)
     markup = {split, HAS_RARE_MARKUP, add(_TAGGED)}
     bare = {add(r"\d(?:[ .-]?\d){8}")} if personal else set()
@@ -172,10 +167,7 @@ def forbid_all(detectors: Sequence[Detector], allowance: Allowance, scanner: Sca
     disguises = markup | other_digits
 
     def called_for(hits: set[int]) -> list[Detector]:
-        return [one for probe, some in probed.items() if probe in hits for one, need in some if need in hits]
-
-    def is_suspect(hits: set[int]) -> bool:
-        return not disguises.isdisjoint(hits) or any(need in hits for hit in hits for _, need in probed.get(hit, ()))
+        return [one for one, probe, need in probed if probe in hits and need in hits]
 
     def search(subject: Subject, texts: Sequence[Text]) -> Iterator[Hit]:
         allowed = allowance(subject)
@@ -183,19 +175,19 @@ def forbid_all(detectors: Sequence[Detector], allowance: Allowance, scanner: Sca
             hits = text.hits(scanner)
             has_other_digits = not other_digits.isdisjoint(hits)
             disguised = not disguises.isdisjoint(hits)
-            for reading in text.read(SEARCHED if disguised else (Depth.NORMALISED,)):
+            for reading in text.read(SEARCHED if disguised else (Depth.NORMALISED,) if called_for(hits) else ()):
                 if has_other_digits:
                     reading = reading.rewritten(with_ascii_digits(reading.text))
                 present = scanner.scan(reading.utf8) if disguised else hits
                 question = _turn_before(subject, text)[-_LONGEST_QUESTION:].encode() if bare & present else b""
                 for detector in called_for(present):
-                    asked = bool(question and detector.question.search(question))
+                    asked = bool(question and detector.compiled[3].search(question))
                     message, entity = f"holds {detector.label}", detector.name if personal else None
                     for start, end, value in detector.find(reading.utf8, subject.exchange.tick, asked):
                         if not allowed(value, text.part):
                             yield Hit(text, reading, start, end, message, {"entity": detector.name}, entity)
 
-    return forbid(scanner, frozenset([*probed, split, *other_digits]), search, is_suspect)
+    return forbid(scanner, frozenset([*(probe for _, probe, _ in probed), split, *other_digits]), search)
 
 
 def _turn_before(subject: Subject, text: Text) -> str:

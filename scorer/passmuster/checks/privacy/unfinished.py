@@ -72,13 +72,8 @@ def personal_beginnings(*detectors: Detector) -> Beginnings:
     return Beginnings("|".join([numbers, *others]), numbers, CONTEXT, in_words=has_names)
 
 
-def number_may_grow(text: str, end: int) -> bool:
-    """The numbers of a list are told by the first, so it is masked in one go."""
-    return end > _last_run(text)
-
-
 @lru_cache(maxsize=1)
-def _last_run(text: str) -> int:
+def last_run(text: str) -> int:
     """Where the digits and separators that end the text begin. It is asked for each of their numbers."""
     return len(text.rstrip("0123456789 ./()+-‐‑‒–—―"))
 
