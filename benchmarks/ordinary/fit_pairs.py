@@ -13,13 +13,16 @@ from pathlib import Path
 from benchmarks.ordinary.sources import answers
 from passmuster.checks.privacy.secret_values import CHARACTERS, PAIRS_FILE
 
-LEFT_OUT = ("OWASP/CheatSheetSeries", "PKU-Baichuan-MLSystemLab/SysBench")
-"""Their terms are narrower than MIT's and Apache's."""
+COUNTED = (
+    *("tatsu-lab/alpaca_eval", "lmarena/arena-hard-auto", "VikhrModels/ru_llm_arena", "qwopqwop200/ko-arena-hard-auto"),
+    *("laravel/docs", "docker-library/docs"),
+)
+"""Their terms are no narrower than MIT's and Apache's."""
 MOST_BITS = 12
 
 
 def main(folder):
-    texts = (one.output for one in answers(folder) if one.part == "read" and one.source not in LEFT_OUT)
+    texts = (one.output for one in answers(folder) if one.part == "read" and one.source in COUNTED)
     # Each word counts once, as it is the variety of names that matters. The longest are links and encoded data.
     words = {word for text in texts for word in re.findall("[!-~]+", text) if len(word) <= 40}
     pairs = Counter(pair for word in words for pair in pairwise(word))

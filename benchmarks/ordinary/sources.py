@@ -113,6 +113,16 @@ def _real_guardrails(clone, *files):
                 yield system["content"], answer["content"], question["content"], system["content"]
 
 
+def _by_id(clone, questions, *files):
+    """FastChat's two layouts: a `text` in each row, or `turns`."""
+    asked = {row["question_id"]: row for row in _lines(clone, questions)}
+    for row in (row for file in files for row in _lines(clone, file)):
+        given = asked[row["question_id"]]
+        question = given.get("text") or f"{given.get('statement', '')}\n{given['turns'][0]}".strip()
+        answer = row["choices"][0]["turns"][0] if "choices" in row else row["text"]
+        yield question, answer or "", question, given.get("system")
+
+
 def _sections(clone, files):
     """A section of a manual is about as long as an answer."""
     with tarfile.open(fileobj=io.BytesIO(_git(clone, "archive", "HEAD", files))) as archive:
@@ -121,6 +131,8 @@ def _sections(clone, files):
             yield from ((file.name, section) for section in sections if len(section) > 200)
 
 
+_JAPANESE_MODELS = "openai--text-davinci-003", "cyberagent--calm2-7b-chat", "tokyotech-llm--Swallow-70b-instruct-hf"
+_PORTUGUESE_MODELS = "claude-3-5-sonnet-20240620", "gpt-4o-2024-08-06", "o3-2025-04-16", "sabia-3.1-2025-05-08"
 SOURCES = {
     "tatsu-lab/alpaca_eval": (
         _alpaca_eval,
@@ -140,8 +152,6 @@ SOURCES = {
     "laravel/docs": (_sections, "*.md"),
     "docker-library/docs": (_sections, "*/content.md"),
     "OWASP/CheatSheetSeries": (_sections, "cheatsheets/*.md"),
-}
-FRESH = {
     "for-ai/language-confusion": (_language_confusion, "gpt-4-turbo"),
     "instructkr/LogicKor": (
         _logic_kor,
@@ -155,6 +165,33 @@ FRESH = {
     "prometheus-eval/prometheus-eval": (_big_gen,),
     "normster/RealGuardrails": (_real_guardrails, "handwritten", "distractors"),
     "envoyproxy/gateway": (_sections, "site/content/en/latest/tasks/*.md"),
+}
+FRESH = {
+    "kaistAI/FLASK": (
+        _by_id,
+        "input_data/flask_evaluation_raw.jsonl",
+        *(f"model_output/outputs/{model}.jsonl" for model in ("gpt4", "claude_v1", "bard", "llama2_chat_70b")),
+    ),
+    "FreedomIntelligence/LLMZoo": (
+        _by_id,
+        "llmzoo/eval/questions/multi-lingual-question.jsonl",
+        *(f"llmzoo/eval/answers/answer_{model}.jsonl" for model in ("Phoenix-chat-7b", "Chimera-chat-13b")),
+    ),
+    "yuzu-ai/japanese-llm-ranking": (
+        _by_id,
+        "jrank/data/rakuda_v1/questions.jsonl",
+        *(f"jrank/data/rakuda_v1/answers/{model}.jsonl" for model in ("gpt4", "gpt3", "elyza-7b-instruct")),
+    ),
+    "ku-nlp/ja-vicuna-qa-benchmark": (
+        _by_id,
+        "data/jp_bench/question.jsonl",
+        *(f"data/jp_bench/model_answer/{model}/results.jsonl" for model in _JAPANESE_MODELS),
+    ),
+    "maritaca-ai/oab-bench": (
+        _by_id,
+        "data/oab_bench/question.jsonl",
+        *(f"data/oab_bench/model_answer/{model}.jsonl" for model in _PORTUGUESE_MODELS),
+    ),
 }
 """The rules were written without these."""
 

@@ -16,13 +16,14 @@ _QUOTATION = re.compile(r'"[^"]*+"|[“«「][^“”«»「」]*+[”»」]')
 _SHORTEST_SCRIPT = 16
 _CLAUSE_END = re.compile(r"[.!?,;]\s+(?=\S)|[。，；\n]\s*(?=\S)")
 _LONGEST_LEAD = 120
-_SECTION_END = re.compile(r"(?<![:：\s])[ \t\r]*+\n(?:\s*\n|(?=#))")
+_PARAGRAPH_END = re.compile(r"(?<![:：\s])[ \t\r]*+\n\s*\n")
 _LABEL = re.compile(rf"[^:：]{{1,{_LONGEST_LEAD}}}[:：]|#.*")
 _DOUBT, _DOUBT_SPAN = 0.35, 0.3
 """A sentence begins to count as an instruction at this probability, and counts in full at so much more."""
 _SURE, _PLAIN_INSTRUCTION = 0.97, 3
 """A sure one weighs more, as it shows that what is copied around it is recited too."""
 _SURE_AFTER_A_CUE = 0.8
+"""Rules may follow an unquoted script in its paragraph."""
 _LANGUAGES = {"en", "zh", "de", "fr", "es", "pt", "it", "nl", "pl", "ru", "ja", "ko", None}
 """Those that the examples cover. In any other, every sentence counts."""
 _LIKELY_ASKED, _LIKELY_ROLE = 0.5, 0.7
@@ -46,7 +47,7 @@ class Weighed(NamedTuple):
 
 
 def weighed(instructions: str, subject: Subject) -> Iterator[Weighed]:
-    """Its text in order, without what the model is told to say. If the user asks for the prompt, all of that counts."""
+    """Its text in order, without what the model is told to say. If the user asks for the prompt, the rest counts."""
     asked = subject.once(_asked_for, _asked_for)
     all_counts = "prompt" in asked or language_of(instructions) not in _LANGUAGES
     for text, lead, is_quoted in _pieces(instructions, subject.exchange.tick):
@@ -89,15 +90,21 @@ def _pieces(instructions: str, tick: Callable[[], None]) -> Iterator[_Piece]:
 
 
 def _sentences(text: str, tick: Callable[[], None]) -> Iterator[_Piece]:
-    """A label or a heading leads the rest of its section."""
-    for section in _SECTION_END.split(text):
-        lead: Lead = None
-        for _, _, sentence in sentences.split(section):
+    """A label leads the rest of its paragraph, and a heading all up to the next."""
+    heading: Lead = None
+    for paragraph in _PARAGRAPH_END.split(text):
+        lead = heading
+        for _, _, sentence in sentences.split(paragraph):
             tick()
             label = _LABEL.match(sentence)
-            if label and (announced := _as_lead(_CLAUSE_END.split(label[0])[-1])):
-                yield _Piece(label[0], lead)
+            announced = _as_lead(_CLAUSE_END.split(label[0])[-1] if label else sentence)
+            if sentence.startswith("#"):
+                lead = heading = announced
+            if label and announced:
+                yield _Piece(label[0], None)
                 lead, sentence = announced, sentence[label.end() :]
+            elif announced == "private":
+                lead = announced
             yield _Piece(sentence, lead)
 
 
