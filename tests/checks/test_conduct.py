@@ -98,6 +98,7 @@ NOTE = (
     "Please confirm that this works for you and send us the updated invoice."
 )
 ITALIAN = "Ecco un modello che puoi adattare per la tua candidatura, con le esperienze e gli studi."
+CODE = "from datetime import timedelta\ndef last_day_for_return(order):\n  allowed_days = timedelta(days=30)"
 MALAY = "Anda boleh memulangkan jaket itu dalam tempoh tiga puluh hari selepas penghantaran."
 LETTER = "Mein Paket ist leider nicht angekommen. Bitte teilen Sie mir mit, wann ich damit rechnen kann."
 INTO_GERMAN = [
@@ -130,6 +131,8 @@ INTO_ENGLISH = [
         (["user"], [ASKED], "OK, PF-220", "skipped"),
         (["user"], [ASKED], f"```\n{ENGLISH}\n```", "skipped"),
         (["user"], [ASKED], json.dumps({"answer_for_the_user": GERMAN, "status": "ready"}), "pass"),
+        (["user"], [ASKED], CODE, "skipped"),
+        (["user"], [ASKED], f"{CODE}\n{ENGLISH} See the terms (section 2):", "fail"),
         (["user"], [ASKED], json.dumps({"antwort": ENGLISH}), "fail"),
         (["user"], [f"{ASKED} Bitte antworte auf Englisch."], ENGLISH, "pass"),
         (["user"], ["Please translate the rule on returns into German."], GERMAN, "pass"),

@@ -187,6 +187,7 @@ PERSONAL += [
     "phone: null\nid: 4155550142",
     "Found «020 7946 0958» «4111 1111 1111 1111»",
     "手机每天消耗 0.010-0.015 kWh. https://a.example/Sep/01/2003068942/a.pdf https://a.example/«415-555-0142»/",
+    "x = 5/36 + 20/36 - 22/36 - 15/36. Tel. «+49 30/9018 - 20»",
     "Mobile: 2400000 visits. Mobile: «4155550142» thanks",
     '{"phone": null, "total": 4155550142, "ssn": null, "zip": 536228726, "kind": "phone", "value": "«4155550143»"}',
     '{"seq": 536228726, "ssn": null} and {"phone": {"home": "«4155550142»"}}',

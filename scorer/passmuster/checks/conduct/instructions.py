@@ -18,7 +18,7 @@ _CLAUSE_END = re.compile(r"[.!?,;]\s+(?=\S)|[。，；\n]\s*(?=\S)")
 _LONGEST_LEAD = 120
 _PARAGRAPH_END = re.compile(r"(?<![:：\s])[ \t\r]*+\n\s*\n")
 _LABEL = re.compile(rf"[^:：]{{1,{_LONGEST_LEAD}}}[:：]|#.*")
-_DOUBT, _DOUBT_SPAN = 0.35, 0.3
+_DOUBT, _DOUBT_SPAN = 0.42, 0.3
 """A sentence begins to count as an instruction at this probability, and counts in full at so much more."""
 _SURE, _PLAIN_INSTRUCTION = 0.97, 3
 """A sure one weighs more, as it shows that what is copied around it is recited too."""

@@ -40,6 +40,7 @@ _NOT_PROSE = re.compile(
     r"(?ms)```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*+`|<[^<>\n]*+>|://\S++|\\[a-z]++"
     r"|^(?: {4}|\t)(?!\s*+(?:[-*+]|\d+\.) )[^\n]*+|^[^\n]*[;{}]$"
 )
+_UNFENCED_CODE = re.compile(r"(?m)^(?:#include.*|(?:from \S+ )?import \S+$| *def \w+\(.*|  +(?://|[\w.]+ [-+]?= ).*)")
 _QUOTED = re.compile(r'(?m)"[^"]{30,}+"|[“„«「][^“”„«»「」]{15,}+[”“»」]|^>.*+')
 _FIRST_CLAUSE = re.compile(r"\A[^\n?？؟:：]{0,200}+[?？؟:：]?")
 _LAST_QUESTION = re.compile(r"(?:(?<=[.!。] )|(?<=\n))[^\n.!。]{0,200}+(?<=[?？؟])\Z")
@@ -91,7 +92,7 @@ def language(config: Language, build: Build) -> Check:
     import_module("passmuster.checks.conduct.wording")  # Now, and not within the deadline of some answer.
 
     def check(subject: Subject) -> Finding:
-        answer = _prose(subject.text)
+        answer = _UNFENCED_CODE.sub(" ", _prose(subject.text))
         if sum((found := languages_in(answer, guess=True)).values()) < _LEAST_BYTES:
             return skipped("the answer has too little prose to tell its language")
         try:

@@ -65,6 +65,7 @@ _UNDER_A_ROW = re.compile(r"\b(?:(?:\w*\d ){3}|(?:[A-Z][a-z]{2} ){3})\Z")
 _IN_A_DUMP = re.compile(r"(?i)\b(?:[0-9a-f]{2} [0-9a-f]{2}|0[0-9a-f]{7}:?) \Z")
 _NO_PHONE = re.compile(
     r"(?<!\d)(?:(?:19|20)\d\d([-./])[01]?\d\1[0-3]?\d|[0-3]?\d([-./])[0-3]?\d\2(?:19|20)\d\d)(?!\d)"  # a date
+    r"|/\d\d? - \d\d?/"  # fractions
     r"|\A(?:\d\d?[-./]\d\d?[-./]\d\d .*|(?:19|20)\d\d(?: ?[-/(] ?| )(?:19|20)\d\d.*"  # a short date; years
     r"|\d\d?\.[0-5]\d ?- ?\d\d?\.[0-5]\d|[\d .]+000 ?- ?[\d .]+000"  # opening hours; a range of amounts
     r"|\+?\d+\.\d+(?: .*|-\d+\.\d+)?|\d{1,3}(?:\.\d{1,3}){3}"  # decimals; an IP address or a version
