@@ -107,6 +107,30 @@ def test_connections_are_recycled_and_no_call_is_lost(connect):
         assert [reply.verdict for reply in stream] == ["block"]
 
 
+def test_a_call_draws_no_ping_whose_answer_could_reset_a_closing_connection():
+    data, headers, settings, ping, end_stream, end_headers = 0, 1, 4, 6, 1, 4
+
+    def frame(kind, flags, stream, body=b""):
+        return len(body).to_bytes(3) + bytes([kind, flags]) + stream.to_bytes(4) + body
+
+    fields = {":method": "POST", ":scheme": "http", ":path": "/passmuster.v1.Scorer/Score", ":authority": "scorer"}
+    fields |= {"content-type": "application/grpc", "te": "trailers"}
+    block = "".join(f"\0{chr(len(name))}{name}{chr(len(value))}{value}" for name, value in fields.items()).encode()
+    message = ScoreRequest(output="a").SerializeToString()
+    with RunningScorer("--policy", QUICKSTART) as scorer, socket.create_connection(Address.parse(scorer.grpc)) as peer:
+        peer.sendall(
+            b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + frame(settings, 0, 0) + frame(headers, end_headers, 1, block)
+        )
+        peer.sendall(frame(data, end_stream, 1, len(message).to_bytes(5) + message))
+        received, frames = peer.makefile("rb"), []
+        while (headers, end_stream | end_headers) not in frames:
+            head = received.read(9)
+            received.read(int.from_bytes(head[:3]))
+            frames.append((head[3], head[4]))
+    assert (data, 0) in frames
+    assert (ping, 0) not in frames
+
+
 def test_sigterm_finishes_calls_shadow_checks_and_spans(tmp_path, held_judge, connect):
     policies = resource(RUBRIC, namespace="now"), resource(RUBRIC, namespace="later", mode="shadow")
     flags = ["--policy", write_yaml(tmp_path / "p.yaml", *policies), "--providers", held_judge.declare(tmp_path)]

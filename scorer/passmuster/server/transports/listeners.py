@@ -95,6 +95,11 @@ def _grpc_options(settings: Settings) -> list[tuple[str, int]]:
         "grpc.keepalive_time_ms": 60_000,
         "grpc.keepalive_permit_without_calls": 1,
         "grpc.http2.max_ping_strikes": 0,
+        # No pings to gauge the bandwidth. An old connection closes right after its last call, and an unread answer to
+        # one would reset it, which can fail that call. The sizes are those that gauging starts from.
+        "grpc.http2.bdp_probe": 0,
+        "grpc.http2.lookahead_bytes": 4 << 20,
+        "grpc.http2.max_frame_size": 4 << 20,
     }
     if settings.max_connection_age:
         # Streams that are open by then run to their end, however long that takes.
