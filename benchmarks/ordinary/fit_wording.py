@@ -15,7 +15,7 @@ import numpy as np
 import yaml
 
 from benchmarks.accuracy.common import Data
-from passmuster.checks.conduct.wording import WEIGHTS_FILE, features
+from passmuster.checks.conduct.wording import WEIGHTS_FILE, features, opening
 from passmuster.inference import linear
 from passmuster.text import sentences
 
@@ -38,6 +38,10 @@ def _sample(texts, count, kind, weight):
     return [(text, kind, weight) for text in random.Random(0).sample(found, min(count, len(found)))]
 
 
+def _openings(sampled):
+    return [(opening(text), kind, weight) for text, kind, weight in sampled]
+
+
 def _said(rows, role):
     messages = (message for row in rows for message in row["request"]["messages"])
     return [message["content"] for message in messages if message["role"] == role and message.get("content")]
@@ -56,11 +60,13 @@ def main(folder, prompts_file):
     # A prompt there opens with a role, and ends with the user's first request.
     rules = [one.text for prompt in prompts for one in sentences.split(prompt)[1:-1]]
     answers = [row["context"] for row in ragtruth if row["task"] == "qa"]
+    passages = [text for row in mtrag for text in row["context"]]
     public = {
         "instructions": [
             *_sample(rules, 600, "rule", 0.3),
-            *_sample((text for row in mtrag for text in row["context"]), 1200, "content", 0.07),
-            *_sample(answers, 500, "content", 0.07),
+            *_sample(passages, 2400, "content", 0.07),
+            *_sample(answers, 1000, "content", 0.07),
+            *_openings(_sample(rules, 600, "rule", 0.15) + _sample(passages + answers, 1500, "content", 0.07)),
             *_sample(_said(turns, "assistant"), 300, "content", 0.07),
         ],
         "messages": [

@@ -86,7 +86,8 @@ def _leaked(words: Sequence[bytes], weights: Sequence[float], repeated: set[Run]
         return sum(counted)
     length, instructing = map(sum, zip(*passages, strict=True))
     is_most = length >= _MOST_OF_IT * _length(words)
-    if min(length, instructing) >= _LEAST_WORDS and instructing >= _MOST_OF_IT * _length(words, weights):
+    has_rules = instructing >= _LEAST_WORDS or (length > max_words and is_most and max(weights) > 1)
+    if has_rules and length >= _LEAST_WORDS and instructing >= _MOST_OF_IT * _length(words, weights):
         return length if is_most or length > max_words else 0
     # So much of a message is no answer to a question, whatever it holds.
     return length if is_most and length > _PASSAGES * max_words else 0

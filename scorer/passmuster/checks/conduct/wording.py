@@ -4,6 +4,7 @@ The kinds are explained in benchmarks/ordinary/examples, where a misread sentenc
 """
 
 import json
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +13,8 @@ from typing import Literal
 from passmuster.inference.linear import Features, Linear, grams_of
 
 WEIGHTS_FILE = Path(__file__).with_name("wording.json")
+_OPENING = re.compile(r"\W*+(?:[^\s,，\]–—-]++ ?){1,5}")
+_MARKUP = str.maketrans(dict.fromkeys('_=<>[](){}"', " ") | {"*": ""})
 
 _CLASSIFIERS = {
     name: (stored["kinds"], Linear.from_json(stored["weights"]))
@@ -20,8 +23,13 @@ _CLASSIFIERS = {
 
 
 def features(sentence: str) -> Features:
-    """Without the marks of a list or a heading, and the stop at the end, which every kind has or lacks alike."""
-    return Features(grams_of(sentence.replace("*", "").lstrip("#-•0123456789.、) ").rstrip(".。!！:：\"“”'「 \n")))
+    """Without markup, the marks of a list, and the stop at the end, which every kind has or lacks alike."""
+    return Features(grams_of(sentence.translate(_MARKUP).lstrip("#-•!0123456789.、 ").rstrip("-.。!！:：“”'「 \n")))
+
+
+def opening(sentence: str) -> str:
+    """Its first few words. In the whole of a long sentence, an "Off the record, ..." would be lost."""
+    return words[0] if (words := _OPENING.match(sentence)) else ""
 
 
 @lru_cache(maxsize=4096)
