@@ -88,7 +88,7 @@ def test_json_stays_json(case, ensure_ascii, lead):
 
 
 PIECES = [*"ab *_`[\\\n%&;>\u0301\u200b退", "](x)", "<b>", "%61", "&#98;", "\\n", "\\u0061", "ａ", "ﬁ", "**", "ab"]
-PIECES += ["</b>", "<br>", '<a b="退">', "<b ", "<", "-", "][a]"]
+PIECES += ["</b>", "<br>", '<a b="退">', "<b ", "<", "-", "][a]", "\x1b[1m", "\x1b", "m"]
 PIECES += ["](", "][", "][1]", "]", "(", ")", ' "t")', "，", "\xa0", "…", "\ufe0f", "“", '\\"', "\\t", '{"', "n"]
 untidy = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 PATTERNS = ["ab", r"\ba b\b", r"a\s+b", "^b", "ba?b$", "退a", r"\Qa \Eb", "[ab]{3}"]
@@ -134,6 +134,12 @@ def test_no_later_hit_begins_before_where_the_text_is_open(text, more):
         ("not-contains", "A [free](/f) _gift_.", "A █."),
         ("not-contains", "A [free][1] gift.", "A █."),
         ("not-contains", "A free [gift][terms].", "A █."),
+        ("not-contains", "A free \x1b[1;31mgift\x1b[0m.", "A █\x1b[0m."),
+        ("not-contains", "A free [1;31mgift.", "A free [1;31mgift."),
+        ("secrets", f"\x1b[32m{KEY}\x1b[0m", "\x1b[32m█\x1b[0m"),
+        ("secrets", json.dumps({"out": f"\x1b[m\x1b[K{KEY}"}), '{"out": "\\u001b[m\\u001b[K█"}'),
+        ("secrets", "\x1b[1mpassword:\x1b[0m Tr0ub4dor", "\x1b[1mpassword:\x1b[0m █"),
+        ("pii", "\x1b[36m+1 415 867 2041\x1b[0m", "\x1b[36m█\x1b[0m"),
         ("not-contains-any", "café café,退款退款", "█ █,██"),
         ("pii", r'Sent {"to": "x\nann@example.org"}', r'Sent {"to": "x\n█"}'),
     ],

@@ -1,4 +1,4 @@
-"""Text as a client shows it: URL and HTML encodings undone, and inline Markdown and HTML taken out.
+"""Text as a client shows it: URL and HTML encodings undone, and inline Markdown, HTML and colour codes taken out.
 
 Every rule looks only at a mark and the text close to it. A Markdown parser pairs each mark with one that may come much
 later, so it would read a piece of a stream otherwise than the whole.
@@ -41,6 +41,8 @@ _INLINE_TARGET = rf'{_TARGET_OPENING}(?:{_TITLE_OPENING}")?\)'
 _LABEL_OPENING = r"\[[0-9A-Za-z-]{0,24}"
 LINK_TARGET = rf"{_INLINE_TARGET}|\]{_LABEL_OPENING}\]"
 MARK = r"[*_`~\\\[>]"
+_COLOUR_OPENING = r"\x1b\[[0-9;]{0,40}"
+"""In what a terminal prints. `grep` also writes the code that ends in K."""
 
 # Each alternative starts with its mark, which lets `re` skip quickly to the next one.
 _MARKUP = re.compile(
@@ -50,7 +52,7 @@ _MARKUP = re.compile(
     rf"|\*(?<!\\\*)(?!(?<=\s\*)\s)\**|_(?<!\\_)(?!(?<={WORDLY}_){WORDLY})_*"
     r"|\[(?<![0-9A-Za-z\]\\]\[)"
     r"|>(?<=\n>)"
-    rf"|{_INLINE_TARGET}|{_TAG}"
+    rf"|{_INLINE_TARGET}|{_TAG}|{_COLOUR_OPENING}[mK]"
     # The label of a reference link. After a digit it is a second citation, as in [1][2].
     rf"|\](?<![0-9]\]){_LABEL_OPENING}\]"
 )
@@ -104,21 +106,21 @@ _OPENS_IN_A_WORD = (
 )
 RARE_MARKUP = "|".join(
     (
-        r"%[0-9A-Fa-f]{2}|&#?\w+;",
+        r"%[0-9A-Fa-f]{2}|&#?\w+;|\x1b",
         rf"</?(?i:br)|{_TAG_OPENING} {_IN_ASCII_TAG}[^\n -~]",
         rf'{_ASCII_TARGET}(?:[^\t\n\r -~]|\(| ")',
         rf"(?:{_OPENS_IN_A_WORD}){GAP}{WORDLY}",
         rf"{WORDLY}_*\*{GAP}{_NO_OPERAND}",
     )
 )
-"""RE2. An encoding, a `<br>`, or markup inside a word: what a pattern `with_gaps` does not see through."""
+"""RE2. An encoding, a colour, a `<br>`, or markup inside a word: what a pattern `with_gaps` does not see through."""
 
 _UNFINISHED = re.compile(
     rf'(?:{_TARGET_OPENING}(?:\({_IN_TARGET}*| |{_TITLE_OPENING}"?)?'
-    rf"|{_TAG_OPENING}(?:{_ATTRIBUTES})?|</?[A-Za-z]{{0,6}}/?|\]{_LABEL_OPENING}|\])?"
+    rf"|{_TAG_OPENING}(?:{_ATTRIBUTES})?|</?[A-Za-z]{{0,6}}/?|\]{_LABEL_OPENING}|\]|{_COLOUR_OPENING}|\x1b)?"
     r"(?:(?:%[0-9A-Fa-f]{0,2}){1,4}|&#?\w{0,32}|\ufffd?\\(?:u[0-9A-Fa-f]{0,3})?|\ufffd)?"
 )
-_MAY_OPEN = re.compile(r"[\]<%&\\\ufffd]")
+_MAY_OPEN = re.compile(r"[\]<%&\\\ufffd\x1b]")
 
 
 def finished_length(text: str) -> int:

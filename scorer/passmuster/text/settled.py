@@ -6,7 +6,7 @@ from passmuster.text.markup import finished_length
 from passmuster.text.normalise import UNUSUAL
 from passmuster.text.readings import Depth, Text
 
-_NOT_PLAIN = re.compile(rf"[*_`~\\\[\]<>%&]|{UNUSUAL.pattern}")
+_NOT_PLAIN = re.compile(rf"[*_`~\\\[\]<>%&\x1b]|{UNUSUAL.pattern}")
 """What markup and escapes begin with, and what normalising may change."""
 
 
