@@ -25,7 +25,7 @@ _WHOSE = r" (?:for|of|de|du|del|do|da|di|für|von|для|от)(?: [\w@.'`*-]{1,2
 _SIGN = (
     rf"[ \t]*(?:=>|[:=!?+]==?|[-–—|])(?= |{_QUOTE})|[ \t]*="
     rf"|(?: (?=:\s))?:(?:\*\*|[*_](?= )|-(?=\S{{1,80}}\}}))?(?: *\|(?= )| [|>]-?(?=\n))?"
-    r"|\t|</t[dh]>\s*<td>"
+    r"|\t|</(?:t[dh]|key)>\s*<(?:td|string)>"
     rf"""|(?:(?<=["']),|\(| (?:\|\||\?\?|or)) *(?={_QUOTE})"""
     r'|\|(?=[^\s|]{1,80}\|(?!\S))|(?:(?<=\w)(?: \w+="[^"<>]{0,32}"){1,3})?>(?![^\s<]{0,32}<(?!/))'
 )
@@ -43,7 +43,7 @@ _OPENS_A_HEADING = re.compile(r"(?m)^[# ]*(?:[\w'*-]+ ){0,6}[\w*-]*\Z")
 # A line break after a colon, a fence, bold and quotes. A string in a `call` is only near the name.
 _OPENS = (
     r"(?:(?:\s*```\w*\n|\s*\n)\s*)?[ \t]*(?:\*\*)?"
-    rf"""(?P<call>(?:new )?[\w.:]{{1,40}}[(\[][bru]?(?=["'])|[bru@](?=["']))?{_QUOTE}?"""
+    rf"""(?P<call>(?:new )?[\w.:]{{1,40}}[(\[][bru]?(?=["'])|[bru@](?=["']))?(?:(?<!\s\s)["']{{2}}(?=["']))?{_QUOTE}?"""
 )
 _OPENING = re.compile(_OPENS)
 _NEXT_WORD = re.compile(

@@ -3,17 +3,17 @@
 import re
 
 PASSWORD = (
-    r"(?i:pass(?:word|wd|phrase|code|wort)|pwd|[_$-](?:pass|pw)\b|\b(?:pass|pw)\"?[:=]|(?:\b|_)psk\b|requirepass"
-    r"|securestring|identified (?:with \w+ )?by"
+    r"(?i:pass(?:word|wd|phrase|code|wort)|ps{0,2}wd|[_$-](?:pass|pw)\b|\b(?:pass|pw)\"?(?::| ?=)|(?:\b|_)psk\b"
+    r"|requirepass|securestring|identified (?:with \w+ )?by"
     r"|kennwort|mot de passe|contraseña|senha|palavra-passe|wachtwoord"
     r"|hasło|heslo|lösenord|adgangskode|passord|salasana|jelszó|şifre(?:niz|si)?|parola|kata sandi|mật khẩu|пароль"
-    r"|κωδικός(?: πρόσβασης)?|密码|密碼|口令|パスワード|비밀번호|암호|รหัสผ่าน|كلمة (?:المرور|السر)"
+    r"|κωδικός(?: πρόσβασης)?|密码|密碼|口令|パスワード|비밀번호|패스워드|암호|รหัสผ่าน|كلمة (?:المرور|السر)"
     r"|סיסמה|पासवर्ड)"
 )
 _OWNER = (
     r"(?i:(?:api|access|secret|private|account|auth|signing|encryption|license|subscription|app|application|master"
     r"|admin|client|shared|storage|functions|service|azure|openai|cognitive|speech|search|vision|translator"
-    r"|cosmos|maps|primary|secondary|your|jwt|hmac|aes|fernet)[ _-]?)"
+    r"|cosmos|maps|primary|secondary|your|jwt|hmac|aes|fernet|wi-?fi)[ _-]?)"
 )
 KEY = (
     rf"(?i:{_OWNER}key(?:_base)?|key ?[12]|secret|token|credentials?"
@@ -23,10 +23,10 @@ KEY = (
     r"|トークン|토큰)"
     r"|(?:[A-Z0-9]_|\b)KEY|(?:[?&]|&amp;)sig\b|azurewebsites\.net/[\w/.-]*\?code"
 )
-BEARER = r"\b(?:Bearer|Authorization: (?:Basic|Token|Api-?[Kk]ey)) "
+BEARER = r"""\b(?:[Bb]earer |Authorization["']?: (?:["']?(?:Basic|Token|Api-?[Kk]ey) )?)|"auth": ?"""
 COLUMN = rf"{PASSWORD}|(?i:api[ _-]?key|secret|(?:access|api|auth)[ _]token)"
 COMMAND = (
-    r"""-u ?["']?[\w.@-]+["']? -p ?|mysql(?:dump)? -p"""
+    r"""-u ?["']?[\w.@-]+["']? -p ?|mysql(?:dump)?(?: -[hP] ?[\w.-]+)* -p"""
     r"""|(?:-u|--user) ["']?[\w.@-]+:|redis-cli(?: -[hp] [\w.-]+)* -a |sshpass -p ?"""
     r"""|(?i:auth|login|credential)[ =]*\(["'][^"'\n]*["'], ?"""
 )
