@@ -70,6 +70,7 @@ def test_nullable_adds_null_and_nothing_else(schema):
         ({"type": "number", "minimum": 0, "exclusiveMinimum": True}, 1, 0),
         ({"type": "STRING", "nullable": True}, None, 7),
         ({"type": "list", "items": {"type": ["float", "NULL"]}}, [1.5], ["a"]),
+        ({"type": "tuple", "items": {"type": "any"}}, [1, "km"], "km"),
         ({"properties": {"a": {"required": True}, "b": {"required": False}}, "required": True}, {"a": 1}, {"b": 1}),
         ({"const": {"type": "STRING"}}, {"type": "STRING"}, {"type": ["string"]}),
     ],

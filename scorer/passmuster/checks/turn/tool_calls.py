@@ -32,6 +32,7 @@ _PYTHON_TYPES = {
     "float": "number",
     "bool": "boolean",
     "list": "array",
+    "tuple": "array",
     "dict": "object",
 }
 _IS_REQUIRED = "x-required"
@@ -188,10 +189,12 @@ def _in_any_draft(schema: Any, text: str) -> _ToolSchema:
 
 
 def _mend(node: dict[str, Any]) -> dict[str, Any]:
-    """Common slips: Google's or Python's name for a type, and draft 3's `required` on a property."""
+    """Common slips: Google's or Python's name for a type, and draft 3's `any` and `required` on a property."""
     types = [node["type"]] if isinstance(node.get("type"), str) else listed(node.get("type"))
     if types and all(isinstance(name, str) for name in types):
         node["type"] = [_PYTHON_TYPES.get(name.lower(), name.lower()) for name in types]
+        if "any" in node["type"]:
+            del node["type"]
     if isinstance(node.get("required"), bool):
         node[_IS_REQUIRED] = node.pop("required")  # For the object that it is a property of, which is read later.
     if names := [name for name, one in mapping(node.get("properties")).items() if mapping(one).get(_IS_REQUIRED)]:
