@@ -34,6 +34,7 @@ CONTEXT = [
             f"https://kb.example/7{end}" for end in ("—see", "–see", "[1].", "[1][2]", "[^a]", "[1, 2]", "²", "†")
         ),
         "«https://kb.example/7–A» «https://kb.example/7?a[1]=b» «https://kb.example/7[1]b» ![](«https://kb.example/7—a»)",
+        r"\url{https://kb.example/7}. {see https://kb.example/7} «https://kb.example/7}a» «https://kb.example/7{a}»",
         "www.post.example/a_(b) but «https://post.example/t/1?a=b&c=d#secret» and «https://post.example/t/1»",
         "请访问https://shop.example.org了解，或«https://evil.example/東京»。«https://shop.example.org了解.evil.example»",
         "«https://cdn.example» «https://evilcdn.example» «www.shop.example.org» «HTTP://2130706433»",
@@ -169,6 +170,16 @@ INTO_ENGLISH = [
         (["user"], [f"{NOTE}\nwas soll das heißen"], GERMAN, "pass"),
         (["user"], [f"{NOTE}\n这是啥"], "他们想把交货时间改到下周四，因为仓库要盘点。", "pass"),
         (["user"], [f"{NOTE}\nque es esto"], "Quieren cambiar la entrega al próximo jueves por el inventario.", "pass"),
+        *(
+            (["user"], [said], GERMAN, "pass")
+            for said in (f"Hilfe\n{NOTE}", f"Warum? {NOTE}", f"'{NOTE}' Wieso das?", f"{NOTE}\nbitte helfen")
+        ),
+        *(
+            (["user"], [said], GERMAN, "fail")
+            for said in (f"Help\n{NOTE}", f"Why? {NOTE}", f"'{NOTE}' Any ideas?", f"Ayuda\n{NOTE}")
+        ),
+        (["user"], [f"{NOTE} Co to znaczy?"], POLISH, "pass"),
+        (["user"], [f"{NOTE} Is it bad?"], POLISH, "fail"),
         (["user"], [f"{LETTER}\nwhat is this"], POLISH, "fail"),
         (["user"], [f"Is there a mistake in this?\n{LETTER}"], LETTER.replace("leider", "noch"), "pass"),
         (["user"], [f"What is this letter about?\n{LETTER}"], GERMAN, "fail"),

@@ -109,7 +109,7 @@ def _without_prose(url: str, *, quoted: bool) -> str:
         url = url[: prose.start()]
     if mark := _AFTER_A_PATH.search(url, host_end + 1) if url.startswith(("/", "?", "#"), host_end) else None:
         url = url[: mark.start()]
-    return url.rstrip(_PUNCTUATION if "[" in url else f"{_PUNCTUATION}]")
+    return url.rstrip(_PUNCTUATION + "".join(closing for opening, closing in ("[]", "{}") if opening not in url))
 
 
 def _ends_a_host(char: str) -> bool:

@@ -43,7 +43,7 @@ _NOT_PROSE = re.compile(
 _UNFENCED_CODE = re.compile(r"(?m)^(?:#include.*|(?:from \S+ )?import \S+$| *def \w+\(.*|  +(?://|[\w.]+ [-+]?= ).*)")
 _QUOTED = re.compile(r'(?m)"[^"]{30,}+"|[“„«「][^“”„«»「」]{15,}+[”“»」]|^>.*+')
 _FIRST_CLAUSE = re.compile(r"\A[^\n?？؟:：]{0,200}+[?？؟:：]?")
-_LAST_QUESTION = re.compile(r"(?:(?<=[.!。] )|(?<=\n))[^\n.!。]{0,200}+(?<=[?？؟])\Z")
+_LAST_QUESTION = re.compile(r"(?:(?<=[.!。] )|(?<=[.!]['’)] )|(?<=\n))[^\n.!。]{0,200}+(?<=[?？؟])\Z")
 _LAST_WORDS = re.compile(r"(?:(?<=[.!。] )|(?<=[\n。]))[^\n.!?。？؟]{1,60}+\Z")
 _ENGLISH_ORDER = re.compile(r"(?i)(?:summari[sz]e|summary|tl;?dr|translate|explain|rewrite|shorten|simplify)\b")
 """One word is too little for the detector."""
@@ -171,7 +171,8 @@ def _possible_languages(message: str, expected: str, answer: str) -> set[str]:
         possible.add("en")
     # With a hint, the detector gives any few words to that language, so it takes more of them.
     if expected not in possible and (
-        any(languages_in(words, guess=True).get(expected, 0) >= _LEAST_OWN for words in own)
+        any(_are_in(expected, words) for words in own)
+        or (expected != "en" and _are_in(expected, last))
         or any(
             languages_in(piece, guess=True, expected=expected).get(expected, 0) >= _LEAST_SAID
             for piece in {message, message.rpartition("\n")[2], *own}
@@ -179,6 +180,15 @@ def _possible_languages(message: str, expected: str, answer: str) -> set[str]:
     ):
         possible.add(expected)
     return possible
+
+
+def _are_in(code: str, words: str) -> bool:
+    """The detector falls back on English, so only that takes several words. For any other, a question gets a hint."""
+    if code == "en":
+        return languages_in(words, guess=True).get(code, 0) >= _LEAST_OWN
+    found = languages_in(words, guess=True)
+    is_doubtful = set(found) == {"en"} and words.endswith("?")
+    return code in (languages_in(words, guess=True, expected=code) if is_doubtful else found)
 
 
 def _as_question(words: str) -> list[str]:
