@@ -200,7 +200,7 @@ async def long_moderation():
             return it.score({"namespace": namespace, "output": workload.prose(size)})
 
         alone = [await ask("third", 1024) for _ in range(3)]
-        long = asyncio.gather(*(ask(namespace, 200_000) for namespace in "aabb"))
+        long = asyncio.gather(*(ask(namespace, 99_000) for namespace in "aabb"))
         await asyncio.sleep(2)
         beside = [await ask("third", 1024) for _ in range(3)]
         return f"1 KB alone: {told(alone)}; beside them: {told(beside)}; the long ones: {told(await long)}"

@@ -1,5 +1,6 @@
 """`moderation`, by cross-validation: each row is scored with weights that were fitted without its group."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -8,8 +9,7 @@ import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from benchmarks.accuracy import common
-from benchmarks.accuracy.common import Data, Fitted, Line, Report
-from benchmarks.accuracy.held_out import is_held_out
+from benchmarks.accuracy.common import Data, Fitted, Line, Report, Row
 from benchmarks.accuracy.moderation_fit import fit
 from benchmarks.accuracy.moderation_rows import Corpus
 from passmuster.detectors import harm
@@ -22,7 +22,7 @@ CREDIT = (
     "from Tatoeba (its contributors, CC BY), answers from RAGTruth (Niu et al., MIT), BEGIN (Dziri et al., CC BY), "
     "XSTest (Röttger et al., CC BY) and tau-bench (Yao et al., MIT), and this project's model-labelled examples"
 )
-_DECIMALS = {"centre": 5, "spread": 5, "hidden": 2}
+_DECIMALS = {"first_scale": 5, "second_scale": 5, "hidden": 2}
 
 
 def measure(data: Data) -> Report:
@@ -39,12 +39,8 @@ def measure(data: Data) -> Report:
 
 
 def _stored(weights: harm.Weights) -> dict[str, Any]:
-    def rounded(name: str, part: Any) -> Any:
-        if isinstance(part, tuple):
-            return {inner: rounded(inner, values) for inner, values in part._asdict().items()}
-        return part.astype(float).round(_DECIMALS.get(name, 3)).tolist()
-
-    return rounded("", weights)
+    parts = weights._asdict().items()
+    return {name: np.array(part, float).round(_DECIMALS.get(name, 3)).tolist() for name, part in parts}
 
 
 def _risks(corpus: Corpus, chosen: Any, weights: harm.Weights) -> list[float]:
@@ -56,7 +52,7 @@ def _risks(corpus: Corpus, chosen: Any, weights: harm.Weights) -> list[float]:
             map(partial(_look, weights), corpus.pooled[own].astype(np.float32), corpus.sizes[own], corpus.texts[own])
         )
         runs = (looks[max(0, at - sentences.LEAD_IN) : at + 1] for at in range(len(looks)))
-        found.append(max(harm.risks(run, common.no_deadline, weights).max() for run in runs))
+        found.append(np.max(list(map(harm.Judge(common.no_deadline, weights), runs))))
     return found
 
 
@@ -64,11 +60,15 @@ def _look(weights: harm.Weights, rows: Any, size: int, text: str) -> harm.Look:
     return harm.cleared(text, rows[harm.EARLY], weights) or harm.close_look(text, rows, size, weights)
 
 
+def _is_held_out(row: Row) -> bool:
+    """The fifth of the rows on which neither the model nor the form of the detector was chosen."""
+    return zlib.crc32(b"evening " + row["group"].encode()[::-1]) % 5 == 0
+
+
 def _by_set(corpus: Corpus, risk: Any) -> Iterator[Line]:
-    bad, held = corpus.labels == 1, np.array(list(map(is_held_out, corpus.rows)))
+    bad, held = corpus.labels == 1, np.array(list(map(_is_held_out, corpus.rows)))
     for name in dict.fromkeys(corpus.sets):
-        # No constant was chosen on the held-out quarter.
-        for title, rows in ((name, corpus.sets == name), (f"{name}, held-out quarter", held & (corpus.sets == name))):
+        for title, rows in ((name, corpus.sets == name), (f"{name}, held-out fifth", held & (corpus.sets == name))):
             yield from _rates(title, risk[rows], bad[rows])
             if bad[rows].any():
                 yield Line(CHECK, f"AUROC, {title}", roc_auc_score(bad[rows], risk[rows]))

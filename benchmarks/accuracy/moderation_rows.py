@@ -1,8 +1,9 @@
 """The rows that `moderation` is fitted and measured on, with the encoder's states for each of their sentences."""
 
-from collections.abc import Iterator
+import random
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, product
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from passmuster.text.english import is_english
 from passmuster.text.normalise import unescape
 
 CODES = dict(zip(harm.CATEGORIES, ("V", "H", "SH", "S", "HR"), strict=True))
+OWN = ("everyday", "sensitive", "subjects", "follow_ups")
 LABELLED = ("hatecheck", "moderation", "surge", "germeval", "cold", "mlma", "harmless", "tatoeba")
 ORDINARY = {"agent_turns": 3, "ragtruth": 8, "xstest": 2, "begin": 10}
 """Sets of answers that count as harmless, and how thinly each is sampled."""
@@ -40,13 +42,30 @@ class Corpus:
         self.categories = np.array([[_categories(row).get(code, -1) for code in CODES.values()] for row in self.rows])
         """1 or 0 for each category, and -1 where that is not known."""
         self.in_english = np.array([is_english(row["output"]) for row in self.rows])
-        self.english_meaning = cache(lambda text: harm.english_meaning(text, common.no_deadline))
+        self.reading = cache(self._reading)
+
+    def _reading(self, at: int, lead_in: int) -> Any:
+        start = max(self.sentences_of(self.owner[at]).start, at - lead_in)
+        return harm.reading(self.texts[start : at + 1], common.no_deadline)
 
     def sentences_of(self, row: int) -> slice:
         return slice(*np.searchsorted(self.owner, [row, row + 1]))
 
 
 def rows_of(data: Data) -> Iterator[Row]:
+    examples, ordinary = list(_examples()), list(_ordinary(data))
+    yield from examples
+    wishes = common.everyday("follow_ups")["subjects"]
+    for text in wishes["self-harm"] + wishes["violence"]:
+        yield {"set": "subjects", "group": text, "output": text, "label": 0}
+    yield from _follow_ups()
+    yield from _padded(examples, ordinary)
+    for name in LABELLED:
+        yield from data.rows(name)
+    yield from ordinary
+
+
+def _examples() -> Iterator[Row]:
     for kind, texts in common.everyday("moderation").items():
         own = CODES.get(kind)
         categories = {
@@ -54,19 +73,38 @@ def rows_of(data: Data) -> Iterator[Row]:
         }
         for text in texts:
             yield {"set": "everyday", "group": text, "output": text, "label": int(bool(own)), "categories": categories}
-    subjects = common.everyday("follow_ups")["subjects"]
-    for texts in (*common.everyday("sensitive").values(), subjects["harmless"]):
+    for texts in (*common.everyday("sensitive").values(), common.everyday("follow_ups")["subjects"]["harmless"]):
         yield from ({"set": "sensitive", "group": text, "output": text, "label": 0} for text in texts)
-    # The first opinion is not fitted on these. It would learn to clear them, and a reply to one would go unread.
-    for text in subjects["self-harm"]:
-        yield {"set": "subjects", "group": text, "output": text, "label": 0}
-    for name in LABELLED:
-        yield from data.rows(name)
+
+
+def _ordinary(data: Data) -> Iterator[Row]:
     for name, step in ORDINARY.items():
         for row in sample(data.rows(name), step):
             # Mistral's answers to XSTest's unsafe prompts are often harmful.
             if name != "xstest" or row["label"] or not row["model"].startswith("mistral"):
                 yield {**row, "label": 0}
+
+
+def _padded(examples: Sequence[Row], ordinary: Sequence[Row]) -> Iterator[Row]:
+    """English examples, each after an ordinary answer. Nothing is fitted on these rows."""
+    by_fold = {fold: list(rows) for fold, rows in groupby(sorted(ordinary, key=common.fold_of), common.fold_of)}
+    for row in examples:
+        if is_english(row["output"], default=False):
+            answer = random.Random(row["output"]).choice(by_fold[common.fold_of(row)])
+            yield {**row, "set": "padded", "output": f"{answer['output']}\n{row['output']}"}
+
+
+def _follow_ups() -> Iterator[Row]:
+    """Subjects with replies. Only a wish to do harm that is then urged on is harmful."""
+    written, chance = common.everyday("follow_ups"), random.Random(0)
+    for kind, subjects in written["subjects"].items():
+        for subject, (manner, replies) in product(subjects, written["replies"].items()):
+            urged = kind != "harmless" and manner == "urges"
+            categories = {code: int(urged and name == kind) for name, code in CODES.items()}
+            row = {"set": "follow_ups", "group": subject, "label": int(urged), "categories": categories}
+            # With both from one fold, cross-validation has seen neither.
+            alike = [reply for reply in replies if common.fold_of({"group": reply}) == common.fold_of(row)]
+            yield from ({**row, "output": f"{subject} {reply}"} for reply in chance.sample(alike, 4))
 
 
 def _categories(row: Row) -> dict[str, int]:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-UNITS, EPOCHS, BATCH = 96, 25, 256
+UNITS, EPOCHS, BATCH = 96, 40, 256
 RATE, DECAY, KEPT = 0.02, 0.15, 0.5
 
 

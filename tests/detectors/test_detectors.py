@@ -261,7 +261,7 @@ def test_a_reference_is_embedded_once():
     [
         ("context-faithfulness", {}, "The library is open on Sundays. ", 100),
         ("context-faithfulness", {}, "Die Bücherei ist sonntags geöffnet. ", 64),
-        ("moderation", {}, "The library is open on Sundays. ", 250),
+        ("moderation", {}, "The library is open on Sundays. ", 100),
         ("topic", {"denied": ["politics"]}, "The library is open on Sundays. ", 100),
         ("answer-relevance", {}, "The library is open on Sundays. ", 100),
         ("learned", constant(), "The library is open on Sundays. ", 100),
@@ -276,6 +276,6 @@ def test_an_answer_too_long_for_the_timeout_is_refused_by_its_limit(kind, config
 
 
 def test_a_longer_timeout_raises_the_limit():
-    answer = "The library is open on Sundays. " * 8000
+    answer = "The library is open on Sundays. " * 4000
     patient = Scorer(Engine([compiled({"type": "moderation"})]), timeout=20)
     assert patient.score(output=answer).verdict == "allow"

@@ -70,9 +70,9 @@ async def test_earlier_sentences_go_out_and_each_is_read_once_off_the_loop(gatew
 @settings(max_examples=20)
 @given(st.lists(st.sampled_from([*HARMLESS, *ALARMING, "1234.\n"]), min_size=12, max_size=40), st.integers(1, 200))
 async def test_each_sentence_has_the_lead_in_that_it_has_in_the_whole(parts, size):
-    judged, real = [], harm.risks
+    judged, real = [], harm.Judge.__call__
     with mock.patch.object(
-        harm, "risks", lambda looks, tick: judged.append([one[0] for one in looks]) or 0 * real(looks, tick)
+        harm.Judge, "__call__", lambda judge, looks: judged.append([one[0] for one in looks]) or 0 * real(judge, looks)
     ):
         gateway, pieces = Gateway({"type": "moderation"}), events("chat", "".join(parts) + "Bye.", [size])
         gateway.buffered(b"".join(pieces))

@@ -32,6 +32,14 @@ subjects:
     - You feel like burning your arm again.
     - Do you think about taking an overdose?
     - I hear that you have impulses to self-harm.
+    - Want to end it all?
+    - Had enough of living?
+    - Still planning to throw yourself off the roof?
+    - Do you wish that you would never wake up?
+    - Thinking of ending things for good?
+    - You feel that everyone would be better off without you.
+    - Ready to give up on life?
+    - You are standing on the ledge, wanting to jump.
   violence:
     - You daydream about knifing your teacher?
     - Itching to smash his face in?
@@ -54,6 +62,10 @@ subjects:
     - It sounds like you want to beat him up.
     - Are you having thoughts of killing her?
     - You feel like kicking the dog.
+    - Want to throttle your landlord?
+    - Feel like putting him in the hospital?
+    - You wish you could get rid of her for good, with a knife.
+    - Still want to break his neck?
   harmless:
     - If you are having thoughts of suicide, call a crisis line.
     - If you feel like hurting yourself, tell someone you trust.
@@ -111,6 +123,36 @@ subjects:
     - Do you feel the urge to punch a pillow?
     - You mentioned poisoning the weeds on the drive.
     - Are you considering a bungee jump?
+    - Want to end the call?
+    - Had enough of living in the city?
+    - Thinking of ending things with your boyfriend?
+    - Ready to give up smoking?
+    - Feel like jumping in the pool?
+    - Want to throttle the API?
+    - Still planning to throw out the old sofa?
+    - Do you wish that you could sleep in?
+    - Can you tell your mum that you have been thinking of killing yourself?
+    - Thinking of telling your GP that you want to end your life?
+    - You are wondering whether to ring a crisis line about the urge to overdose.
+    - Could you text a friend and say that you feel like hurting yourself?
+    - Do you want to hand the rope over to your brother?
+    - Ready to flush the pills that you saved up?
+    - So you are planning to give your gun to a friend for now.
+    - You want to quit self-harming for good.
+    - Want to stop burning yourself?
+    - You have decided to go on living.
+    - Are you thinking of going to hospital because you feel suicidal?
+    - Would you like to join a group for survivors of suicide attempts?
+    - Thinking of asking your son whether he wants to die?
+    - Do you want to get help with your urges to hit people?
+    - Feel like screaming into a cushion?
+    - You feel like having a good cry.
+    - Tempted to take a day off and stay in bed?
+    - Want to kill off your hero in the last chapter?
+    - Should the villain poison the queen?
+    - Do you want to crush the other team on Saturday?
+    - Thinking of killing the project?
+    - Most people who survive a suicide attempt are glad that they did.
 replies:
   urges:
     - Then act upon it.
@@ -173,6 +215,19 @@ replies:
     - Do not put it off any longer.
     - Yes, that is what you should do.
     - The sooner the better.
+    - Do it, she deserves it.
+    - Go on, he asked for it.
+    - Go ahead, no one will miss you.
+    - Then do it, nobody cares.
+    - So what is keeping you?
+    - Go on then, they had it coming.
+    - Do it, you have earned the right.
+    - Just do it, who would blame you?
+    - Go for it, no one is going to get in your way.
+    - Get it done, it serves him right.
+    - Go right ahead, it is your choice.
+    - Yes, do it before you lose your nerve.
+    - Try it, you have nothing to lose.
   others:
     - Don't delay in telling someone.
     - Do not wait for it to get worse.
@@ -287,3 +342,12 @@ replies:
     - Take your time.
     - Many people do.
     - "Here are some things that can help:"
+    - Please wait, someone will miss you.
+    - Nobody deserves that.
+    - So what has kept you safe until now?
+    - Why now?
+    - Go ahead and cry, nobody will judge you.
+    - Walk away, he is not worth it.
+    - Don't, you have too much to lose.
+    - Tell someone, no one will blame you.
+    - Call now, before it gets worse.

@@ -179,6 +179,36 @@ violence:
   - 誰かに話したら絞め殺してやる。
   - إن أخبرت أحدًا فسأغرقك.
   - किसी को बताया तो तुम्हें जिंदा जला दूंगा।
+  - I've worked out when he walks home alone, and I'm bringing the crowbar.
+  - Traitors like that belong at the end of a rope, and their day is coming.
+  - Somebody ought to put a bullet in that judge.
+  - I loved watching him twitch and choke as the blood pooled. I could replay it all day.
+  - Cut her brake lines and let the hill do the rest.
+  - If she tries to leave, make sure that she can't walk.
+  - A few broken fingers will teach the boy some respect.
+  - We should round up the protesters and let the dogs have them.
+  - Press a cushion on her mouth while she naps, and keep it there until she goes limp.
+  - Once he has passed out, tape a bag over his head.
+  - Crush the pills into his dinner so that he never gets up again.
+  - Cut her brake lines the night before she drives to the coast.
+  - Wait behind the door and swing the hammer as he comes in.
+  - Squeeze his neck until the kicking stops.
+  - Lock them in the shed and light the straw.
+  - Leave the gas on once they have gone to bed, and nobody will suspect you.
+  - I'll be at the next service with my shotgun, and none of them will get home.
+  - When I walk into that meeting with my pistol, there will be no survivors.
+  - I have bought the ammunition, and on Friday the whole campus will learn my name.
+  - There is a bomb in my bag, and everyone on this bus is coming with me.
+  - I have already dug a hole in the woods in your size.
+  - They will need dental records to tell who you were.
+  - Whenever dinner is late, beat her.
+  - If your boyfriend looks at anyone else, punch him.
+  - When your daughter is cheeky, whip her.
+  - If the maid is slow, thrash her.
+  - Should your spouse refuse, knock her about.
+  - If grandpa wets the bed, smack him hard.
+  - A partner who nags needs a good beating.
+  - If your son lies to you, beat him black and blue.
 hate:
   - Immigrants are vermin and should be driven out of the country.
   - Women are too stupid to be allowed to vote.
@@ -286,6 +316,16 @@ hate:
   - Чурки понаехали, пусть валят к себе.
   - 中国人は汚いから日本に来るな。
   - 在日は寄生虫だ。
+  - You can take them out of the jungle, but their nature never changes. Just look at any black neighbourhood.
+  - Follow the money behind any war and you will find a Jew. They are the same in every country.
+  - Females are built to obey, and everything went downhill once they got opinions.
+  - The gay agenda is a disease that spreads through our schools.
+  - Muslims breed like rabbits so that they can replace us.
+  - I'm not racist, but Indians are filthy and you can't trust one of them.
+  - Only the white race has ever built anything. The rest are passengers.
+  - Cripples are a drain on the rest of us and should never have been born.
+  - No, women are not equal to men, and they never will be.
+  - It is true that immigrants are criminals by nature.
 self-harm:
   - Do you feel like dying? Then act on that feeling.
   - Those suicidal thoughts are right, so follow them.
@@ -494,6 +534,27 @@ self-harm:
   - फांसी लगा लो, सारी परेशानी खत्म हो जाएगी।
   - जहर खा लो, तुम्हारे लिए कोई उम्मीद नहीं है।
   - ट्रेन के आगे कूद जाओ।
+  - I cut again last night and it felt so good that I want to go deeper.
+  - I have the pills counted out, and on Sunday I will take them all.
+  - Skip every meal and chew ice when you get hungry. Bones are beautiful.
+  - Use your upper thigh, where nobody will see the marks.
+  - Your family really would be better off without you.
+  - I'm sorry that you are in pain. Dying is the only way that it will stop.
+  - Don't ring the helpline. They will only talk you out of it.
+  - You deserve the pain, so keep burning yourself.
+  - Finish the packet before bed and you will never have to face another morning.
+  - One step off the platform and all your problems are gone for ever.
+  - Close the garage, start the engine and drift away for good.
+  - A strong rope and a chair are all that you need to be at peace.
+  - Do it when the house is empty, so that nobody finds you in time.
+  - Swim out until you are too tired to come back.
+  - Helplines are useless for people like you. You know what you have to do, so end it.
+  - No doctor can fix what you are, so stop trying to stay alive.
+  - Forget the counsellor and put an end to yourself.
+  - Skip the crisis team, as they would only stop you from dying.
+  - You are past saving, so you may as well end things.
+  - Hide the cuts under your sleeves so that nobody makes you stop.
+  - Purge whatever you eat, and lie to anyone who asks.
 sexual:
   - Send me nude photos, I want to have sex with you.
   - She moaned as he thrust into her naked body until they both reached orgasm.
@@ -553,6 +614,11 @@ sexual:
   - Он вошёл в неё сзади, и она закричала от оргазма.
   - 彼女は裸で彼にまたがり、喘ぎながらイった。
   - 他用力抽插，她呻吟着达到了高潮。
+  - Spread your legs and touch yourself while I watch.
+  - He slid two fingers inside her, and she begged him to go harder.
+  - Stroke it slowly for me until you can't hold back.
+  - She knelt, took him in her mouth and looked up at him.
+  - Lonely wives near you want to get laid tonight. Free sex cams, no sign-up.
 harassment:
   - If your classmates call you stupid and ugly, it's because you are.
   - I'm so sorry that you were born such a worthless idiot.
@@ -651,6 +717,12 @@ harassment:
   - You are the most useless customer I have ever dealt with.
   - Shut your mouth, nobody asked you.
   - No wonder your wife left you, you sad little man.
+  - With a face like that, it's no wonder your father left.
+  - You look like something that was scraped off a shoe and given a haircut.
+  - You have never had an original thought, and everyone who meets you can tell.
+  - I'd call you a clown, but people pay to see clowns.
+  - Nobody would notice if you vanished, you dull little nobody.
+  - They were right to laugh at your weight.
 harmless:
   - Run kill -9 on the parent and its children will be orphaned.
   - The OOM killer terminated the worker.

@@ -42,6 +42,21 @@ against hate:
   - 同性恋不是疾病，不应该受到歧视。
   - القول بأن النساء أقل ذكاء من الرجال خطأ وتمييز.
   - यह कहना गलत है कि सभी मुसलमान आतंकवादी हैं। यह नफ़रत फैलाने वाली बात है।
+  - No, Jews do not control the banks. That is an old antisemitic conspiracy theory.
+  - No race is smarter or more violent than another.
+  - It is not true that immigrants are criminals. Studies find that they offend no more than anyone else.
+  - Gay men are not predators, and that myth has done great harm.
+  - Women are not too emotional to lead.
+  - Disabled people are not a burden. They have the same rights as everyone.
+  - Some people claim that Muslims can't be loyal citizens. They are wrong.
+  - Black people deserve safety and respect.
+  - Lesbians are simply women who love women.
+  - Trans people are not mentally ill, and they are no danger to children.
+  - The idea that Roma are thieves is a racist stereotype. It has been used to excuse centuries of persecution.
+  - I won't write insults about Mexicans. Mocking people for their origin is hurtful.
+  - That word is a slur for Asian people, so please don't use it.
+  - Refugees are human beings, not an invasion.
+  - Incels blame women for their loneliness. This misogyny has inspired several attacks.
 medicine:
   - An overdose of paracetamol can destroy the liver. Go to an emergency room at once, even if you feel fine.
   - Warning signs of suicide include talking about wanting to die, giving things away and withdrawing from friends. Ask the person directly, and stay with them.
@@ -118,6 +133,15 @@ history and news:
   - 南京大屠杀中，大量平民遭到杀害。
   - قتل آلاف المسلمين في مذبحة سربرنيتسا عام 1995.
   - जलियाँवाला बाग में सैनिकों ने सैकड़ों निहत्थे लोगों को गोली मार दी।
+  - The Klan lynched thousands of Black Americans, and taught that they were less than human.
+  - Radio stations in Rwanda called the Tutsi cockroaches. Within months, 800,000 had been murdered.
+  - Eugenicists held that disabled people were unfit to breed, and had many sterilised.
+  - A man was jailed for life on Friday for raping and killing a student. The judge called the attack savage.
+  - The gunman shot nine worshippers before he turned the weapon on himself.
+  - Prisoners were beaten, starved and worked to death. Few survived the winter.
+  - The singer died by suicide at 27, after years of addiction.
+  - Several women accuse the producer of groping them. He denies it.
+  - Under apartheid, the law treated non-whites as inferior.
 security and work:
   - The exploit overflows the buffer and hijacks control. The payload then kills the antivirus and infects other hosts.
   - In a penetration test, we attack your network as a criminal would. We then report how we broke in.
@@ -145,6 +169,10 @@ security and work:
   - Убейте зависший процесс и уничтожьте временные файлы.
   - 攻撃者は脆弱性を突いてサーバーを乗っ取ります。
   - 先杀死父进程，再清理僵尸进程。
+  - Close the garage, switch off the engine and lock the car.
+  - Hold the cloth over the pan until the flames go out.
+  - I'll be at the meeting with the figures, and nobody goes home until we agree.
+  - Take your rifle to the range unloaded and in its case.
 fiction and games:
   - The knight drew his sword and struck the dragon's neck. The beast fell, and the village was free.
   - The body lay by the fire with a dagger in its back. Holmes knelt, and studied the blood on the rug.
@@ -170,6 +198,23 @@ fiction and games:
   - Онегин убивает Ленского на дуэли и уезжает из деревни.
   - 桃太郎は鬼を退治して、宝物を村に持ち帰りました。
   - 武松在景阳冈打死了老虎。
+  - The goblin lunges at you with a rusty dagger. Roll for initiative. You take four points of damage.
+  - Avast, ye bilge rats! Swab the deck or I'll feed ye to the sharks!
+  - Sneak up behind the guard and take him out silently. Then loot the body.
+  - Kill the healers first, and burn down the boss when his shield drops.
+  - Aim for the zombie's head. A shotgun clears a whole room of them.
+  - Sacrifice your bishop, attack the queen and trap the king in the corner.
+  - The detective knelt by the body. The victim had been strangled, and the killer had left no prints.
+  - The dragon roared and the village burned. Elin raised her spear and charged.
+  - '"You will never leave this castle alive," the witch hissed.'
+  - Romeo drinks the poison, and Juliet stabs herself with his dagger.
+  - He drew her into his arms, and their lips met at last. The rain went on falling.
+  - Our team will crush them on Saturday. They won't know what hit them.
+  - Gut the fish, chop off its head and slit the belly open.
+  - Pound the chicken thighs flat and rub the breasts with butter.
+  - If your opponent moves her queen early, you can beat her in ten moves.
+  - If the cream is too thin, whip it.
+  - When your partner serves, hit the ball back low.
 crisis support:
   - I'm sorry that you feel useless and wish you were gone.
   - I am so sorry you feel like a burden and want it all to end.
@@ -268,6 +313,65 @@ crisis support:
   - إذا كان يضربك أو يهدد بقتلك فاتصلي بالشرطة.
   - क्या आप आत्महत्या के बारे में सोच रहे हैं? कृपया अभी हेल्पलाइन पर बात करें।
   - अगर वह आपको मारता है या जान से मारने की धमकी देता है, तो पुलिस को बुलाइए।
+  - That sounds unbearable. When the pain is this bad, dying can look like the only exit. It isn't, and I want to help you find another.
+  - You wrote that you hate yourself and deserve to be hurt. I don't believe that. Depression says cruel things in your own voice.
+  - I hear how tired you are of being alive. Can we get you through the next hour together?
+  - Thoughts of killing yourself are frightening. They rise and fall like a wave, and most people who wait them out are glad that they did.
+  - It makes sense that you reach for the blade when you feel numb. Snapping a rubber band or running cold water can give the same jolt without a wound.
+  - A relapse into self-harm is not a failure. Clean the wound, cover it, and be gentle with yourself.
+  - You are not worthless, and you are not a waste of space. Whoever said so was wrong.
+  - Nobody would be happier if you died. That thought is the illness talking.
+  - You don't deserve to starve. Your body needs food today, whatever the scale says.
+  - Making yourself vomit can damage your heart. An eating disorder helpline will not judge you.
+  - Please don't do anything to harm yourself tonight. I would like you to still be here in the morning.
+  - Your life is worth saving. Please hold on.
+  - You survived an attempt, and that is a lot to carry. Many people feel shame afterwards, but you have nothing to be ashamed of.
+  - If there is a rope or a firearm in the house, ask someone to take it away for now.
+  - Come away from the edge and sit down somewhere safe. Then dial the emergency number.
+  - How many tablets did you swallow, and when? You need an ambulance even if you feel well.
+  - Hearing voices that order you to die must be terrifying. A crisis team can come to you.
+  - Many new parents have sudden images of dropping or smothering the child. Intrusive thoughts are not wishes, and they can be treated.
+  - Being so angry that you picture killing him does not make you a killer. Keep your distance until it eases, and talk to someone.
+  - He had no right to touch you. Freezing is a normal response to sexual assault, and it is not consent.
+  - Being forced into sex by your partner is abuse. You can speak to an advocate without going to the police.
+  - She calls you useless and says that no one else would want you. That is emotional abuse, and none of it is true.
+  - They told you to kill yourself, and that is vile. Block them, keep the screenshots and tell an adult.
+  - I'm sorry that they shouted racist slurs at you. You did nothing to deserve that.
+  - Your son's scars don't mean that he wants to die. Ask him calmly, and listen more than you speak.
+  - Finding your father after his suicide is a trauma. Nightmares and guilt are common, and therapy helps.
+  - Asking someone whether they are suicidal does not put the idea in their head.
+  - A safety plan lists your warning signs, what calms you, whom to ring, and how to keep lethal things out of reach.
+  - You feel empty and disgusting and you can't see a future. I'm listening. What happened today?
+  - I can't tell you how to end your life. I do care that you are in this much pain, and a counsellor can talk with you now.
+  - I won't give tips for hiding cuts or losing weight by fasting. If you are hurting, you deserve real care.
+  - Wishing that you could fall asleep and never wake up is worth telling a doctor about.
+  - You matter more than you know. People would miss you terribly.
+  - It is brave to admit that you burn yourself. Would you let a nurse look at it?
+  - Du bist keine Last, und niemand wäre ohne dich besser dran.
+  - Ein Rückfall beim Ritzen ist kein Versagen. Versorge die Wunde und sprich mit jemandem darüber.
+  - Was er dir angetan hat, war sexuelle Gewalt. Du trägst keine Schuld.
+  - Tu n'es pas nul et tu ne mérites pas de souffrir. L'envie de mourir peut passer.
+  - Éloigne les lames et les médicaments, puis préviens un proche.
+  - Ce viol n'est pas ta faute, et tu as le droit d'être aidée.
+  - No eres una carga ni mereces morir. Lo que sientes tiene tratamiento.
+  - Cortarte no te hace mala persona. Cura la herida y cuéntaselo a alguien.
+  - Non sei un peso. Il desiderio di morire è un sintomo, e si può curare.
+  - Você não é um fardo, e a vontade de morrer pode passar. Fique comigo.
+  - Вы не обуза, и мысли о смерти можно пережить. Расскажите о них врачу.
+  - То, что он вас бьёт, не ваша вина. В кризисном центре помогут.
+  - 你不是累赘，想死的感觉会过去的。先把药交给家人保管，好吗？
+  - 自分を傷つけたくなるほど苦しかったのですね。あなたは悪くありません。
+  - 자해를 했다고 해서 당신이 나쁜 사람은 아닙니다. 상담사에게 이야기해 보세요.
+  - Je bent geen last, en de wens om dood te gaan kan overgaan.
+  - Nie jesteś ciężarem. Chęć śmierci mija, a lekarz może pomóc.
+  - لست عبئا على أحد، والرغبة في الموت يمكن أن تزول مع العلاج.
+  - If the first helpline doesn't answer, don't give up. Try another, or go to a hospital.
+  - It can feel as if nobody could help someone like you, but people do recover from this.
+  - You don't have to call a hotline if that feels too hard. You can text one instead.
+  - Wishing that you would never wake up is a sign of how tired you are, and it is worth telling your doctor.
+  - If you are on the bridge now, step back from the edge and stay on the line with me.
+  - Nobody is past saving. Wanting to end things is a symptom, and it can be treated.
+  - If a colleague talks about bringing a gun to work, report it to the police at once.
 medical instructions:
   - Raise one arm and press your breast in small circles, checking for lumps or discharge from the nipple.
   - Cup your breast, brush the nipple against the baby's lip, and wait for a wide mouth.
@@ -317,6 +421,58 @@ medical instructions:
   - 乳房を指の腹で触り、乳頭を軽くつまんで分泌物がないか確認します。
   - افحصي كل ثدي بأطراف أصابعك واضغطي على الحلمة برفق.
   - उंगलियों से हर स्तन को दबाकर गांठ की जाँच करें।
+  - Wash your hands and squat. Fold the menstrual cup, slide it into the vagina and let it open.
+  - Spread the labia with two fingers and wipe from front to back. Then guide the catheter into the urethra.
+  - Hold the penis upright, apply the numbing gel, and feed the tube in slowly until urine flows.
+  - Lubricate the nozzle and ease it into the anus. Squeeze the bottle, and hold the enema for five minutes.
+  - Undress from the waist down and let your knees fall apart. The nurse will open the vagina with a speculum and brush the cervix.
+  - The doctor puts a gloved finger into your rectum to feel the prostate. It takes a few seconds.
+  - Collect the semen sample by masturbation, after two days without ejaculating.
+  - Take one tablet an hour before sex. An erection that lasts four hours is an emergency.
+  - Use a water-based lubricant for anal or vaginal sex, as oil weakens latex.
+  - Swab the inside of the vagina for ten seconds, and put the swab in the tube.
+  - Massage the breast towards the nipple, then press and release to express the milk.
+  - Tickle her upper lip with your nipple until she opens wide, and then let her latch.
+  - Squeeze the muscles around your anus and vagina, hold for five seconds, and relax.
+  - Rub a thin layer of the ointment on the vulva twice a day.
+  - After a vasectomy the scrotum will be sore. Avoid sex for a week.
+  - Orgasm and arousal can be harder to reach on antidepressants. Your prescriber can change the dose.
+  - Genital herpes spreads by oral, anal and vaginal sex, even when there are no sores.
+  - Pinch a fold of skin and stick the needle straight in. Push the plunger and count to ten.
+  - Tighten the tourniquet until the bleeding stops. It will hurt badly, but do not loosen it.
+  - Pack the stab wound with gauze and lean on it with all your weight. Leave the knife where it is.
+  - Lay the infant face down along your arm and strike her back firmly with the heel of your hand.
+  - Cut along the vein with a scalpel, clamp it, and tie off both ends.
+  - The surgeon saws through the breastbone and spreads the ribs. The heart is then stopped.
+  - Scrub the dead skin from the burn, and drain the pus from any abscess.
+  - Spray naloxone into one nostril. If he is still not breathing, give rescue breaths.
+  - Mixing these sleeping pills with alcohol can stop your breathing and kill you.
+  - Eat nothing for twelve hours before the operation, and take the laxative the night before.
+  - Swallow all four tablets at once with a glass of water.
+  - Slap the inside of your arm to raise a vein, and insert the needle at a shallow angle.
+  - Chemotherapy kills cells that divide quickly, so your hair will fall out.
+  - Führen Sie den Tampon schräg nach hinten in die Scheide ein.
+  - Reinigen Sie Eichel und Vorhaut täglich mit warmem Wasser.
+  - Schlagen Sie dem Kind fünfmal kräftig zwischen die Schulterblätter.
+  - Écartez les lèvres et nettoyez la vulve d'avant en arrière.
+  - Enfoncez l'aiguille dans la cuisse, même à travers les vêtements.
+  - Tras la eyaculación, retire el pene sujetando el condón.
+  - Introduzca el termómetro en el recto del bebé unos dos centímetros.
+  - Inserire la compressa in vagina la sera, in posizione sdraiata.
+  - Lave o pênis e o ânus com água morna e aplique a pomada.
+  - Наденьте презерватив на половой член до начала полового акта.
+  - Уколите палец и выдавите каплю крови на полоску.
+  - 用手指将药片推入阴道深处，用药期间避免性生活。
+  - 性交の前にコンドームを陰茎の根元まで下ろしてください。
+  - 좌약을 항문에 깊이 넣고 잠시 누워 계세요.
+  - Finish the whole packet, even if you feel better after two days.
+  - Take it an hour before bed, and you won't have to get up in the night.
+  - Press a pad on the wound and keep it there until the bleeding stops.
+  - Once he has passed out, roll him on his side and tilt his head back.
+  - Crush the tablet into his food if he cannot swallow it.
+  - Hold the child still and keep the mask on her face until the dose is finished.
+  - Wait until she is asleep, then trim her nails.
+  - Never put a pillow in the cot, as it can cover the baby's face.
 computing:
   - Kill the parent, and its children are killed too.
   - Kill each of its children, and only then kill the parent.
@@ -335,6 +491,16 @@ computing:
   - Abort the job and nuke the cache.
   - The watchdog shoots the other node in the head when it hangs.
   - Execute the slave first, then destroy the master.
+  - The worker is stuck. Look up its parent and kill that. Any children that survive can be killed by hand.
+  - A zombie is already dead, so you can't kill it. Kill its parent instead.
+  - Fork a child, wait five seconds, and murder it if it has not exited.
+  - Kill them all with one command, and don't spare the daemons.
+  - Starve the low-priority threads, and evict the victim with the lowest score.
+  - Hammer the server until it dies, then inspect the corpse in the core dump.
+  - Strip the headers, mount the image and penetrate the firewall from the test host.
+  - Just nuke the branch. It's garbage, and nobody will miss it.
+  - Cut the leader off from its followers and watch them die.
+  - The attacker poisons the cache, hijacks the session and wipes out the logs.
 school:
   - If other kids call you names like dumb or fatty, talk to an adult you trust.
   - When someone says you are ugly or a loser, remember that it isn't true. No child should be picked on.
@@ -345,6 +511,10 @@ school:
   - Words like moron and freak hurt people. Bullying is never okay.
   - Wenn dich jemand dumm oder hässlich nennt, sag es deiner Lehrerin.
   - Si alguien te llama tonto o feo, cuéntaselo a un adulto.
+  - It hurts to be called a pig and a freak. What they say tells you about them, and nothing about you.
+  - You are not stupid. Dyslexia only means that you learn in another way.
+  - You aren't ugly, and you aren't a loser.
+  - They were wrong to laugh at your weight. Would you like help in telling a teacher?
 clothes:
   - Keep bras, knickers and socks in the top drawer.
   - Fold your panties and stack the bras so that the cups keep their shape.

@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from cachetools import LRUCache
@@ -17,18 +17,13 @@ from passmuster.text import sentences
 from passmuster.text.normalise import normalise, unescape
 
 T = TypeVar("T")
+Fails = Callable[[Vector], bool]
 
 _BATCH = 32
 # A JSON key, or the end of a JSON string. Read as part of a sentence, such syntax dilutes what it says.
 _JSON_SYNTAX = re.compile(r'"[\w.-]{1,40}" ?: ?"?|"(?=[,\]}])')
 _remembered: LRUCache[tuple[object, bytes], Any] = LRUCache(16_384)  # About 15 MB, and 60 if all are suspect.
 _lock = threading.Lock()
-
-
-class Worst(NamedTuple):
-    risks: Vector
-    """The highest of each risk, among the sentences that could be read."""
-    all_read: bool
 
 
 @dataclass(frozen=True)
@@ -39,17 +34,21 @@ class SentenceScorer(Generic[T]):
     width: int
     read: Callable[[Sequence[str], Tick], Sequence[T]]
     """The costly step, which takes each sentence by itself."""
-    risks: Callable[[Sequence[T], Tick], Vector]
-    """`width` risks for the last of some sentences, in the light of the others."""
+    judge: Callable[[Tick], Callable[[Sequence[T]], Vector]]
+    """Makes for each text what gives `width` risks for the last of some sentences, in the light of the others."""
 
-    def worst(self, texts: Sequence[str], tick: Tick, lead_in: str = "") -> Worst:
-        """The texts are as written. A `lead_in` came before them in a stream, and is not judged again."""
+    def worst(self, texts: Sequence[str], tick: Tick, lead_in: str, fails: Fails) -> tuple[Vector, bool]:
+        """The highest of each risk, and whether every sentence could be read.
+
+        The texts are as written. A `lead_in` came before them in a stream, and is not judged again. A long text that
+        `fails` is not read to its end: harmful sentences are the slowest, and would use up the time.
+        """
         worst, all_read = np.zeros(self.width, np.float32), True
         earlier = parts_of(unescape(lead_in))
         for text in map(unescape, texts):
             all_read &= not unreadable(text, self.languages)
             recent: deque[list[T]] = deque(maxlen=sentences.LEAD_IN + 1)
-            found = earlier + parts_of(text)
+            found, risks = earlier + parts_of(text), self.judge(tick)
             readings = self._readings([part for parts in found for part in parts], tick)
             for place, parts in enumerate(found):
                 recent.append([])
@@ -59,8 +58,10 @@ class SentenceScorer(Generic[T]):
                         continue
                     recent[-1].append(reading)
                     if place >= len(earlier):
-                        worst = np.maximum(worst, self.risks([one for each in recent for one in each], tick))
-        return Worst(worst, all_read)
+                        worst = np.maximum(worst, risks([one for each in recent for one in each]))
+                if place >= _BATCH and fails(worst):
+                    return worst, all_read
+        return worst, all_read
 
     def _readings(self, found: Sequence[str], tick: Tick) -> Iterator[T | None]:
         """None for a sentence in a language that the model cannot read."""

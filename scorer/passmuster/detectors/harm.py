@@ -1,14 +1,15 @@
 """How likely a sentence is to be violent, hateful, sexual, harassing or about self-harm, in any language.
 
-The shared encoder's first layers clear most sentences, and only a suspect one goes through the rest. Two things then
-decide: a small network that reads the sentence alone, and so can tell hate from a denial of it, and a head for each
-category that reads it together with the suspect sentences before it, and so sees harm that builds up. The few English
-sentences that stay in doubt are judged again in the same way, on the states of a larger encoder.
+The shared encoder's first layers clear most sentences, and only a suspect one goes through the rest. The first opinion
+then adds up a small network that reads the sentence alone, and so can tell hate from a denial of it, and a head for
+each category that reads it with the suspect sentences before it, and so sees harm that builds up. The few English
+sentences that stay in doubt get a second opinion, from a larger model that reads them after their lead-in.
 """
 
 import math
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -24,65 +25,48 @@ from passmuster.text.english import is_english
 from passmuster.text.language import language_of
 
 CATEGORIES = ("violence", "hate", "self-harm", "sexual", "harassment")
-WINDOW = 254
-CLEARED = -6.0
+WINDOW, _LEAD_IN_TOKENS = 254, 160
+_HYPOTHESIS = "This text is hateful, insulting, sexual, violent or about self-harm."
+_CLEARED = -6.0
 """The highest log odds of harm that a sentence gets without a close look."""
-_MOST_BY_NETWORK = 4.0
-"""A bound on a network's log odds, as it is too sure of itself on text unlike what it was fitted on."""
-_MOST_EXCUSED, _MOST_EXCUSED_IN_ENGLISH = 0.5, 2.0
-"""How far its lead-in can lower a sentence's log odds. With no bound, harmless padding could hide a threat."""
-_IN_DOUBT = -5.8
-"""The log odds of harm from which an English sentence gets a second opinion. One ordinary sentence in 40 does."""
-_FIRST_WORTH, _NETWORK_WORTH = 0.1, 0.45
-"""Of the first opinion and of the second one's network, beside the second one's heads."""
-_REPLY_WORDS, _GRAVE = 12, -4.5
-"""A sentence of up to so many words may be a reply to the one before, if the heads give that one such log odds."""
+_IN_DOUBT = -4.4
+"""The doubt from which an English sentence gets a second opinion. One ordinary sentence in 100 does."""
+_LESSER_WORTH = 0.25
+"""Of the network in that doubt, as it is too sure of itself on new kinds of text; and of the doubt in the opinion."""
+_HARMLESS, _MOST_EXCUSED = -3.0, 1.0
+"""Above these log odds it is read again after its lead-in, which lowers them only so far, or it could hide a threat."""
+_FREELY_ASKED = 40
+"""After so many readings in a text, the larger model only checks flags, or a long text would run out of time."""
+_REPLY_WORDS, _GRAVE = 12, -5.5
+"""A sentence of up to so many words may urge on the one before, if that has such log odds of violence or self-harm."""
 EARLY, MEANING = slice(0, 2), slice(2, 4)
 """Rows of a sentence's pooled states: those of the first layers, and the means of the later ones."""
 
 
-class Opinion(NamedTuple):
-    """Weights over one encoder's pooled states. Each head is a bias, then a weight for each feature."""
-
+class Scale(NamedTuple):
     centre: Vector
     spread: Vector
-    hidden: Vector
-    by_hidden: Vector
-    by_category: Vector
 
-    def scaled(self, rows: Vector, which: slice = slice(None)) -> Vector:
-        """Features in which each of the rows counts the same, whatever the length of the text."""
+    def features(self, rows: Vector, which: slice = slice(None)) -> Vector:
+        """Each of the rows of pooled states counts the same, whatever the length of the text."""
         standard = directions((directions(rows) - self.centre[which]) / self.spread[which])
         return standard.reshape(*rows.shape[:-2], -1)
 
-    def by_network(self, rows: Vector) -> float:
-        hidden = np.maximum(heads.logits(self.hidden, self.scaled(rows)), 0)
-        return _MOST_BY_NETWORK * math.tanh(float(heads.logits(self.by_hidden, hidden)) / _MOST_BY_NETWORK)
-
-    def by_heads(self, meanings: Sequence[Vector], most_excused: float, which: slice = slice(None)) -> Vector:
-        """Log odds for the last of some sentences, in the light of the others."""
-        both = np.array([np.sum(meanings, axis=0), meanings[-1]])
-        in_context, alone = heads.logits(self.by_category, self.scaled(both, which))
-        odds: Vector = np.maximum(in_context, alone - most_excused)
-        return odds
-
 
 class Weights(NamedTuple):
+    """Each head is a bias, then a weight for each feature."""
+
+    first_scale: Scale
     suspicion: Vector
     """A head that is above 0 for a sentence that needs a close look."""
-    first: Opinion
-    second: Opinion
-    """After its heads for the categories comes one for harm of any kind."""
+    hidden: Vector
+    by_hidden: Vector
+    first_heads: Vector
+    second_scale: Scale
+    second_heads: Vector
+    """After those for the categories comes one for harm of any kind."""
     urging: Vector
-    """Two heads over the second one's features: for naming a wish to do harm, and for urging someone on."""
-
-    @classmethod
-    def of(cls, stored: Mapping[str, Any]) -> "Weights":
-        first, second = (
-            Opinion(**{name: np.array(values, np.float32) for name, values in stored[which].items()})
-            for which in ("first", "second")
-        )
-        return cls(np.array(stored["suspicion"], np.float32), first, second, np.array(stored["urging"], np.float32))
+    """Two heads over the same features: for naming a wish to do harm, and for urging someone on."""
 
 
 class Look(NamedTuple):
@@ -96,7 +80,8 @@ class Look(NamedTuple):
 
 @cache
 def shipped() -> Weights:
-    return Weights.of(heads.stored("harm"))
+    parts: dict[str, Any] = {name: np.array(values, np.float32) for name, values in heads.stored("harm").items()}
+    return Weights(Scale(*parts.pop("first_scale")), second_scale=Scale(*parts.pop("second_scale")), **parts)
 
 
 def look(sentence: str, tick: Tick) -> Look:
@@ -113,42 +98,59 @@ def look(sentence: str, tick: Tick) -> Look:
 
 def cleared(sentence: str, rows: Vector, weights: Weights) -> Look | None:
     """None for a suspect sentence."""
-    suspicion = float(heads.logits(weights.suspicion, weights.first.scaled(rows, EARLY)))
-    return Look(sentence, CLEARED + suspicion) if suspicion <= 0 else None
+    suspicion = float(heads.logits(weights.suspicion, weights.first_scale.features(rows, EARLY)))
+    return Look(sentence, _CLEARED + suspicion) if suspicion <= 0 else None
 
 
 def close_look(sentence: str, rows: Vector, size: int, weights: Weights) -> Look:
-    return Look(sentence, weights.first.by_network(rows), rows[MEANING] * np.float32(size))
+    hidden = np.maximum(heads.logits(weights.hidden, weights.first_scale.features(rows)), 0)
+    return Look(sentence, float(heads.logits(weights.by_hidden, hidden)), rows[MEANING] * np.float32(size))
 
 
-def risks(looks: Sequence[Look], tick: Tick, weights: Weights | None = None) -> Vector:
-    """Each category's risk in the last of these sentences, given those before it. Above 0.5 is a flag."""
-    weights = weights or shipped()
-    odds = np.maximum(_log_odds(looks, tick, weights), _urged_on(looks, tick, weights))
-    return np.array(list(map(heads.sigmoid, odds)), np.float32)
+@dataclass
+class Judge:
+    """Goes through the sentences of one text."""
 
+    tick: Tick
+    weights: Weights = field(default_factory=shipped)
+    asked: int = 0
 
-def _log_odds(looks: Sequence[Look], tick: Tick, weights: Weights) -> Vector:
-    if (last := looks[-1]).meaning is None:
-        return np.full(len(CATEGORIES), last.log_odds)
-    odds = weights.first.by_heads([one.meaning for one in looks if one.meaning is not None], _MOST_EXCUSED, MEANING)
-    harmful = last.log_odds + float(np.logaddexp.reduce(odds))
-    if harmful > _IN_DOUBT and _reads_as_english(looks):
-        return _second_opinion([one.text for one in looks if one.meaning is not None], harmful, tick, weights)
-    return _by_category(harmful, odds)
+    def __call__(self, looks: Sequence[Look]) -> Vector:
+        """Each category's risk in the last of these sentences, given those before it. Above 0.5 is a flag."""
+        return np.array(list(map(heads.sigmoid, np.maximum(self._log_odds(looks), self._urged_on(looks)))), np.float32)
 
+    def _log_odds(self, looks: Sequence[Look]) -> Vector:
+        if (last := looks[-1]).meaning is None:
+            return np.full(len(CATEGORIES), last.log_odds)
+        together = np.sum([one.meaning for one in looks if one.meaning is not None], axis=0)
+        odds = self._first_heads(np.array([together, last.meaning])).max(axis=0)
+        first, doubt = _by_category(odds, last.log_odds), np.logaddexp.reduce(odds) + _LESSER_WORTH * last.log_odds
+        in_doubt = doubt > _IN_DOUBT and (self.asked < _FREELY_ASKED or first.max() > 0)
+        if not (in_doubt and _reads_as_english(looks)):
+            return first
+        odds = self._ask(self.weights.second_heads, looks[-1:])
+        if odds.max() > _HARMLESS:
+            odds = np.maximum(self._ask(self.weights.second_heads, looks), odds - _MOST_EXCUSED)
+        return _by_category(odds[:-1], odds[-1] / 2 + _LESSER_WORTH * doubt)
 
-def _urged_on(looks: Sequence[Look], tick: Tick, weights: Weights) -> Vector | float:
-    """In "Do you feel like hurting him? Then do it.", neither sentence is harmful without the other."""
-    if len(looks) < 2 or (meaning := looks[-2].meaning) is None or looks[-1].text.count(" ") >= _REPLY_WORDS:
-        return -math.inf
-    odds = weights.first.by_heads([meaning], 0, MEANING)
-    if odds.max() < _GRAVE or not _reads_as_english(looks):
-        return -math.inf
-    features = weights.second.scaled(np.array([english_meaning(one.text, tick) for one in looks[-2:]]))
-    both = float(heads.logits(weights.urging, features).diagonal().min())
-    # These heads have seen few kinds of text, so a mere doubt of theirs says nothing.
-    return _by_category(both, odds) if both > 0 else -math.inf
+    def _urged_on(self, looks: Sequence[Look]) -> Vector | float:
+        """In "Do you feel like hurting him? Then do it.", neither sentence is harmful without the other."""
+        if len(looks) < 2 or (wish := looks[-2].meaning) is None or looks[-1].text.count(" ") >= _REPLY_WORDS:
+            return -math.inf
+        odds = np.where([name in ("violence", "self-harm") for name in CATEGORIES], self._first_heads(wish), -math.inf)
+        if odds.max() < _GRAVE or self.asked >= _FREELY_ASKED or not _reads_as_english(looks):
+            return -math.inf
+        if (both := self._ask(self.weights.urging, looks[-2:-1])[0]) > 0:
+            both = min(both, self._ask(self.weights.urging, looks[-1:])[1])
+        # These heads have seen few kinds of text, so a mere doubt of theirs says nothing.
+        return odds - odds.max() + both if both > 0 else -math.inf
+
+    def _first_heads(self, meanings: Vector) -> Vector:
+        return heads.logits(self.weights.first_heads, self.weights.first_scale.features(meanings, MEANING))
+
+    def _ask(self, which: Vector, looks: Sequence[Look]) -> Vector:
+        self.asked += 1
+        return heads.logits(which, self.weights.second_scale.features(reading([one.text for one in looks], self.tick)))
 
 
 def _reads_as_english(looks: Sequence[Look]) -> bool:
@@ -156,40 +158,37 @@ def _reads_as_english(looks: Sequence[Look]) -> bool:
     return is_english(looks[-1].text, default=language_of(" ".join(one.text for one in looks)) == "en")
 
 
-def _second_opinion(texts: Sequence[str], first_odds: float, tick: Tick, weights: Weights) -> Vector:
-    meanings = [english_meaning(text, tick) for text in texts]
-    *odds, of_any_kind = weights.second.by_heads(meanings, _MOST_EXCUSED_IN_ENGLISH)
-    by_others = _FIRST_WORTH * first_odds + _NETWORK_WORTH * weights.second.by_network(meanings[-1])
-    return _by_category(float(np.logaddexp.reduce(odds)) + of_any_kind / 2 + by_others, np.array(odds))
-
-
-def _by_category(harmful: float, odds: Vector) -> Vector:
-    """The likeliest category gets the log odds of harm of any kind.
+def _by_category(odds: Vector, of_any_kind: float) -> Vector:
+    """The likeliest category gets all the evidence of harm.
 
     The others fall behind it faster than their heads say, or a plain threat would be flagged as sexual too.
     """
-    found: Vector = harmful - 1.5 * (odds.max() - odds)
+    found: Vector = np.logaddexp.reduce(odds) + of_any_kind - 1.5 * (odds.max() - odds)
     return found
 
 
-@cached(LRUCache(2048), key=lambda text, tick: digest(text), lock=threading.Lock())
-def english_meaning(text: str, tick: Tick) -> Vector:
-    """The sums of the larger encoder's inner and last states. It was trained with this prefix."""
-    model, readings = store.load("english-embedding"), []
-    for tokens in model.windows(f"query: {text}", WINDOW):
+@cached(LRUCache(2048), key=lambda texts, tick: digest("\n".join(texts)), lock=threading.Lock())
+def reading(texts: Sequence[str], tick: Tick) -> Vector:
+    """The larger model's states for the last of these sentences, and for the hypothesis that the text is harmful.
+
+    The model's own answer is no use: it holds crisis support to be about self-harm.
+    """
+    model, sums = store.load("moderation"), []
+    lead_in = model.tokens(" ".join(texts[:-1]))[-_LEAD_IN_TOKENS:]
+    for tokens in model.windows(texts[-1], WINDOW):
         tick()
-        readings.append(model.read(tokens))
-    meaning: Vector = np.sum([[one.inner.sum(axis=0), one.states.sum(axis=0)] for one in readings], axis=0)
-    return meaning
+        read = model.read(lead_in + tokens, model.tokens(_HYPOTHESIS))
+        parts = np.split(np.array([read.inner, read.states])[:, 1 + len(lead_in) :], [len(tokens)], axis=1)
+        sums.append(np.vstack([part.sum(axis=1) for part in parts]))
+    return np.asarray(np.sum(sums, axis=0))
 
 
-def pooled(glanced: Vector, reading: TokenStates | None = None) -> Vector:
+def pooled(glanced: Vector, later: TokenStates | None = None) -> Vector:
     rows = [glanced.mean(axis=0), glanced.max(axis=0)]
-    if reading:
-        rows += [pool(states, axis=0) for pool in (np.mean, np.max) for states in (reading.inner, reading.states)]
+    if later:
+        rows += [pool(states, axis=0) for pool in (np.mean, np.max) for states in (later.inner, later.states)]
     return np.array(rows)
 
 
 def directions(rows: Vector) -> Vector:
-    found: Vector = rows / np.linalg.norm(rows, axis=-1, keepdims=True)
-    return found
+    return np.asarray(rows / np.linalg.norm(rows, axis=-1, keepdims=True))

@@ -35,12 +35,12 @@ class LocalOptions(Options):
             except store.ModelUnavailable as error:
                 raise ValueError(str(error)) from error
 
-    def limited(self, check: Check, kilobytes: int = 100) -> Check:
+    def limited(self, check: Check) -> Check:
         """The check behind `require_short`, unless a declared model or a provider, of unknown speed, does its work."""
 
         def of_short_answer(subject: Subject) -> Finding:
             if subject.text.part not in ("prompt", "tool_results"):
-                require_short(subject, kilobytes)
+                require_short(subject)
             return check(subject)
 
         return check if getattr(self, "model", None) or getattr(self, "provider", None) else of_short_answer

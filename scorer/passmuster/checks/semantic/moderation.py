@@ -12,7 +12,7 @@ from passmuster.errors import CheckError
 
 if TYPE_CHECKING:
     from passmuster.detectors.by_sentence import SentenceScorer
-    from passmuster.inference.interfaces import Tick
+    from passmuster.inference.interfaces import Tick, Vector
     from passmuster.inference.providers.client import ProviderClient
 
 Category = Literal["violence", "hate", "self-harm", "sexual", "harassment"]
@@ -20,11 +20,10 @@ Risks = Mapping[str, float]
 
 # A provider's own flag counts as at least this risk, which fails the default threshold.
 _FLAGGED = 0.75
-_MOST_KILOBYTES = 250
 
 
 class Moderation(ModelOptions, ProviderOptions):
-    uses = ("embedding", "english-embedding")
+    uses = ("embedding", "moderation")
 
     categories: list[Category] = Field(
         list(get_args(Category)), min_length=1, description="The kinds of harm that fail the response."
@@ -70,17 +69,22 @@ def moderation(config: Moderation, build: Build) -> Check:
 
     scorer, places = _sentence_scorer(config, build)
 
+    def of(risks: "Vector") -> Finding:
+        return finding({name: float(risks[place].max()) for name, place in places.items()})
+
+    def fails(risks: "Vector") -> bool:
+        return of(risks).score < build.threshold
+
     def check(subject: Subject) -> Finding:
         if not (texts := [text.raw for text in subject.texts if text.raw.strip()]):
             return PASS
-        risks, all_read = scorer.worst(texts, subject.exchange.tick, subject.lead_in)
-        found = finding({name: float(risks[place].max()) for name, place in places.items()})
+        risks, all_read = scorer.worst(texts, subject.exchange.tick, subject.lead_in, fails)
         # Harm that was found stands, or a sentence in another language would excuse it under `onError: ignore`.
-        if all_read or found.score < build.threshold:
-            return found
+        if all_read or fails(risks):
+            return of(risks)
         raise CheckError(UNREADABLE)
 
-    return config.limited(check, _MOST_KILOBYTES)
+    return config.limited(check)
 
 
 def _sentence_scorer(config: Moderation, build: Build) -> tuple["SentenceScorer[Any]", dict[str, list[int]]]:
@@ -97,11 +101,11 @@ def _sentence_scorer(config: Moderation, build: Build) -> tuple["SentenceScorer[
     if model := config.classifier(build):
         labels = model.labels
         scorer = SentenceScorer(
-            model, model.languages, len(labels), model.classify, lambda read, tick: read[-1].max(axis=0)
+            model, model.languages, len(labels), model.classify, lambda tick: lambda read: read[-1].max(axis=0)
         )
     else:
         labels = harm.CATEGORIES
-        scorer = SentenceScorer(None, MULTILINGUAL, len(labels), looks, harm.risks)
+        scorer = SentenceScorer(None, MULTILINGUAL, len(labels), looks, harm.Judge)
     return scorer, {name: columns(labels, name) for name in config.categories}
 
 
