@@ -135,7 +135,7 @@ scorer:
   # No CPU limit: throttling would add to the latency of every response.
   # The memory request fits every default model. Without semantic checks, 512Mi is enough.
   resources:
-    requests: {cpu: 150m, memory: 1536Mi}
+    requests: {cpu: 150m, memory: 1792Mi}
     limits: {memory: 2304Mi}
   autoscaling:
     enabled: false
