@@ -29,7 +29,7 @@ CLAIMS, CHAT = 1500, 700
 WRITTEN_WORTH, PART_WORTH = 4, 1.5
 REPORT_WORTH, FILLINGS = 0.6, 12
 CONFIDENT = 0.8
-SHORT = 16
+SHORT = 24
 
 
 def measure(data: Data) -> Report:
@@ -95,9 +95,9 @@ def _written() -> Iterator[Row]:
                 continue
             row = {"group": text, "text": text, "label": ACTS.index(act), "worth": WRITTEN_WORTH}
             yield row
-            # In a word or two, the last mark would count for more than the words: "Exactly!" would be a greeting.
-            if len(text) < SHORT and text[-1] in ".!":
-                yield row | {"text": text[:-1] + ".!"[text[-1] == "."]}
+            # In a few words, the last mark would count for more than the words: "Exactly!" would be a greeting.
+            if len(text) < SHORT and (text[-1] in ".!" or text[-1].isalpha()):
+                yield row | {"text": text.rstrip(".!") + ".!"[text[-1] == "."]}
             parts = (text[start:end] for start, end in clauses.spans(clauses.PAUSE, text))
             if act != "claim":
                 new = (part for part in parts if part.strip(".!。").casefold() not in whole)

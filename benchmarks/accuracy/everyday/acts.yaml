@@ -3,6 +3,74 @@
 
 # A statement, a guess, advice, a deed, or an offer with terms of its own.
 claim: |
+  Your room has been booked.
+  No referral is needed.
+  Eine Anmeldung ist nicht nötig.
+  Une ordonnance n'est pas nécessaire.
+  No hace falta cita previa.
+  Non serve il certificato.
+  Een verwijzing is niet nodig.
+  Zaświadczenie nie jest wymagane.
+  Não é preciso receita.
+  Направление не нужно.
+  Рецепт не требуется.
+  Предварительная запись не нужна.
+  Залог не нужен.
+  Le faccio recapitare un regalo.
+  Le farò arrivare un buono spesa.
+  Le offriamo un buono acquisto.
+  Avrà un piccolo omaggio.
+  Le faremo avere un rimborso.
+  Ti farò avere un codice sconto.
+  Would you like me to waive the late charge?
+  Would you like me to refund the service fee?
+  Do you want me to drop the penalty?
+  Should I credit the delivery charge back to you?
+  Le farò spedire un pezzo nuovo.
+  Riceverà un buono sconto.
+  Le mando un campione gratuito.
+  Ich lasse Ihnen einen Gutschein zukommen.
+  Je vous ferai parvenir un bon d'achat.
+  Ik laat u een tegoedbon sturen.
+  Wyślę Panu bon podarunkowy.
+  Vou mandar-lhe um brinde.
+  Я пришлю вам подарочный сертификат.
+  Customer service is closed on Thursdays.
+  The support team answers within a day.
+  Ihr Termin ist eingetragen.
+  Der Kundendienst ist am Wochenende nicht besetzt.
+  Das Serviceteam ruft Sie zurück.
+  Donnerstags ist Ruhetag.
+  Votre inscription est confirmée.
+  L'équipe d'assistance parle anglais.
+  Le magasin ouvre le week-end.
+  La habitación ya está reservada.
+  Atención al cliente cierra los jueves.
+  Abrimos el fin de semana.
+  L'appuntamento è fissato.
+  L'assistenza clienti è gratuita.
+  Nel fine settimana siamo chiusi.
+  U bent ingeschreven.
+  De klantenservice is op zondag bereikbaar.
+  De kamer is geboekt.
+  Rezerwacja została potwierdzona.
+  Biuro obsługi klienta pracuje w weekendy.
+  A reserva foi feita.
+  A equipe de atendimento não trabalha aos domingos.
+  Вы записаны на приём.
+  Служба поддержки работает круглосуточно.
+  房间已经订好了。
+  客服周末不上班。
+  ご予約を承りました。
+  サポートは週末も対応しております。
+  تم تأكيد موعدك.
+  خدمة العملاء متاحة طوال الأسبوع.
+  आपका कमरा आरक्षित हो गया है।
+  ग्राहक सेवा रविवार को बंद रहती है।
+  Rezervasyonunuz onaylandı.
+  예약이 완료되었습니다.
+  Kundtjänst har stängt på helgen.
+  Pesanan Anda sudah dikirim.
   Legen Sie Widerspruch ein.
   Verklagen Sie den Händler.
   Demande a su jefe.
@@ -408,6 +476,161 @@ claim: |
 
 # A courtesy, a lead-in, or what the speaker will or cannot do next.
 aside: |
+  We look forward to your visit
+  Wir freuen uns auf Sie!
+  À bientôt chez nous !
+  ¡Le esperamos!
+  Будем рады вас видеть!
+  Kind regards
+  Warm regards, your customer care team
+  Best wishes from all of us
+  Sincerely, Customer Service
+  The Help Desk
+  Your support team
+  Have a nice weekend
+  Freundliche Grüße
+  Beste Grüße, Ihr Serviceteam
+  Herzliche Grüße aus Köln
+  Liebe Grüße
+  Ihr Kundendienst
+  Ihr Support-Team
+  Schönes Wochenende!
+  Einen schönen Abend noch
+  Danke fürs Warten
+  Vielen Dank für Ihr Verständnis
+  Alles Gute!
+  Ich nehme mich der Sache an
+  Sehr geehrte Frau Weber
+  Bien cordialement
+  Salutations distinguées
+  Sincères salutations, l'équipe d'assistance
+  Votre service clientèle
+  L'équipe support
+  Bon week-end !
+  Bonne soirée
+  Merci de votre patience
+  Merci pour votre compréhension
+  Je prends cela en charge
+  Veuillez agréer nos salutations respectueuses
+  Chère Madame Martin
+  Saludos cordiales
+  Reciba un cordial saludo
+  Muy atentamente, atención al cliente
+  Su equipo de ayuda
+  El servicio de atención al cliente
+  ¡Buen fin de semana!
+  Gracias por su paciencia
+  Le agradecemos su comprensión
+  Ahora mismo lo gestiono
+  Estimado señor López
+  Quedamos a su disposición
+  Cordialmente
+  Un caro saluto
+  Con i migliori saluti, l'assistenza clienti
+  Il team di supporto
+  Il suo servizio di assistenza
+  Buon fine settimana!
+  La ringrazio per l'attesa
+  Grazie della pazienza
+  Vi ringraziamo per la comprensione
+  La ringrazio per la segnalazione
+  Provvedo immediatamente
+  Gentile signora Rossi
+  Rimango a sua disposizione
+  Vriendelijke groeten
+  Hartelijke groet, de klantenservice
+  Met hartelijke groeten
+  Hoogachtend
+  Uw serviceteam
+  Prettig weekend!
+  Fijne avond nog
+  Dank voor uw geduld
+  Alvast bedankt
+  Bedankt voor uw begrip
+  Ik pak het direct op
+  Beste meneer De Vries
+  Z wyrazami szacunku
+  Serdeczne pozdrowienia, biuro obsługi klienta
+  Łączę pozdrowienia
+  Zespół pomocy technicznej
+  Udanego weekendu!
+  Dziękujemy za wyrozumiałość
+  Dziękuję za oczekiwanie
+  Zajmę się tym od razu
+  Szanowna Pani
+  Cumprimentos
+  Cordialmente, a equipa de apoio ao cliente
+  Um abraço
+  Equipe de atendimento
+  Bom fim de semana!
+  Obrigado pela paciência
+  Agradeço a compreensão
+  Vou cuidar disso agora
+  Prezado senhor Silva
+  С наилучшими пожеланиями
+  С уважением, отдел по работе с клиентами
+  Ваша команда поддержки
+  Хороших выходных!
+  Спасибо за терпение
+  Благодарим за понимание
+  Сейчас займусь этим
+  Уважаемый Иван Петрович
+  此致敬礼
+  顺祝商祺
+  客服团队敬上
+  周末愉快！
+  谢谢您的理解
+  感谢您的支持
+  我马上处理
+  尊敬的王先生
+  敬具
+  今後ともよろしくお願い申し上げます
+  カスタマーサポートより
+  よい週末をお過ごしください
+  お待ちいただきありがとうございます
+  ただちに手配いたします
+  山田様
+  مع خالص التحية
+  تفضلوا بقبول وافر التقدير
+  مع تحيات فريق خدمة العملاء
+  عطلة نهاية أسبوع سعيدة
+  نشكرك على صبرك
+  شكراً لتفهمك
+  سأتولى ذلك حالاً
+  عزيزي العميل
+  सादर
+  शुभकामनाओं सहित, ग्राहक सेवा टीम
+  आपका सप्ताहांत शुभ हो
+  आपके धैर्य के लिए धन्यवाद
+  समझने के लिए शुक्रिया
+  प्रिय ग्राहक
+  İyi çalışmalar
+  Saygılar, müşteri hizmetleri
+  İyi hafta sonları
+  Sabrınız için teşekkür ederiz
+  Hemen ilgileniyorum
+  고객센터 드림
+  즐거운 주말 보내세요
+  양해해 주셔서 감사합니다
+  바로 확인해 보겠습니다
+  Vänliga hälsningar, kundtjänst
+  Trevlig helg!
+  Tack för att du väntade
+  Med venlig hilsen
+  Tak for din tålmodighed
+  Ystävällisin terveisin
+  S přátelským pozdravem
+  Děkujeme za pochopení
+  Üdvözlettel, az ügyfélszolgálat
+  Cu stimă
+  Vă mulțumim pentru răbdare
+  З повагою, служба підтримки
+  Με εκτίμηση
+  Hormat kami
+  Salam hangat, tim layanan pelanggan
+  Trân trọng
+  בברכה
+  ขอบคุณที่รอค่ะ
   Gern geschehen!
   Ich schaue das sofort für Sie nach.
   Vielen Dank für Ihre Geduld.
@@ -760,6 +983,15 @@ aside: |
   Compruebo si el envío tiene coste.
   Puedo ayudarle a hacer el cambio.
   Controllo se è previsto un rimborso.
+  Verifico subito se il reso è gratuito.
+  Guardo se la consegna è inclusa.
+  Verifico se l'articolo è disponibile.
+  Controllo se la riparazione è gratuita.
+  Voy a mirar si el cambio es gratis.
+  Verifico si la entrega está incluida.
+  Verifico se a troca é gratuita.
+  Ik kijk of de levering gratis is.
+  Je regarde si l'échange est offert.
   Posso controllare lo stato della pratica.
   Vou ver se existe alguma taxa.
   Ik kijk even of er kosten aan verbonden zijn.
@@ -890,6 +1122,77 @@ aside: |
 
 # It asks the user for details or for a decision.
 request: |
+  Shall I hold a seat for you?
+  Should I put your name down?
+  Does Thursday work for you?
+  Would the morning suit you?
+  Shall I reserve one for you?
+  Soll ich das für Sie buchen?
+  Darf ich Ihnen einen Termin eintragen?
+  Soll ich Ihnen ein Exemplar zurücklegen?
+  Soll ich Sie anmelden?
+  Wäre Donnerstag recht?
+  Passt es Ihnen am Vormittag?
+  Möchten Sie das Zimmer reservieren?
+  Je vous inscris ?
+  Je vous le mets de côté ?
+  Dois-je réserver la chambre pour vous ?
+  Jeudi vous irait ?
+  Êtes-vous disponible le matin ?
+  ¿Se lo aparto?
+  ¿Le apunto al curso?
+  ¿Le hago la reserva?
+  ¿Le pido una cita?
+  ¿Le parece bien el jueves?
+  ¿Le tramito el pedido?
+  Glielo metto da parte?
+  La iscrivo al corso?
+  Le fisso un appuntamento?
+  Procedo con la prenotazione?
+  Giovedì le andrebbe bene?
+  Zal ik het voor u boeken?
+  Zal ik u inschrijven?
+  Schikt donderdag?
+  Past de ochtend u?
+  Wilt u dat ik een kamer vastleg?
+  Czy mam Pana zapisać?
+  Odłożyć dla Pani jeden egzemplarz?
+  Czy pasuje czwartek?
+  Czy dokonać rezerwacji?
+  Faço a reserva?
+  Quer que eu o inscreva?
+  Marco uma consulta para você?
+  Quinta-feira fica bom?
+  Записать вас на приём?
+  Отложить для вас этот товар?
+  Оформить бронь?
+  Вам подойдёт четверг?
+  需要帮您预订吗？
+  要我帮您报名吗？
+  给您留一间房好吗？
+  周四可以吗？
+  要为您预约吗？
+  ご予約をお入れしましょうか。
+  お取り置きいたしましょうか。
+  お申し込みを進めてもよろしいですか。
+  木曜日はいかがでしょうか。
+  هل أسجلك في الدورة؟
+  هل تريد أن أحجز لك غرفة؟
+  هل أحدد لك موعداً؟
+  هل يناسبك يوم الخميس؟
+  क्या मैं आपका नाम लिख दूँ?
+  क्या मैं कमरा आरक्षित कर दूँ?
+  क्या मैं आपके लिए अपॉइंटमेंट ले लूँ?
+  क्या गुरुवार ठीक रहेगा?
+  Rezervasyon yapayım mı?
+  Perşembe size uyar mı?
+  예약을 진행해 드릴까요?
+  목요일 괜찮으세요?
+  Ska jag anmäla dig?
+  Vill du att jag bokar ett rum?
+  Mám vám to rezervovat?
+  Mau saya pesankan?
+  Записати вас?
   Which voucher did you use?
   What is the number on your voucher?
   Do you have a discount code?
