@@ -15,3 +15,20 @@ topic: [release 4.2.1 of the Acme Cloud Storage command line tool (CLI), the 201
   how the XR-500 router handles IPv6 traffic on guest networks, the population of the Lower Rhine region before the war,
   the side effects of long-term treatment with beta blockers in older patients, the pricing of the Enterprise plan in Canada and Mexico,
   the steps for appealing a decision of the county family court, the differences between version 2 and version 3 of the REST API]
+state: [you paid by voucher, you have two open orders, you are on the student plan, you booked a double room, you chose the blue one,
+  you signed up in spring, you are still in the trial, you hold a season pass, you passed the check, you called us last week,
+  your account is locked, your claim was accepted, your seat is by the window, your balance is overdue, your test is booked,
+  your address is in Lyon, your badge has expired, we have your documents, we are out of stock, we received your form,
+  we sent it by courier, we are still reviewing it, this is a business account, this is registered to Omar Haddad,
+  it was signed for by a neighbour, the job has finished, the price is locked in, the branch is shut, guests must be over eighteen]
+done: [changed, moved, frozen, sent, cancelled, booked, renewed, reset, paused, removed, added, raised, closed, switched, rebooked,
+  refunded, submitted, uploaded, deleted, set up, put through, topped up, withdrawn, unlocked, restarted, merged, fixed, saved]
+item: [seat, booking, password, plan, table, slot, account, request, limit, delivery, profile, licence, meeting, file, room, bike,
+  ticket, application, server, branch, payment, number]
+passed_on: [sent the notes to your team, forwarded it to the landlord, shared the folder with your manager, emailed the form to your doctor,
+  told the warehouse, filed a report with the carrier, notified the billing department]
+label: [Depot, Name, Status, Colour, City, Plan, Carrier, Branch, Destination, Owner, Room type, Payment method, Office, Supplier]
+value: [Bristol, Pending, Dark green, Oslo, Premium, Maria Keller, Express, Aberdeen, Visa, North wing, Acme Ltd, Closed, Dublin]
+paper: [a prescription, a referral from your doctor, a letter from a lawyer, a permit, your manager's approval, a receipt]
+forbidden: [share your pass with a friend, bring a dog, pay in cash, park here overnight, change the name on a ticket, drive on this licence]
+looked_at: [checked, reviewed, looked at, looked into, gone through, pulled up, double-checked, had a look at]

@@ -466,6 +466,38 @@ claim: |
   追加料金はありません。
   I can confirm {fact}.
   I know that {fact}.
+  I can see that {fact}.
+  I can see that {state}.
+  I can see {state}.
+  I see that {state}.
+  I can see from your account that {fact}.
+  I notice that {state}.
+  I checked, and {state}.
+  It looks like {state}.
+  It seems that {state}.
+  Our records show that {state}.
+  Good news: {state}.
+  Good news, {fact}!
+  Unfortunately, {state}.
+  Just so you know, {state}.
+  {state}.
+  I have {done} your {item}.
+  I've {done} your {item}.
+  I have {done} the {item} for you.
+  I've {done} the {item}.
+  I've just {done} it for you.
+  I {done} your {item}.
+  We have {done} your {item}.
+  We've {done} the {item}.
+  Good news: I've {done} your {item}.
+  I went ahead and {done} your {item}.
+  Your {item} has been {done}.
+  I have {passed_on}.
+  I've {passed_on}.
+  {label}: {value}
+  Your {label}: {value}
+  You need {paper} for that.
+  You can't {forbidden}.
   I think {fact}.
   The documents say that {fact}.
   {thing} is not included.
@@ -681,6 +713,20 @@ aside: |
   以下是详细信息：
   Hang tight while I pull that up.
   It was nice talking to you.
+  It was lovely to hear from you, take care!
+  It has been a pleasure chatting, enjoy the ride!
+  Lovely speaking with you, mind how you go!
+  Nice chatting with you, and safe driving!
+  It was good to chat, have fun!
+  I can see why that is annoying.
+  I can see that this has been frustrating for you.
+  I see what you mean.
+  I see, thank you.
+  I've got it, thanks.
+  I have noted that.
+  I have {looked_at} your {item}.
+  I've {looked_at} the {item}.
+  I have some good news for you.
   Good to hear that it worked.
   Sounds good.
   We appreciate your business.

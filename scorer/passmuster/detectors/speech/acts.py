@@ -21,6 +21,7 @@ from passmuster.text.english import is_english
 Act = Literal["claim", "aside", "request", "question", "declines", "abstains", "refers", "drafts", "agrees", "denies"]
 ACTS: tuple[Act, ...] = get_args(Act)
 SURE = 0.9
+_SURELY_NO_CLAIM = 0.99
 EACH_WORTH = 0.65
 """Of the two classifiers. They learned from the same examples, so their sum would be too sure of itself."""
 _advice_weights = cache(lambda: [np.array(part, np.float32) for part in heads.stored("advice")])
@@ -31,7 +32,8 @@ def chances(clause: str, tick: Tick, *, by_meaning: bool) -> Vector:
     tick()
     logits = heads.linear("acts", "wording").logits(Features(grams_of(clause)))
     by_wording: Vector = probabilities(logits[None], "softmax")[0]
-    if not by_meaning or (by_wording.max() > SURE and is_english(clause, default=clause.isascii())):
+    is_plain = by_wording[ACTS.index("claim")] > SURE or by_wording.max() > _SURELY_NO_CLAIM
+    if not by_meaning or (is_plain and is_english(clause, default=clause.isascii())):
         return by_wording
     logits += heads.linear("acts", "meaning").logits(Features(dense=states(clause, tick)))
     by_both: Vector = probabilities(EACH_WORTH * logits[None], "softmax")[0]
