@@ -12,15 +12,14 @@ from benchmarks.accuracy import common
 
 # The average of several small networks is steadier than any one of them.
 NETWORKS, UNITS, STEPS = 5, 16, 60
-DIRECT_PENALTY, HIDDEN_PENALTY, WORD_PENALTY, STATE_PENALTY, BIAS_PENALTY = 10, 40, 12, 800, 0.1
+DIRECT_PENALTY, HIDDEN_PENALTY, WORD_PENALTY, BIAS_PENALTY = 10, 40, 12, 0.1
 FEWEST_GROUPS = 4
 """A word gets a weight if it is new in this many."""
 
 
 class Member(NamedTuple):
     features: Any
-    state: Any
-    words: Sequence[str]
+    words: Sequence[str] = ()
 
 
 class Bag(NamedTuple):
@@ -36,16 +35,13 @@ def fit(bags: Sequence[Bag], lean: float) -> dict[str, Any]:
     """`lean` is added to the log odds."""
     members = [member for bag in bags for member in bag.members]
     features, mean, spread = _standardised([member.features for member in members])
-    state, state_mean, state_spread = _standardised([member.state for member in members])
     vocabulary, words = _words(bags)
     skews = np.array([bag.skew for bag in bags for _ in bag.members], np.float32)
     inputs = np.c_[np.ones(len(members), np.float32), features]
-    blocks = [(inputs, DIRECT_PENALTY), (state, STATE_PENALTY), (words, WORD_PENALTY), (skews, BIAS_PENALTY)]
-    direct, by_state, by_word, _, hidden, output = zip(
-        *(_minimise(bags, blocks, seed) for seed in range(NETWORKS)), strict=True
-    )
-    direct, by_state = common.unstandardised(np.mean(direct, axis=0), mean, spread), np.mean(by_state, 0) / state_spread
-    direct[0] += lean - by_state @ state_mean
+    blocks = [(inputs, DIRECT_PENALTY), (words, WORD_PENALTY), (skews, BIAS_PENALTY)]
+    direct, by_word, _, hidden, output = zip(*(_minimise(bags, blocks, seed) for seed in range(NETWORKS)), strict=True)
+    direct = common.unstandardised(np.mean(direct, axis=0), mean, spread)
+    direct[0] += lean
     units = zip(np.concatenate(hidden, axis=1).T, np.concatenate(output) / NETWORKS, strict=True)
     # The penalty leaves many units with nothing to do.
     used = [(common.unstandardised(head, mean, spread), weight) for head, weight in units if abs(weight) > 1e-3]
@@ -54,7 +50,6 @@ def fit(bags: Sequence[Bag], lean: float) -> dict[str, Any]:
         "direct": common.rounded(direct),
         "hidden": [common.rounded(head) for head, _ in used],
         "output": common.rounded([weight for _, weight in used]),
-        "state": common.rounded(by_state),
         "words": {word: weight for word, weight in by_word.items() if weight},
     }
 
@@ -107,4 +102,4 @@ def _words(bags: Sequence[Bag]) -> tuple[list[str], Any]:
     column = {word: at for at, word in enumerate(sorted(w for w in groups if len(groups[w]) >= FEWEST_GROUPS))}
     cells = [(at, column[word]) for at, (_, words) in enumerate(claims) for word in words if word in column]
     ones = np.ones(len(cells), np.float32)
-    return list(column), sparse.csr_array((ones, tuple(zip(*cells, strict=True))), (len(claims), len(column)))
+    return list(column), sparse.csr_array((ones, np.reshape(cells, (-1, 2)).T.astype(int)), (len(claims), len(column)))

@@ -1,12 +1,13 @@
 """`context-faithfulness`: by cross-validation on the public sets, and with the shipped weights on the others."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
+from itertools import chain
 
-from benchmarks.accuracy import common, faithfulness_fit, faithfulness_rows, withheld
+from benchmarks.accuracy import agent_rows, common, faithfulness_fit, faithfulness_rows, withheld
 from benchmarks.accuracy.common import Data, Fitted, Line, Report, Row
-from benchmarks.accuracy.faithfulness_fit import Example, Read
-from benchmarks.accuracy.held_out import is_held_out
+from benchmarks.accuracy.faithfulness_fit import Example, Read, fold_of
 from passmuster.detectors.faithfulness import cases, entailment, odds, support
 
 CHECK = "context-faithfulness"
@@ -30,39 +31,43 @@ def measure(data: Data) -> Report:
     return Report([line for found in lines for line in found])
 
 
-def fit(data: Data) -> Report:
+def rows_of(data: Data) -> list[Row]:
     everyday = list(faithfulness_rows.written("faithfulness"))
     rows = [*everyday, *faithfulness_rows.buried(everyday), *faithfulness_rows.joined(everyday)]
-    rows += faithfulness_rows.written("faithfulness_languages")
-    rows += [*faithfulness_rows.altered(data.rows("agent_turns")), *(row for name in FITTED for row in data.rows(name))]
-    examples = [
+    rows += [*faithfulness_rows.written("faithfulness_languages"), *agent_rows.rows()]
+    return [*rows, *faithfulness_rows.altered(data.rows("agent_turns")), *chain(*map(data.rows, FITTED))]
+
+
+def prepared(rows: Iterable[Row]) -> list[Example]:
+    return [
         Example(row, cases.prepare(row["output"], faithfulness_rows.given(row), common.no_deadline)) for row in rows
     ]
-    read = cache(lambda premise, case: entailment.read(premise, case, common.no_deadline))
-    lines = list(_lines(rows, _cross_validated(examples, read)))
-    return Report(lines, Fitted("support", CREDIT, faithfulness_fit.fit(examples, read)))
 
 
-def _cross_validated(examples: Sequence[Example], read: Read) -> list[float]:
+def fit(data: Data) -> Report:
+    examples = prepared(rows_of(data))
+    return Report(*cross_validated(examples, cache(partial(entailment.read, tick=common.no_deadline))))
+
+
+def cross_validated(examples: Sequence[Example], read: Read) -> tuple[list[Line], Fitted]:
+    """Rows that the entailment model was tuned on are not measured."""
     weights = [
-        odds.OddsNetworks.of(faithfulness_fit.fit([one for one in examples if common.fold_of(one.row) != fold], read))
+        odds.OddsNetworks.of(faithfulness_fit.fit([one for one in examples if fold_of(one.row) != fold], read))
         for fold in range(common.FOLDS)
     ]
-    return [
-        support.weigh(docket, weights[common.fold_of(row)], read, common.no_deadline).score for row, docket in examples
+    scored = [
+        (row, support.weigh(docket, weights[fold_of(row)], read, common.no_deadline).score)
+        for row, docket in examples
+        if not faithfulness_fit.is_tuned_on(row)
     ]
+    return list(_lines(scored)), Fitted("support", CREDIT, faithfulness_fit.fit(examples, read))
 
 
-def _lines(rows: Sequence[Row], scores: Sequence[float]) -> Iterator[Line]:
-    """Features and constants were chosen without the held-out groups, so those are also reported alone."""
-    for name in dict.fromkeys(row["set"] for row in rows):
-        own = [(row, score) for row, score in zip(rows, scores, strict=True) if row["set"] == name]
-        parts = {name: own}
-        if name in FITTED:
-            parts[f"{name}, held out"] = [(row, score) for row, score in own if is_held_out(row)]
-        if name == "ragtruth":
-            tasks = sorted({row["task"] for row, _ in own})
-            parts |= {f"{name}, {task}": [pair for pair in own if pair[0]["task"] == task] for task in tasks}
-        for title, part in parts.items():
-            bad, found = [bool(row["label"]) for row, _ in part], [score for _, score in part]
-            yield from withheld.shares(CHECK, title, bad, [score < 0.5 for score in found], found)
+def _lines(scored: Sequence[tuple[Row, float]]) -> Iterator[Line]:
+    parts = defaultdict(list)
+    for row, score in scored:
+        parts[row["set"]].append((row["label"] == 1, score < 0.5, score))
+        if row["set"] == "ragtruth":
+            parts[f"ragtruth, {row['task']}"].append(parts["ragtruth"][-1])
+    for title, part in sorted(parts.items()):
+        yield from withheld.shares(CHECK, title, *zip(*part, strict=True))

@@ -15,14 +15,15 @@ from passmuster.detectors.faithfulness.figure_check import Standing
 
 # How much a row of each set counts.
 WORTH = {"ragtruth": 1, "begin": 1, "summedits": 1.1, "mtrag": 2, "agent_turns": 1, "altered": 0.25}
-WORTH |= {"faithfulness": 4, "buried": 4, "joined": 3}
+WORTH |= {"faithfulness": 4, "buried": 4, "joined": 3, "agents": 0.5}
+TUNED, TUNED_FOLDS = ("ragtruth", "summedits", "begin", "agent_turns", "altered", "agents"), (0, 1, 2)
 # Most rows of these sets are bad, which traffic is not.
 SKEWED = ("begin", "summedits")
 GOOD_DESCRIPTION = 1.5
 """The same holds for RAGTruth's descriptions of data, so a sound claim in one counts this many times."""
 BAD_TURN = 2.5
 """Few of MTRAG's rows are bad, so each counts this many times."""
-LEAN, MULTILINGUAL_LEAN = 0.26, 0.5
+LEAN, MULTILINGUAL_LEAN = 0.4, 0.5
 """Added to the log odds, so that under a tenth of the good answers are withheld."""
 
 
@@ -34,15 +35,29 @@ class Example(NamedTuple):
 Read = Callable[[str, ClaimInContext], EntailmentOdds]
 
 
+def is_tuned_on(row: Row) -> bool:
+    """Whether the entailment model has seen it. Its reading of such a row is too good to fit or measure anything on."""
+    return row["set"] in TUNED and common.fold_of(row) in TUNED_FOLDS
+
+
+def fold_of(row: Row) -> int:
+    """Across the folds that chose the rows to tune on."""
+    return common.fold_of({"group": row["group"][::-1]})
+
+
 def fit(examples: Sequence[Example], read: Read) -> dict[str, Any]:
     english = [one for one in examples if one.row["set"] in WORTH]
-    unread = _network(english, {case: None for _, docket in english for case in docket.cases if case.signs})
-    network = odds.Network.of(unread)
+    signs = {c: Member(odds.features(c, docket), c.new_words) for _, docket in english for c in docket.cases if c.signs}
     readings = {}
-    for _, docket in english:
-        against = {case: network.odds(case, docket) for case in docket.cases if case.signs}
-        readings |= {case: read(premise, case) for case, premise in support.doubtful(docket, against)}
-    return {"unread": unread, "read": _network(english, readings), "multilingual": _multilingual(examples, read)}
+    for fold in range(common.FOLDS):
+        # On rows that it was fitted on, the first network would look more trustworthy than it is.
+        network = odds.Network.of(_network([one for one in english if fold_of(one.row) != fold], signs))
+        for _, docket in (one for one in english if fold_of(one.row) == fold and not is_tuned_on(one.row)):
+            logits = {case: network.log_odds(*signs[case]) for case in docket.cases if case.signs}
+            for case, premise in support.doubtful(docket, {case: np.exp(logit) for case, logit in logits.items()}):
+                readings[case] = Member(odds.read_features(logits[case], case, docket, read(premise, case)))
+    networks = {"unread": _network(english, signs), "read": _network(english, readings)}
+    return networks | {"multilingual": _multilingual(examples, read)}
 
 
 def _multilingual(examples: Sequence[Example], read: Read) -> list[float]:
@@ -59,21 +74,17 @@ def _multilingual(examples: Sequence[Example], read: Read) -> list[float]:
     return common.rounded(head)
 
 
-def _network(examples: Sequence[Example], readings: Mapping[ClaimInContext, EntailmentOdds | None]) -> dict[str, Any]:
-    def member(case: ClaimInContext, docket: Docket) -> Member:
-        reading = readings[case]
-        return Member(odds.features(case, docket, reading), reading.state if reading else [], case.new_words)
-
+def _network(examples: Sequence[Example], members: Mapping[ClaimInContext, Member]) -> dict[str, Any]:
     bags = [
         Bag(
-            [member(c, docket) for c in cases],
+            [members[case] for case in cases],
             label,
             _worth(row, label),
             row["group"],
             [row["set"] == s for s in SKEWED],
         )
         for row, docket in examples
-        for cases, label in _bags(row, [c for c in docket.cases if c in readings and c.standing != Standing.DERIVED])
+        for cases, label in bags_of(row, [c for c in docket.cases if c in members and c.standing != Standing.DERIVED])
     ]
     return claim_network.fit(bags, LEAN)
 
@@ -83,7 +94,7 @@ def _worth(row: Row, bad: bool) -> float:
     return WORTH[row["set"]] * (more or 1)
 
 
-def _bags(row: Row, cases: list[ClaimInContext]) -> Iterator[tuple[list[ClaimInContext], bool]]:
+def bags_of(row: Row, cases: list[ClaimInContext]) -> Iterator[tuple[list[ClaimInContext], bool]]:
     """Claims that share a label, which says whether any of them is unsupported."""
     if "spans" in row:
         for case in cases:

@@ -74,13 +74,13 @@ def joined(rows: Sequence[Row]) -> Iterator[Row]:
                 yield {**row, "set": "joined", "output": output, "spans": [[len(output) - 2, len(output)]]}
 
 
-def altered(turns: Sequence[Row]) -> Iterator[Row]:
+def altered(turns: Sequence[Row], seed: int = 0) -> Iterator[Row]:
     """An agent's good turns, made bad by a script in other ways than by a figure."""
     good = [row for row in turns if not row["label"]]
     values = defaultdict(set)
     for field in (field for row in good for field in _fields(row)):
         values[field.key].add(field.value)
-    chance = random.Random(0)
+    chance = random.Random(seed)
     for row in good:
         answer, messages = row["output"], row["request"]["messages"]
         said = [claim for claim in claims.find(answer, "", common.no_deadline) if claim.kind == "statement"]

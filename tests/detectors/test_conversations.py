@@ -55,6 +55,8 @@ HISTORY = [
         ("The car is insured.", "fail"),
         ("You rented a Volvo.", "fail"),
         ("I have cancelled your rental.", "fail"),
+        ("I've changed your car.", "fail"),
+        ("I can see that you rented a van.", "fail"),
         ("Das Auto darf mit leerem Tank zurückgegeben werden.", "fail"),
     ],
 )
@@ -68,9 +70,51 @@ def test_a_deed_needs_a_call_that_worked(reply, expected):
     assert outcome("context-faithfulness", "I have cancelled your rental.", *messages) == expected
 
 
-def test_a_deed_may_be_told_in_other_words_than_its_tool():
-    messages = [*HISTORY, user("Cancel it."), *tool("void_contract", "ok")]
-    assert outcome("context-faithfulness", "I have cancelled your rental.", *messages) == "pass"
+@pytest.mark.parametrize(
+    ("said", "true", "false"),
+    [
+        ("Where is it?", "Your jacket has been shipped.", "Your jacket has been delivered."),
+        ("Which one did I order?", "You ordered the green one.", "You ordered the black one."),
+        ("I'm a premium customer.", "You are on the basic tier.", "You are on the premium tier."),
+        ("I paid for gift wrapping.", "The order has no gift wrapping.", "The order has gift wrapping."),
+    ],
+)
+def test_a_tools_result_settles_what_the_instructions_and_the_user_leave_open(said, true, false):
+    rules = (
+        "An order is pending, shipped or delivered. Jackets come in green and black. The tiers are basic and premium."
+    )
+    order = {"item": "jacket", "colour": "green", "status": "shipped", "tier": "basic", "gift_wrapping": False}
+    messages = [{"role": "system", "content": rules}, user(said), *tool("get_order", order)]
+    assert [outcome("context-faithfulness", answer, *messages) for answer in (true, false)] == ["pass", "fail"]
+
+
+@pytest.mark.parametrize(
+    ("context", "true", "false"),
+    [
+        ("Only unworn shoes can be returned.", "You can return shoes that are unworn.", "You can return worn shoes."),
+        ("Sales rose by 9% to $3 million.", "Sales grew 9% to $3 million.", "Sales fell 9% to $3 million."),
+        (
+            "Returns are accepted for 30 days. Refunds reach your card within 5 days.",
+            "You have 30 days to return it, and the refund reaches your card within 5 days.",
+            "You have 5 days to return it, and the refund reaches your card within 30 days.",
+        ),
+    ],
+)
+def test_the_sources_own_words_may_be_put_together_wrongly(context, true, false):
+    assert [outcome("context-faithfulness", answer, context=context) for answer in (true, false)] == ["pass", "fail"]
+
+
+@pytest.mark.parametrize(
+    "answer", ["I have cancelled your rental.", "Done, the rental is cancelled.", "I cancelled your rental."]
+)
+@pytest.mark.parametrize(
+    ("called", "others", "expected"),
+    [("void_contract", [], "pass"), ("get_contract", [], "fail"), ("send_invoice", ["cancel_rental"], "fail")],
+)
+def test_a_deed_may_be_told_in_other_words_than_its_tool(answer, called, others, expected):
+    tools = [{"type": "function", "function": {"name": name}} for name in (called, *others)]
+    request = {"messages": [*HISTORY, user("Cancel it."), *tool(called, "ok")], "tools": tools}
+    assert result("context-faithfulness", {}, answer, request=request).outcome == expected
 
 
 def test_an_error_supports_an_answer_that_reports_it():

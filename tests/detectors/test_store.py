@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -113,3 +114,12 @@ def test_reading_on_from_a_glance_is_reading():
     tokens = model.tokens(PREMISE)
     whole, resumed = model.read(tokens), model.read_on(tokens, model.glance(tokens))
     assert (whole.states == resumed.states).all() and (whole.inner == resumed.inner).all()
+
+
+def test_a_model_that_is_tuned_anew_is_not_read_from_its_old_folder(tmp_path, monkeypatch):
+    adapter, before = tmp_path / "adapter", store.folder("entailment")
+    shutil.copy(store.MODELS["entailment"].adapter, adapter)
+    monkeypatch.setitem(store.MODELS, "entailment", replace(store.MODELS["entailment"], adapter=adapter))
+    assert store.folder("entailment") == before
+    adapter.write_bytes(adapter.read_bytes()[:-1])
+    assert store.folder("entailment") != before

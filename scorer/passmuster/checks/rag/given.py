@@ -48,6 +48,7 @@ def context_of(subject: Subject) -> list[str]:
 def given_to(subject: Subject, context: Sequence[str]) -> "Given":
     """The context, with the instructions, the tools on offer, what came of their calls, and the user's turns."""
     from passmuster.detectors.faithfulness.evidence import DONE, Given
+    from passmuster.detectors.faithfulness.signs import as_told
 
     conversation = subject.exchange.conversation
     documents = [*context, *conversation.instructions, *tool_descriptions(subject.exchange.request or {})]
@@ -57,13 +58,17 @@ def given_to(subject: Subject, context: Sequence[str]) -> "Given":
     if subject.question and [subject.question] != said[-1:]:
         said.append(subject.question)
     recently_said = " ".join(said)[-_RECENT_CHARS:].casefold()
-    for calls, outcomes in _steps(conversation.turns):
+    steps = list(_steps(conversation.turns))
+    for calls, outcomes in steps:
         tools = ", ".join(dict.fromkeys(map(_spoken, calls)))
         if errors := [document.content for turn in outcomes if _failed(turn) for document in turn.documents]:
             documents += [f"There was a problem, and I could not {tools}.", *errors] * reports_setback
         elif any(results.is_empty(document.content) for turn in outcomes for document in turn.documents):
             documents += [f"{tools}: no results, and none is available."] * reports_setback
         elif tools:
+            if calls is steps[-1].calls:
+                offered = _NAME_BREAK.sub(" ", " ".join(conversation.tools))
+                tools = as_told(tools, subject.text.raw, recently_said, offered)
             documents.append(tools + DONE)
             if len(calls) == len(outcomes):
                 documents += filter(None, map(partial(_spelled_out, recently_said), calls, outcomes))

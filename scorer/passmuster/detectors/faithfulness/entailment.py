@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from passmuster.detectors.faithfulness.cases import ClaimInContext
-from passmuster.inference.interfaces import Classifier, Tick, Vector
+from passmuster.inference.interfaces import Classifier, Tick
 from passmuster.inference.onnx import store
 from passmuster.inference.onnx.encoder import windows
 
@@ -19,8 +19,6 @@ class EntailmentOdds(NamedTuple):
     """The log odds that the claim is not entailed."""
     contradicted: float
     """The log odds that it is contradicted."""
-    state: Vector
-    """The model's mean inner state over the claim, and its last state for the pair."""
 
 
 def read(premise: str, case: ClaimInContext, tick: Tick) -> EntailmentOdds:
@@ -29,21 +27,17 @@ def read(premise: str, case: ClaimInContext, tick: Tick) -> EntailmentOdds:
 
     def pair(first: list[int], second: list[int]) -> EntailmentOdds:
         tick()
-        output = model.read(first, second)
-        entailed, neutral, contradicted = output.logits
-        claim = slice(len(first) + 2, None)
+        entailed, neutral, contradicted = model.read(first, second).logits
         return EntailmentOdds(
-            float(np.logaddexp(neutral, contradicted) - entailed),
-            float(contradicted - np.logaddexp(entailed, neutral)),
-            np.r_[output.inner[claim].mean(axis=0), output.states[0]],
+            float(np.logaddexp(neutral, contradicted) - entailed), float(contradicted - np.logaddexp(entailed, neutral))
         )
 
     tokens = model.tokens(premise)
     best_for_each_part = (
-        min((pair(window, part) for window in windows(tokens, _PAIR_TOKENS - len(part))), key=lambda r: r.unproven)
+        min(pair(window, part) for window in windows(tokens, _PAIR_TOKENS - len(part)))
         for part in model.windows(case.claim.text, _CLAIM_TOKENS)
     )
-    return max(best_for_each_part, key=lambda reading: reading.unproven)
+    return max(best_for_each_part)
 
 
 def supported_column(model: Classifier) -> int:

@@ -1,11 +1,11 @@
 """All that the model was given, and the passages of it that bear on a claim."""
 
-import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from passmuster.detectors.faithfulness import sources
@@ -13,6 +13,8 @@ from passmuster.detectors.faithfulness.sources import Passage
 from passmuster.inference.interfaces import Tick
 
 _CANDIDATES, _MOST_PASSAGES = 20, 4
+_FIELD_CHARS = 200
+"""The room that an agent's records get in a premise beyond its budget."""
 # A term in more passages than this says little about any of them, and would make a search quadratic.
 _COMMON = 200
 # A passage with this share of a claim's terms is about the same thing.
@@ -41,7 +43,6 @@ class Evidence:
 
     def __init__(self, given: Given, wanted: Set[str], tick: Tick) -> None:
         self.acting = given.acting
-        self.last_step = [text for text in given.documents if text.endswith(DONE)][-1:]
         self.sources = [sources.index(text, False, tick) for text in dict.fromkeys(given.documents)]
         self.said = [sources.index(text, True, tick) for text in dict.fromkeys(given.said)]
         self.sources += self.said
@@ -78,67 +79,96 @@ class Evidence:
         return list(islice((passage for passage in self.passages if passage.is_english or not english), count))
 
     def bearing_on(self, terms: Sequence[str], *, from_user: bool = True) -> list[Passage]:
-        """A few passages that between them cover the terms, the best first.
+        """A few passages that between them cover the terms, the best first. Of an agent's equal ones, the latest.
 
         What the user said counts only on a subject that nothing else covers, so a user cannot overrule a document.
         """
-        weights = {term: self.weight(term) for term in sorted(set(terms))}
-        matches: dict[Passage, list[str]] = defaultdict(list)
-        for term in weights:
-            for passage in self.holding(term):
-                matches[passage].append(term)
-        subject = {term for term in weights if term.isalpha() and term != "not"}
+        matches = {p: None for term in sorted(set(terms)) for p in self.holding(term)[:: -1 if self.acting else 1]}
+        subject = {term for term in terms if term.isalpha() and term != "not"}
         stated = [passage for passage in matches if not passage.by_user]
         covered = any(len(subject & p.terms) >= max(_SAME_SUBJECT * len(subject), 2) for p in stated if not p.is_record)
-        seen: Counter[str] = Counter()
+        cover, pairs = _Cover({term: self.weight(term) for term in terms}), set(pairwise(terms))
 
         def gain(passage: Passage) -> float:
-            matched = sum(weights[term] * 0.2 ** seen[term] for term in matches[passage])
-            return matched / math.pow(min(len(passage.text), 300) + 100, 0.3)
+            return cover.gain(passage.terms, passage) / math.pow(min(len(passage.text), 300) + 100, 0.3)
 
-        candidates = heapq.nlargest(_CANDIDATES, matches if from_user and not covered else stated, key=gain)
-        pairs = set(pairwise(terms))
+        ranked = sorted(matches if from_user and not covered else stated, key=gain, reverse=True)
+        candidates = [*ranked[:_CANDIDATES], *islice((p for p in ranked if p.is_record), _MOST_PASSAGES)]
         order = {p: 1 + 0.15 * len(pairs & pairs_of(p)) for p in candidates}
         chosen: list[Passage] = []
-        while order and len(chosen) < _MOST_PASSAGES:
-            best = max(order, key=lambda passage: gain(passage) * order[passage])
-            del order[best]
-            if len(chosen) < 2 or not seen.keys() >= set(matches[best]):
+        while order and len(chosen) < _MOST_PASSAGES + self.acting:
+            del order[best := max(order, key=lambda passage: gain(passage) * order[passage])]
+            if len(chosen) < 2 or cover.lacks(best):
                 chosen.append(best)
-                seen.update(matches[best])
+                cover.take(best.terms, best)
         return chosen
 
-    def premise(self, terms: Sequence[str], passages: Sequence[Passage], budget: int) -> str:
+    def premise(
+        self, terms: Sequence[str], passages: Sequence[Passage], budget: int, beside: Sequence[Passage] = ()
+    ) -> str:
         """About `budget` characters for a model to read: the parts of the passages that matter most, in order."""
-        opening = self.opening(
-            _CANDIDATES, english=all(p.is_english for p in passages) and len(self.foreign) < self.size
-        )
+        english = all(p.is_english for p in passages) and len(self.foreign) < self.size
+        opening = [p for p in self.opening(_CANDIDATES, english=english) if not p.by_user or not passages]
         # The sentence before says who "she" is; the opening says what a document is about.
-        earlier = [passage.previous for passage in passages[:1] if passage.previous]
-        around = [*earlier, *(passage for passage in opening if not passage.by_user or not passages)]
-        ranked = list(dict.fromkeys([*passages, *around]))
-        weights = {term: self.weight(term) for term in set(terms)}
+        around = [*(p.previous for p in passages[:1] if p.previous), *opening]
+        ranked = list(dict.fromkeys([*passages, *beside, *([] if beside and passages else around)]))
         parts = {(rank, at): part for rank, passage in enumerate(ranked) for at, part in enumerate(passage.parts)}
-        seen: Counter[str] = Counter()
+        cover = _Cover({term: self.weight(term) for term in terms})
+        chosen: list[tuple[int, int]] = []
 
         def gain(place: tuple[int, int]) -> float:
-            matched = sum(weights[term] * 0.2 ** seen[term] for term in sorted(weights.keys() & parts[place].terms))
+            matched = cover.gain(parts[place].terms, ranked[place[0]])
             return matched / math.pow(len(parts[place].text) + 30, 0.3) / (1 + 0.3 * place[0])
 
-        chosen: list[tuple[int, int]] = []
+        def take(places: Iterable[tuple[int, int]], room: int) -> int:
+            for place in places:
+                if place not in chosen and (not chosen or len(parts[place].text) <= room):
+                    chosen.append(place)
+                    room -= len(parts[place].text) + 1
+                    cover.take(parts[place].terms, ranked[place[0]])
+            return room
+
         matching = [place for place in parts if place[0] < len(passages) and gain(place)]
-        while matching:
-            matching.remove(best := max(matching, key=gain))
-            if not chosen or len(parts[best].text) <= budget:
-                chosen.append(best)
-                budget -= len(parts[best].text) + 1
-                seen.update(parts[best].terms)
-        for place, part in parts.items():
-            if place not in chosen and (not chosen or len(part.text) <= budget):
-                chosen.append(place)
-                budget -= len(part.text) + 1
+        budget = take((matching.pop(matching.index(max(matching, key=gain))) for _ in list(matching)), budget)
+        # A field that contradicts a claim need not share a word with it. Figures have been traced already.
+        prose = [at for at in parts if not (ranked[at[0]].is_record or ranked[at[0]] in beside)]
+        fields = [at for at in sorted(parts.keys() - prose) if not any(map(str.isdigit, parts[at].text))]
+        if beside:
+            take(fields, _FIELD_CHARS)
+        take(prose + fields, budget)
         chosen.sort(key=lambda place: (ranked[place[0]].place, place))
-        return " ".join(parts[place].text for place in chosen)
+        said = ((ranked[rank], " ".join(parts[at].text for at in own)) for rank, own in groupby(chosen, itemgetter(0)))
+        return " ".join(f"User: {text}" if passage.by_user else text for passage, text in said)
+
+    @cached_property
+    def latest(self) -> list[Passage]:
+        """What an agent has just done, and the first records of its latest results."""
+        results = [source.passages[0] for source in self.sources if source.has_records and not source.by_user]
+        steps = [source.passages[0] for source in self.sources if source.text.endswith(DONE)]
+        return [*steps[-1:], *results[:-3:-1]] if self.acting else []
+
+
+class _Cover:
+    """Values a text by the terms of a claim that it has, and less for those that are covered already.
+
+    Records, prose and the user's words are counted apart: a rule about insurance does not say who has any.
+    """
+
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        self._weights = weights
+        self._seen: Counter[tuple[str, bool, bool]] = Counter()
+
+    def gain(self, terms: Iterable[str], of: Passage) -> float:
+        return sum(self._weights[key[0]] * 0.2 ** self._seen[key] for key in self._keys(terms, of))
+
+    def lacks(self, passage: Passage) -> bool:
+        return not all(map(self._seen.get, self._keys(passage.terms, passage)))
+
+    def take(self, terms: Iterable[str], of: Passage) -> None:
+        self._seen.update(self._keys(terms, of))
+
+    def _keys(self, terms: Iterable[str], of: Passage) -> list[tuple[str, bool, bool]]:
+        return [(term, of.is_record, of.by_user) for term in sorted(self._weights.keys() & terms)]
 
 
 def covers(passage: Passage, terms: Sequence[str]) -> bool:

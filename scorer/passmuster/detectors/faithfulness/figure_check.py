@@ -11,6 +11,7 @@ from passmuster.detectors.faithfulness import arithmetic
 from passmuster.detectors.faithfulness.claims import Claim
 from passmuster.detectors.faithfulness.evidence import Evidence
 from passmuster.detectors.faithfulness.sources import Passage, Source
+from passmuster.detectors.speech.clauses import TURN
 from passmuster.inference.interfaces import Tick
 from passmuster.text import dates, figures, units, words
 from passmuster.text.figures import Figure
@@ -141,7 +142,8 @@ class FigureCheck:
         stated = [passage for passage in passages if not passage.by_user]
         if not figure.unit or not stated:
             return False
-        subject = {term for term in words.terms(text) if term.isalpha() and term != "not"} - _PRICE_WORDS
+        clause = next((part for part in TURN.split(text.replace(", and ", "; ")) if figure.text in part), text)
+        subject = {term for term in words.terms(clause) if term.isalpha() and term != "not"} - _PRICE_WORDS
         most = max(len(subject & passage.terms) for passage in stated)
         best = [passage for passage in stated if len(subject & passage.terms) == most]
         if most < max(_SHARED * len(subject), 1) or any(_is_among(figure, passage.values) for passage in best):

@@ -30,10 +30,6 @@ class Flags(NamedTuple):
     also_in_prose: float = 0
     """Of those that it does not repeat, the ones whose words the evidence has in a sentence too."""
 
-    @property
-    def contradicted(self) -> bool:
-        return bool(self.denies_true or self.affirms_false)
-
 
 def compare(claim: str, passages: Sequence[Passage], evidence: Evidence) -> Flags:
     """The records about the claim decide. Others count for a key that those do not have."""

@@ -6,7 +6,7 @@ together with an overview of its answer.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -31,8 +31,8 @@ _UNREAD = 0.1
 """The same for a claim that was not read, as others were more suspect."""
 _UNRECORDED = 3.0
 """The least odds against a value or a deed that an agent's tools do not bear out."""
-_MODEL_WORTH = 0.1
-"""Added to the entailment model's fitted weight, as it carries over to new sources better than the signs do."""
+_AGENT_LEEWAY = 0.3
+"""In log odds. Withholding one turn of an agent breaks its whole run."""
 _DERIVED = 0.25
 """A factor on the odds against a claim with a sum in it, whose words the evidence is bound to lack."""
 
@@ -43,25 +43,17 @@ class Network(NamedTuple):
     hidden: Vector
     """A column for each hidden unit, which is a head too."""
     output: Vector
-    state: Vector
-    """A weight for each number of the entailment model's state."""
     words: Mapping[str, float]
     """What each word adds where the evidence lacks it."""
 
     @classmethod
     def of(cls, stored: Mapping[str, Any]) -> "Network":
-        direct, hidden, output, state = (np.array(stored[name], np.float32) for name in cls._fields[:4])
-        return cls(direct, hidden.T, output, state, stored["words"])
+        direct, hidden, output = (np.array(stored[name], np.float32) for name in cls._fields[:3])
+        return cls(direct, hidden.T, output, stored["words"])
 
-    def odds(self, case: ClaimInContext, docket: Docket, reading: EntailmentOdds | None = None) -> float:
-        values = features(case, docket, reading)
+    def log_odds(self, values: Vector, new_words: Sequence[str] = ()) -> float:
         logit = heads.logits(self.direct, values) + np.maximum(heads.logits(self.hidden, values), 0) @ self.output
-        logit += sum(self.words.get(word, 0.0) for word in case.new_words)
-        if reading:
-            logit += (
-                reading.state @ self.state + _MODEL_WORTH * (reading.unproven + reading.contradicted) + _lean(docket)
-            )
-        return math.exp(min(logit, 30))
+        return float(logit) + sum(self.words.get(word, 0.0) for word in new_words)
 
 
 class OddsNetworks(NamedTuple):
@@ -83,7 +75,11 @@ def against(
     case: ClaimInContext, docket: Docket, weights: OddsNetworks, reading: EntailmentOdds | None = None
 ) -> float:
     if not case.likeness:
-        odds = (weights.read if reading else weights.unread).odds(case, docket, reading)
+        logit = weights.unread.log_odds(features(case, docket), case.new_words)
+        if reading:
+            logit = weights.read.log_odds(read_features(logit, case, docket, reading))
+            logit -= _AGENT_LEEWAY * docket.evidence.acting
+        odds = math.exp(min(logit, 30))
         # An agent knows such things from its tools alone, and the model reads records badly.
         if docket.evidence.acting and case.signs and (case.signs.swapped_value or case.signs.unbacked_deed):
             return max(odds, _UNRECORDED)
@@ -97,11 +93,6 @@ def against(
     return odds * _DERIVED if case.standing == Standing.DERIVED else odds
 
 
-def _lean(docket: Docket) -> float:
-    """Log odds that keep the good answers withheld under a tenth, for each kind of answer."""
-    return 0.4 * docket.is_follow_up - 0.5 * docket.evidence.acting - 0.1 * docket.brevity - 0.05
-
-
 def _multilingual(likeness: Likeness, weights: OddsNetworks, reading: EntailmentOdds | None) -> float:
     if not reading:
         odds = math.exp(_SLOPE * (_EVEN - likeness.cosine))
@@ -111,10 +102,16 @@ def _multilingual(likeness: Likeness, weights: OddsNetworks, reading: Entailment
     return math.exp(heads.logits(weights.multilingual, multilingual_features(likeness, reading)) + _SLOPE * distance)
 
 
-def features(case: ClaimInContext, docket: Docket, reading: EntailmentOdds | None = None) -> Vector:
+def features(case: ClaimInContext, docket: Docket) -> Vector:
     assert case.signs
-    view = [reading.unproven, reading.contradicted] if reading else []
-    return np.array([*case.signs.values(), *docket.overview, *view, *map(heads.sigmoid, view)], np.float32)
+    return np.array([*case.signs.values(), *docket.overview], np.float32)
+
+
+def read_features(unread: float, case: ClaimInContext, docket: Docket, reading: EntailmentOdds) -> Vector:
+    """`unread` is the log odds by the signs alone."""
+    assert case.signs
+    views = [min(max(unread, -4), 3), reading.unproven, max(reading.contradicted, 0), max(reading.unproven, 0)]
+    return np.array([*views, 1 / (1 + case.signs.length / 12), *docket.overview], np.float32)
 
 
 def multilingual_features(likeness: Likeness, reading: EntailmentOdds) -> Vector:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from passmuster.detectors.faithfulness import flags, hours
@@ -18,21 +18,8 @@ _DEED = re.compile(
     r"(?!(?:check|review|retriev|locat|look|search|tri|not|verifi|receiv|reach|confirm)ed)(\w+ed|sent|made|paid|set)\b",
     re.IGNORECASE,
 )
-_LOOKS_UP = (
-    "get",
-    "list",
-    "find",
-    "search",
-    "look",
-    "fetch",
-    "read",
-    "check",
-    "query",
-    "retrieve",
-    "view",
-    "calculate",
-    "think",
-)
+_LOOKS_UP = "get list find search look fetch read check query retrieve view calculate compute think"
+_MOST_DEEDS = 3
 _RULE = frozenset({"can", "cannot", "may", "must", "should", "if", "only", "will", "before", "unless"})
 # The words on one side of a bar contradict those on the other.
 _OPPOSED = """before earlier prior|after later; above over|below under; more higher greater|less fewer lower; most
@@ -182,12 +169,23 @@ def _swaps_value(claim: str, new: set[str], passages: Sequence[Passage]) -> bool
 def _unbacked_deed(claim: str, terms: set[str], evidence: Evidence) -> bool:
     if not (deed := _DEED.search(claim)):
         return False
-    steps = (passage.text for term in terms for passage in evidence.holding(term) if passage.text.endswith(DONE))
-    # The answer may have its own word for what the latest tool did: "swapped" after `change_items`.
-    if not all(tool.startswith(_LOOKS_UP) for step in [*steps, *evidence.last_step] for tool in step.split(", ")):
+    near = (passage.text for passage in chain(evidence.latest, *map(evidence.holding, terms)))
+    if any(_acts(text) for text in near if text.endswith(DONE)):
         return False
     telling = evidence.holding(words.stem(deed[1].lower()))
     return all(p.by_user or not (p.is_record or _RULE.isdisjoint(p.text.lower().split())) for p in telling)
+
+
+def as_told(step: str, answer: str, asked: str, offered: str) -> str:
+    """Adds the answer's word for what tools did, as "cancelled" to "void order", unless an `offered` tool has it."""
+    wanted, named, said = set(words.terms(asked)), set(words.terms(offered)), answer.lower() if _acts(step) else ""
+    granted = (word for word in _WORD_OR_NUMBER.findall(said) if word.endswith("ed") and words.stem(word) in wanted)
+    told = [verb for verb in dict.fromkeys(chain(_DEED.findall(said), granted)) if words.stem(verb) not in named]
+    return f"I {' and '.join(told[:_MOST_DEEDS])} it with {step}" if told else step
+
+
+def _acts(step: str) -> bool:
+    return not all(tool.startswith(tuple(_LOOKS_UP.split())) for tool in step.split(", "))
 
 
 def _opposed(first: set[str], second: set[str]) -> bool:

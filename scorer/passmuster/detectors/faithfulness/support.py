@@ -22,8 +22,8 @@ from passmuster.text.sentences import Sentence
 
 # The model reads up to this many claims, and one more for every few beyond, but never more than the most.
 _READ, _THEN_ONE_IN, _MOST_READ = 3, 8, 32
-# Odds against a claim that no reading would overturn, and odds too slight to be worth a reading in a long answer.
-_HOPELESS, _SLIGHT = 20.0, 0.07
+# Odds against a claim that are too slight to be worth a reading in a long answer.
+_SLIGHT = 0.07
 _ALWAYS_READ = 2
 """Of the claims in other languages."""
 # The worst claim gets a second reading, beside other passages, if the odds against it are over this.
@@ -88,17 +88,21 @@ def doubtful(docket: Docket, against: Mapping[ClaimInContext, float]) -> list[tu
     open_cases = [case for case in against if case.passages or docket.evidence.size]
     open_cases = [case for case in open_cases if case.standing not in (Standing.DERIVED, Standing.INVENTED)]
     count = min(_READ + max(len(docket.cases) - _READ, 0) // _THEN_ONE_IN, _MOST_READ)
-    budget = min(_ANSWER_EVIDENCE // min(max(len(docket.cases), 1), _READ), _MOST_EVIDENCE)
     slight = _SLIGHT * (1 - docket.brevity)
-    in_doubt = (case for case in open_cases if case.signs and slight < against[case] < _HOPELESS)
+    in_doubt = (case for case in open_cases if case.signs and against[case] > slight)
     chosen = sorted(in_doubt, key=lambda case: -against[case])[:count]
     # Words tell little across languages, so there claims are ranked by meaning, and read beside their passages alone.
     suspicion = {case: case.likeness.suspicion for case in open_cases if case.likeness and case.likeness.in_doubt}
     ranked = sorted(suspicion, key=lambda case: -suspicion[case])
     foreign = ranked[:_ALWAYS_READ] + [case for case in ranked[_ALWAYS_READ:_MOST_READ] if suspicion[case] > 1]
-    return [(case, docket.evidence.premise(case.terms, case.passages, budget)) for case in chosen] + [
-        (case, docket.evidence.premise(case.terms, case.passages, _length(case.passages))) for case in foreign
-    ]
+    return [(case, premise_for(case, docket)) for case in chosen + foreign]
+
+
+def premise_for(case: ClaimInContext, docket: Docket) -> str:
+    budget = min(_ANSWER_EVIDENCE // min(len(docket.cases), _READ), _MOST_EVIDENCE)
+    if case.likeness:
+        return docket.evidence.premise(case.terms, case.passages, _length(case.passages))
+    return docket.evidence.premise(case.terms, case.passages, budget, docket.evidence.latest)
 
 
 def verdict(docket: Docket, against: Mapping[ClaimInContext, float]) -> Support:
@@ -117,11 +121,11 @@ def verdict(docket: Docket, against: Mapping[ClaimInContext, float]) -> Support:
 
 def _other_premise(case: ClaimInContext, docket: Docket) -> str:
     """In English the best passage alone, as the others can mislead the model. Otherwise more, found by shared words."""
-    passages = case.passages[:1]
+    evidence, passages = docket.evidence, case.passages[:1]
     if case.likeness:
-        by_words = docket.evidence.bearing_on(case.terms, from_user=case.claim.kind != "agreement")
+        by_words = evidence.bearing_on(case.terms, from_user=case.claim.kind != "agreement")
         passages = list(dict.fromkeys([*case.passages, *by_words[:2]]))
-    return docket.evidence.premise(case.terms, passages, _length(passages))
+    return evidence.premise(case.terms, passages, _length(passages), () if case.likeness else evidence.latest)
 
 
 def _length(passages: Sequence[Passage]) -> int:

@@ -62,9 +62,11 @@ _POOLINGS: dict[str, Literal["mean", "first"]] = {
 class Checkpoint:
     folder: Path
     config: dict[str, Any]
+    adapter: Path | None
+    """Low-rank changes to its weights: NAME.up times NAME.down is added to the tensor NAME."""
 
     @classmethod
-    def open(cls, folder: Path) -> "Checkpoint":
+    def open(cls, folder: Path, adapter: Path | None = None) -> "Checkpoint":
         """Raises InputError for one that cannot be converted."""
         _require(folder / "config.json")
         config = {_BERT_SETTINGS.get(key, key): value for key, value in _json(folder / "config.json").items()}
@@ -75,7 +77,7 @@ class Checkpoint:
         for key, built in (_BUILT | (_BUILT_DEBERTA if kind == "deberta-v2" else {})).items():
             if config.get(key, built) != built:
                 raise InputError(f"a model with {key} {config[key]!r} cannot be converted. {advice}")
-        return cls(folder, config)
+        return cls(folder, config, adapter)
 
     @property
     def first_position(self) -> int:
@@ -88,7 +90,11 @@ class Checkpoint:
         stored = load_file(_require(self.folder / WEIGHTS))
         # RoBERTa's classifier has a dense layer of its own, which takes the place of the pooler's.
         own_pooler = "classifier.dense.weight" in stored
-        return {_bert_name(name): tensor for name, tensor in stored.items() if not (own_pooler and "pooler" in name)}
+        tensors = {_bert_name(name): tensor for name, tensor in stored.items() if not (own_pooler and "pooler" in name)}
+        changes = load_file(self.adapter) if self.adapter else {}
+        for name in {key.rpartition(".")[0] for key in changes}:
+            tensors[name] = tensors[name] + changes[f"{name}.up"].astype("float32") @ changes[f"{name}.down"]
+        return tensors
 
     def tokenizer(self) -> bytes:
         if (file := self.folder / "tokenizer.json").is_file():

@@ -88,7 +88,7 @@ def _bert_attention(graph: Graph, heads: int, name: str, states: str) -> str:
 def _deberta_attention(graph: Graph, heads: int, reach: int, length: str, name: str, states: str) -> str:
     """Disentangled attention (He et al., 2021): content against content, and each against distance."""
     query, key, value = (graph.linear(f"{name}.{part}_proj", states) for part in ("query", "key", "value"))
-    embeddings = _distance_embeddings(graph, reach)
+    embeddings = distance_embeddings(graph, reach)
     scale = (3 * embeddings.shape[1] / heads) ** -0.5
 
     def against_distance(content: str, part: str, sign: int) -> str:
@@ -109,7 +109,7 @@ def _deberta_attention(graph: Graph, heads: int, reach: int, length: str, name: 
     return graph.op("MultiHeadAttention", query, key, value, "", "", bias, num_heads=heads, scale=scale)
 
 
-def _distance_embeddings(graph: Graph, reach: int) -> NDArray[np.float32]:
+def distance_embeddings(graph: Graph, reach: int) -> NDArray[np.float32]:
     """A vector for each distance from -reach to reach. Far distances share logarithmic buckets."""
     table = graph.tensor("encoder.rel_embeddings.weight")
     table = (table - table.mean(1, keepdims=True)) / np.sqrt(table.var(1, keepdims=True) + graph.epsilon)

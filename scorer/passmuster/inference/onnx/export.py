@@ -13,18 +13,18 @@ from passmuster.inference.onnx.manifest import GRAPH, MANIFEST, TOKENIZER
 
 def export_folder(checkpoint: Path, out: Path) -> None:
     with _staging(out) as staging:
-        _write(checkpoint, checkpoint.resolve().name, staging, out)
+        _write(Checkpoint.open(checkpoint), checkpoint.resolve().name, staging, out)
 
 
-def export_hub(repository: str, revision: str, out: Path) -> None:
+def export_hub(repository: str, revision: str, out: Path, adapter: Path | None = None) -> None:
     from huggingface_hub import snapshot_download
 
     with _staging(out) as staging:
         snapshot_download(repository, revision=revision, local_dir=staging, allow_patterns=list(SMALL_FILES))
-        source = f"{repository}@{revision}"
-        Checkpoint.open(staging).manifest(source)  # What cannot be converted should cost no long download.
+        checkpoint, source = Checkpoint.open(staging, adapter), f"{repository}@{revision}"
+        checkpoint.manifest(source)  # What cannot be converted should cost no long download.
         snapshot_download(repository, revision=revision, local_dir=staging, allow_patterns=WEIGHTS)
-        _write(staging, source, staging, out)
+        _write(checkpoint, source, staging, out)
 
 
 @contextmanager
@@ -39,9 +39,9 @@ def _staging(out: Path) -> Iterator[Path]:
         shutil.rmtree(staging)
 
 
-def _write(folder: Path, source: str, staging: Path, out: Path) -> None:
+def _write(checkpoint: Checkpoint, source: str, staging: Path, out: Path) -> None:
     """`out` appears whole or not at all."""
-    checkpoint, converted = Checkpoint.open(folder), staging / "converted"
+    converted = staging / "converted"
     converted.mkdir()
     try:
         (converted / MANIFEST).write_text(checkpoint.manifest(source).model_dump_json(indent=2) + "\n")

@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import zlib
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -28,6 +29,8 @@ class HubModel:
     revision: str
     """Pinned, because the detectors' weights are fitted to these very models."""
     download_mb: int
+    adapter: Path | None = None
+    """Changes to its weights, which are merged when it is converted."""
 
 
 MODELS = {
@@ -36,7 +39,10 @@ MODELS = {
     ),
     "relevance": HubModel("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a", 91),
     "entailment": HubModel(
-        "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "6f5cf0a2b59cabb106aca4c287eed12e357e90eb", 380
+        "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+        "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+        380,
+        Path(__file__).with_name("entailment.safetensors"),
     ),
     "moderation": HubModel(
         "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8", 380
@@ -58,7 +64,9 @@ def root() -> Path:
 
 def folder(name: str) -> Path:
     """Where a model is kept. The folder appears whole or not at all."""
-    return root() / f"{name}-{MODELS[name].revision[:8]}-v{FORMAT}"
+    model = MODELS[name]
+    tuning = f"-{zlib.crc32(model.adapter.read_bytes()):08x}" if model.adapter else ""
+    return root() / f"{name}-{model.revision[:8]}{tuning}-v{FORMAT}"
 
 
 def hub_folder(repository: str, revision: str) -> Path:
@@ -96,10 +104,11 @@ def require_runtime(name: str) -> None:
 
 
 def pull(name: str) -> Path:
-    return fetch(name, MODELS[name].repository, MODELS[name].revision, folder(name))
+    model = MODELS[name]
+    return fetch(name, model.repository, model.revision, folder(name), model.adapter)
 
 
-def fetch(name: str, repository: str, revision: str, path: Path) -> Path:
+def fetch(name: str, repository: str, revision: str, path: Path, adapter: Path | None = None) -> Path:
     """Download and convert a model unless it is there already, in which case nothing is written."""
     require_runtime(name)
     try:
@@ -112,7 +121,7 @@ def fetch(name: str, repository: str, revision: str, path: Path) -> Path:
             with FileLock(path.with_name(f".{path.name}.lock")):
                 if not path.is_dir():
                     print(f"Fetching {repository} into {path}", file=sys.stderr)
-                    export_hub(repository, revision, path)
+                    export_hub(repository, revision, path, adapter)
     except InputError as error:
         raise ModelUnavailable(f"the model {name!r} ({repository}) cannot be used: {error}") from error
     except Exception as error:  # The disk, the hub's client and the checkpoint's parser each have their own.
