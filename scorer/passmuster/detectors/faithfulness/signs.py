@@ -181,7 +181,8 @@ def as_told(step: str, answer: str, asked: str, offered: str) -> str:
     wanted, named, said = set(words.terms(asked)), set(words.terms(offered)), answer.lower() if _acts(step) else ""
     granted = (word for word in _WORD_OR_NUMBER.findall(said) if word.endswith("ed") and words.stem(word) in wanted)
     told = [verb for verb in dict.fromkeys(chain(_DEED.findall(said), granted)) if words.stem(verb) not in named]
-    return f"I {' and '.join(told[:_MOST_DEEDS])} it with {step}" if told else step
+    verbs = " and ".join(told[:_MOST_DEEDS])
+    return f"I {verbs} it with {step}, status {verbs}" if verbs else step
 
 
 def _acts(step: str) -> bool:
