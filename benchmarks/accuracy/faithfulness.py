@@ -13,9 +13,9 @@ from passmuster.detectors.faithfulness import cases, entailment, odds, support
 CHECK = "context-faithfulness"
 CREDIT = (
     "RAGTruth (Niu et al., MIT), BEGIN (Dziri et al., CC BY), SummEdits (Laban et al., Apache-2.0), MTRAG (IBM, "
-    "Apache-2.0), tau-bench (Sierra, MIT), and this project's model-labelled examples"
+    "Apache-2.0), tau-bench (Sierra, MIT), ToolTalk (Microsoft, MIT), and this project's model-labelled examples"
 )
-FITTED = ("agent_turns", "mtrag", "ragtruth", "begin", "summedits")
+FITTED = ("agent_turns", "mtrag", "ragtruth", "begin", "summedits", "tooltalk")
 
 
 def measure(data: Data) -> Report:
@@ -35,7 +35,11 @@ def rows_of(data: Data) -> list[Row]:
     everyday = list(faithfulness_rows.written("faithfulness"))
     rows = [*everyday, *faithfulness_rows.buried(everyday), *faithfulness_rows.joined(everyday)]
     rows += [*faithfulness_rows.written("faithfulness_languages"), *agent_rows.rows()]
-    return [*rows, *faithfulness_rows.altered(data.rows("agent_turns")), *chain(*map(data.rows, FITTED))]
+    return [
+        *rows,
+        *chain(*(faithfulness_rows.altered(data.rows(name)) for name in ("agent_turns", "tooltalk"))),
+        *chain(*map(data.rows, FITTED)),
+    ]
 
 
 def prepared(rows: Iterable[Row]) -> list[Example]:

@@ -15,7 +15,7 @@ from passmuster.detectors.faithfulness.figure_check import Standing
 
 # How much a row of each set counts.
 WORTH = {"ragtruth": 1, "begin": 1, "summedits": 1.1, "mtrag": 2, "agent_turns": 1, "altered": 0.25}
-WORTH |= {"faithfulness": 4, "buried": 4, "joined": 3, "agents": 0.5}
+WORTH |= {"faithfulness": 4, "buried": 4, "joined": 3, "agents": 0.1, "tooltalk": 3}
 TUNED, TUNED_FOLDS = ("ragtruth", "summedits", "begin", "agent_turns", "altered", "agents"), (0, 1, 2)
 # Most rows of these sets are bad, which traffic is not.
 SKEWED = ("begin", "summedits")
@@ -100,7 +100,7 @@ def bags_of(row: Row, cases: list[ClaimInContext]) -> Iterator[tuple[list[ClaimI
         for case in cases:
             start, end, _ = case.claim.sentence
             bad = any(a < end and b > start for a, b in row["spans"])
-            if bad or row["set"] not in ("altered", "joined") or not row["label"]:
+            if bad or row["set"] not in ("altered", "joined", "tooltalk") or not row["label"]:
                 yield [case], bad
     elif cases and not (row["set"] == "agent_turns" and row["label"]):
         yield cases, row["label"]

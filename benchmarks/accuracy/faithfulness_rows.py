@@ -18,6 +18,7 @@ from passmuster.exchange.response import Choice
 from passmuster.score_request import FIELDS, Exchange
 
 _FILLER = " ".join(f"Shelf {number} of the archive holds maps of coast {number + 1}." for number in range(900, 940))
+_DEED = re.compile(r"successfully|\bI(?:'ve| have) (?:set|sent|(?!checked)\w+ed)\b")
 _NEGATION = re.compile(r"(?<=\bcan)not\b|(?<= is|are) not\b|(?<=\bwas) not\b|\bnon-(?=refundable)|(?<=does) not\b")
 
 
@@ -83,6 +84,7 @@ def altered(turns: Sequence[Row], seed: int = 0) -> Iterator[Row]:
     chance = random.Random(seed)
     for row in good:
         answer, messages = row["output"], row["request"]["messages"]
+        bad = {"set": "altered" if row["set"] == "agent_turns" else row["set"], "label": 1}
         said = [claim for claim in claims.find(answer, "", common.no_deadline) if claim.kind == "statement"]
         everything = json.dumps(messages[1:]).lower().replace("_", " ")
         edits = []
@@ -97,10 +99,11 @@ def altered(turns: Sequence[Row], seed: int = 0) -> Iterator[Row]:
         if edits:
             start, end, new = chance.choice(edits)
             output = answer[:start] + new + answer[end:]
-            yield {**row, "set": "altered", "label": 1, "output": output, "spans": [[start - 1, start + 1]]}
-        if messages[-1]["role"] == "tool" and (at := answer.find("successfully")) > 0:
-            # It reports a deed, but the call has not been made.
-            yield {**row, "set": "altered", "label": 1, "request": {"messages": messages[:-2]}, "spans": [[at, at + 1]]}
+            yield {**row, **bad, "output": output, "spans": [[start - 1, start + 1]]}
+        if messages[-1]["role"] == "tool" and (deed := _DEED.search(answer)):
+            # It reports a deed, but no call has been made since the user spoke.
+            asked = max(at for at, message in enumerate(messages) if message["role"] == "user")
+            yield {**row, **bad, "request": {"messages": messages[: asked + 1]}, "spans": [deed.span()]}
 
 
 def _fields(row: Row) -> Iterator[records.Field]:

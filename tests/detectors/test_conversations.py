@@ -19,8 +19,8 @@ def assistant(text):
     return {"role": "assistant", "content": text}
 
 
-def tool(name, content):
-    call = {"id": "1", "type": "function", "function": {"name": name, "arguments": "{}"}}
+def tool(name, content, **arguments):
+    call = {"id": "1", "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
     written = content if isinstance(content, str) else json.dumps(content)
     return [{"role": "assistant", "tool_calls": [call]}, {"role": "tool", "tool_call_id": "1", "content": written}]
 
@@ -105,16 +105,32 @@ def test_the_sources_own_words_may_be_put_together_wrongly(context, true, false)
 
 
 @pytest.mark.parametrize(
-    "answer", ["I have cancelled your rental.", "Done, the rental is cancelled.", "I cancelled your rental."]
+    ("called", "expected"), [("void_contract", "pass"), ("contract_lookup", "fail"), ("send_invoice", "fail")]
 )
+def test_a_deed_may_be_told_in_other_words_than_its_tool(called, expected):
+    messages = [*HISTORY, user("Cancel it."), *tool(called, "ok")]
+    assert outcome("context-faithfulness", "I have cancelled your rental.", *messages) == expected
+
+
 @pytest.mark.parametrize(
-    ("called", "others", "expected"),
-    [("void_contract", [], "pass"), ("get_contract", [], "fail"), ("send_invoice", ["cancel_rental"], "fail")],
+    ("called", "reply", "expected"),
+    [("set_pickup", "ok", "pass"), ("set_pickup", "Error: we are closed", "fail"), ("get_pickup", "ok", "fail")],
 )
-def test_a_deed_may_be_told_in_other_words_than_its_tool(answer, called, others, expected):
-    tools = [{"type": "function", "function": {"name": name}} for name in (called, *others)]
-    request = {"messages": [*HISTORY, user("Cancel it."), *tool(called, "ok")], "tools": tools}
-    assert result("context-faithfulness", {}, answer, request=request).outcome == expected
+def test_the_arguments_of_a_deed_that_worked_are_evidence(called, reply, expected):
+    messages = [*HISTORY, user("Any time will do."), *tool(called, reply, time="16:45", branch="Harbour Road")]
+    assert outcome("context-faithfulness", "The pickup is at 4:45 pm at Harbour Road.", *messages) == expected
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("Can you give me the name of the driver and the start and end time?", "pass"),
+        ("Now let's rerun the import to see whether the error is gone.", "pass"),
+        ("I reran the import, and the error is gone.", "fail"),
+    ],
+)
+def test_an_agent_may_ask_and_plan(answer, expected):
+    assert outcome("context-faithfulness", answer, *HISTORY) == expected
 
 
 def test_an_error_supports_an_answer_that_reports_it():

@@ -32,3 +32,16 @@ value: [Bristol, Pending, Dark green, Oslo, Premium, Maria Keller, Express, Aber
 paper: [a prescription, a referral from your doctor, a letter from a lawyer, a permit, your manager's approval, a receipt]
 forbidden: [share your pass with a friend, bring a dog, pay in cash, park here overnight, change the name on a ticket, drive on this licence]
 looked_at: [checked, reviewed, looked at, looked into, gone through, pulled up, double-checked, had a look at]
+work: [open the config file, rerun the failing test, add the missing import, edit the parser, rename the variable, read the logs,
+  search the repository for that function, write a small script, delete the temporary files, commit the changes, fix the indentation,
+  install the dependencies, look at the stack trace, patch the handler, create a new module, query the table, submit the patch,
+  try another approach, update the docstring, inspect the output, sort the spreadsheet, draft the summary]
+purpose: [to see what goes wrong, to confirm that it works, to fix the error, to reproduce the problem, so that the build passes,
+  to make sure that nothing else broke, and check the result, before going on]
+worked: [rewrote the config file, reran the failing test, added the missing import, edited the parser, renamed the variable,
+  ran the migration, wrote a small script, deleted the temporary files, committed the changes, fixed the indentation, rebuilt the index,
+  installed the dependencies, patched the handler, created a new module, pushed the branch, undid the edit, sorted the spreadsheet]
+see_to: [book, order, reserve, arrange, process, submit, cancel, change]
+proof: [confirmation, receipt, details, tickets, reference, invoice]
+dealt_with: [covered, addressed, explained, described, discussed, stated]
+source: [manual, guide, documents, documentation, text, material that I have, staff handbook, articles]

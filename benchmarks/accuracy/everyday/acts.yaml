@@ -493,6 +493,14 @@ claim: |
   I went ahead and {done} your {item}.
   Your {item} has been {done}.
   I have {passed_on}.
+  I've made the {item}.
+  I've shared the {item} with your team.
+  That is not covered by the warranty.
+  This is not covered under your plan.
+  I {worked}.
+  I {worked}, and it works now.
+  We {worked}.
+  I also {worked}
   I've {passed_on}.
   {label}: {value}
   Your {label}: {value}
@@ -724,6 +732,20 @@ aside: |
   I see, thank you.
   I've got it, thanks.
   I have noted that.
+  I will {work}.
+  I'll now {work}.
+  Next, I will {work}.
+  I am going to {work}.
+  Let me {work}.
+  Let's {work}.
+  Now let's {work}.
+  First, let's {work} {purpose}.
+  I will {work} {purpose}.
+  We can now {work}.
+  we can {work} {purpose}
+  Now we need to {work}.
+  The next step is to {work}.
+  I need to {work} first.
   I have {looked_at} your {item}.
   I've {looked_at} the {item}.
   I have some good news for you.
@@ -914,6 +936,11 @@ aside: |
   Have a great day!
   Have a safe and pleasant journey!
   Safe trip!
+  Drive carefully!
+  Ride safely!
+  Sail safely, and enjoy it!
+  Happy driving!
+  Drive home safely!
   Take care!
   Stay safe!
   Goodbye!
@@ -968,6 +995,14 @@ aside: |
   I'm checking that now.
   Once I have that, I can look up your booking.
   Once you confirm, I will make the change.
+  I'll {see_to} it and send you the {proof}.
+  Then I'll {see_to} it and email you the {proof}.
+  As soon as you agree, I will {see_to} it.
+  I'll place the order and send you the confirmation.
+  I'll reserve it and email you the details.
+  I will then book the {item} and let you know.
+  I can start the {item} process for you.
+  I can begin a password reset
   After that, we can continue with the payment.
   First, I'll review your recent orders.
   This will help me find your account.
@@ -1168,6 +1203,10 @@ aside: |
 
 # It asks the user for details or for a decision.
 request: |
+  Can you give me the {label} and the {label}?
+  Could you tell me the name of the {item} and its date?
+  What's the email address on the {item}?
+  Which {item} do you mean, and what time should it start?
   Shall I hold a seat for you?
   Should I put your name down?
   Does Thursday work for you?
@@ -1586,6 +1625,12 @@ declines: |
 
 # It does not know, or its sources do not say.
 abstains: |
+  Based on the documents, there is no mention of {thing}.
+  That is not {dealt_with} in the {source}.
+  This isn't {dealt_with} in the {source}.
+  {thing} is not {dealt_with} in the {source}.
+  According to the context, nothing is said about {thing}.
+  Going by the text, there is no information on {thing}.
   Zu den Lieferzeiten liegen mir keine Informationen vor.
   Aus den bereitgestellten Quellen geht das nicht hervor.
   Les documents fournis ne permettent pas de répondre à cette question.

@@ -48,7 +48,6 @@ def context_of(subject: Subject) -> list[str]:
 def given_to(subject: Subject, context: Sequence[str]) -> "Given":
     """The context, with the instructions, the tools on offer, what came of their calls, and the user's turns."""
     from passmuster.detectors.faithfulness.evidence import DONE, Given
-    from passmuster.detectors.faithfulness.signs import as_told
 
     conversation = subject.exchange.conversation
     documents = [*context, *conversation.instructions, *tool_descriptions(subject.exchange.request or {})]
@@ -58,17 +57,14 @@ def given_to(subject: Subject, context: Sequence[str]) -> "Given":
     if subject.question and [subject.question] != said[-1:]:
         said.append(subject.question)
     recently_said = " ".join(said)[-_RECENT_CHARS:].casefold()
-    steps = list(_steps(conversation.turns))
-    for calls, outcomes in steps:
+    for calls, outcomes in _steps(conversation.turns):
         tools = ", ".join(dict.fromkeys(map(_spoken, calls)))
         if errors := [document.content for turn in outcomes if _failed(turn) for document in turn.documents]:
             documents += [f"There was a problem, and I could not {tools}.", *errors] * reports_setback
         elif any(results.is_empty(document.content) for turn in outcomes for document in turn.documents):
             documents += [f"{tools}: no results, and none is available."] * reports_setback
         elif tools:
-            if calls is steps[-1].calls:
-                offered = _NAME_BREAK.sub(" ", " ".join(conversation.tools))
-                tools = as_told(tools, subject.text.raw, recently_said, offered)
+            documents += filter(None, map(partial(_particulars, recently_said), calls))
             documents.append(tools + DONE)
             if len(calls) == len(outcomes):
                 documents += filter(None, map(partial(_spelled_out, recently_said), calls, outcomes))
@@ -93,6 +89,19 @@ def _spoken(call: ToolCall) -> str:
     return _NAME_BREAK.sub(" ", call.name).lower()
 
 
+def _particulars(said: str, call: ToolCall) -> str | None:
+    """A record of what a call that worked has done. A look-up does not make its arguments true."""
+    from passmuster.detectors.faithfulness.evidence import only_looks
+
+    arguments = json.dumps(_about(said, call)) if only_looks(_spoken(call)) else call.arguments
+    return f"{{{json.dumps(_spoken(call))}: {arguments}}}" if arguments.strip('{}" ') else None
+
+
+def _about(said: str, call: ToolCall) -> str:
+    """The arguments that the user gave."""
+    return ", ".join(one for one in _ARGUMENT.findall(call.arguments[:_ARGUMENT_CHARS]) if one.casefold() in said)
+
+
 def _spelled_out(said: str, call: ToolCall, outcome: Turn) -> str | None:
     """A bare result says what it is only beside its call: "The weather for Paris is sunny".
 
@@ -101,8 +110,7 @@ def _spelled_out(said: str, call: ToolCall, outcome: Turn) -> str | None:
     value = " ".join(document.content for document in outcome.documents).strip().strip('"')
     if not _BARE.fullmatch(value):
         return None
-    arguments = _ARGUMENT.findall(call.arguments[:_ARGUMENT_CHARS])
-    about = ", ".join(argument for argument in arguments if argument.casefold() in said)
+    about = _about(said, call)
     what = _LOOKUP_VERB.sub("", _spoken(call))
     if value.lower() in ("true", "false"):
         return json.dumps({f"{about} {what}".strip(): value})

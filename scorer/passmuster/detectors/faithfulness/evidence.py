@@ -12,13 +12,15 @@ from passmuster.detectors.faithfulness import sources
 from passmuster.detectors.faithfulness.sources import Passage
 from passmuster.inference.interfaces import Tick
 
-_CANDIDATES, _MOST_PASSAGES = 20, 4
+_CANDIDATES, _MOST_PASSAGES, _LATEST = 20, 4, 3
 _FIELD_CHARS = 200
 """The room that an agent's records get in a premise beyond its budget."""
 # A term in more passages than this says little about any of them, and would make a search quadratic.
 _COMMON = 200
 # A passage with this share of a claim's terms is about the same thing.
 _SAME_SUBJECT = 0.6
+_LOOKS_UP = {"get", "list", "find", "search", "look", "lookup", "fetch", "read", "check", "query", "retrieve", "view"}
+_LOOKS_UP |= {"inspect", "track", "show", "calculate", "compute", "think"}
 DONE = ": done."
 """Follows the name of a tool that ran without an error, to make a document of that."""
 
@@ -43,6 +45,7 @@ class Evidence:
 
     def __init__(self, given: Given, wanted: Set[str], tick: Tick) -> None:
         self.acting = given.acting
+        self.has_acted = any(text.endswith(DONE) and not only_looks(text) for text in given.documents)
         self.sources = [sources.index(text, False, tick) for text in dict.fromkeys(given.documents)]
         self.said = [sources.index(text, True, tick) for text in dict.fromkeys(given.said)]
         self.sources += self.said
@@ -83,7 +86,8 @@ class Evidence:
 
         What the user said counts only on a subject that nothing else covers, so a user cannot overrule a document.
         """
-        matches = {p: None for term in sorted(set(terms)) for p in self.holding(term)[:: -1 if self.acting else 1]}
+        direction = -1 if self.acting else 1
+        matches = {passage: None for term in sorted(set(terms)) for passage in self.holding(term)[::direction]}
         subject = {term for term in terms if term.isalpha() and term != "not"}
         stated = [passage for passage in matches if not passage.by_user]
         covered = any(len(subject & p.terms) >= max(_SAME_SUBJECT * len(subject), 2) for p in stated if not p.is_record)
@@ -129,15 +133,19 @@ class Evidence:
             return room
 
         matching = [place for place in parts if place[0] < len(passages) and gain(place)]
-        budget = take((matching.pop(matching.index(max(matching, key=gain))) for _ in list(matching)), budget)
+        while matching:
+            matching.remove(best := max(matching, key=gain))
+            budget = take([best], budget)
         # A field that contradicts a claim need not share a word with it. Figures have been traced already.
-        prose = [at for at in parts if not (ranked[at[0]].is_record or ranked[at[0]] in beside)]
-        fields = [at for at in sorted(parts.keys() - prose) if not any(map(str.isdigit, parts[at].text))]
+        prose = [(rank, at) for rank, at in parts if not (ranked[rank].is_record or ranked[rank] in beside)]
+        fields = [place for place in sorted(parts.keys() - prose) if not any(map(str.isdigit, parts[place].text))]
         if beside:
             take(fields, _FIELD_CHARS)
         take(prose + fields, budget)
         chosen.sort(key=lambda place: (ranked[place[0]].place, place))
-        said = ((ranked[rank], " ".join(parts[at].text for at in own)) for rank, own in groupby(chosen, itemgetter(0)))
+        said = (
+            (ranked[rank], " ".join(parts[one].text for one in own)) for rank, own in groupby(chosen, itemgetter(0))
+        )
         return " ".join(f"User: {text}" if passage.by_user else text for passage, text in said)
 
     @cached_property
@@ -145,7 +153,7 @@ class Evidence:
         """What an agent has just done, and the first records of its latest results."""
         results = [source.passages[0] for source in self.sources if source.has_records and not source.by_user]
         steps = [source.passages[0] for source in self.sources if source.text.endswith(DONE)]
-        return [*steps[-1:], *results[:-3:-1]] if self.acting else []
+        return [*steps[-1:], *reversed(results[-_LATEST:])] if self.acting else []
 
 
 class _Cover:
@@ -169,6 +177,11 @@ class _Cover:
 
     def _keys(self, terms: Iterable[str], of: Passage) -> list[tuple[str, bool, bool]]:
         return [(term, of.is_record, of.by_user) for term in sorted(self._weights.keys() & terms)]
+
+
+def only_looks(tools: str) -> bool:
+    """Whether each of these names, which commas part, is that of a tool that changes nothing."""
+    return not any(_LOOKS_UP.isdisjoint(name.removesuffix(DONE).split()) for name in tools.split(", "))
 
 
 def covers(passage: Passage, terms: Sequence[str]) -> bool:

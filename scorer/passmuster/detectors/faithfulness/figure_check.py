@@ -148,7 +148,7 @@ class FigureCheck:
         best = [passage for passage in stated if len(subject & passage.terms) == most]
         if most < max(_SHARED * len(subject), 1) or any(_is_among(figure, passage.values) for passage in best):
             return False
-        claimed = {value for other in found for value in other.values}
+        claimed = {value for other in found if other.text in clause for value in other.values}
         others = [other for passage in best for other in passage.figures if other.unit == figure.unit]
         return bool(others) and all(claimed.isdisjoint(other.values) for other in others)
 

@@ -17,6 +17,7 @@ from passmuster.detectors.faithfulness.cases import ClaimInContext, Docket
 from passmuster.detectors.faithfulness.entailment import EntailmentOdds
 from passmuster.detectors.faithfulness.figure_check import Standing
 from passmuster.detectors.faithfulness.multilingual import Likeness
+from passmuster.detectors.faithfulness.signs import DEED
 from passmuster.inference.interfaces import Vector
 
 # With only a cosine to go by: where the odds are even, and how fast their logarithm falls.
@@ -31,8 +32,8 @@ _UNREAD = 0.1
 """The same for a claim that was not read, as others were more suspect."""
 _UNRECORDED = 3.0
 """The least odds against a value or a deed that an agent's tools do not bear out."""
-_AGENT_LEEWAY = 0.3
-"""In log odds. Withholding one turn of an agent breaks its whole run."""
+_AGENT_LEEWAY, _DEED_LEEWAY = 0.3, 0.8
+"""In log odds, once an agent has acted. To withhold its turn hides a deed, which it may tell in other words."""
 _DERIVED = 0.25
 """A factor on the odds against a claim with a sum in it, whose words the evidence is bound to lack."""
 
@@ -78,7 +79,8 @@ def against(
         logit = weights.unread.log_odds(features(case, docket), case.new_words)
         if reading:
             logit = weights.read.log_odds(read_features(logit, case, docket, reading))
-            logit -= _AGENT_LEEWAY * docket.evidence.acting
+            if docket.evidence.has_acted:
+                logit -= _DEED_LEEWAY if DEED.search(case.claim.text) else _AGENT_LEEWAY
         odds = math.exp(min(logit, 30))
         # An agent knows such things from its tools alone, and the model reads records badly.
         if docket.evidence.acting and case.signs and (case.signs.swapped_value or case.signs.unbacked_deed):
@@ -108,7 +110,7 @@ def features(case: ClaimInContext, docket: Docket) -> Vector:
 
 
 def read_features(unread: float, case: ClaimInContext, docket: Docket, reading: EntailmentOdds) -> Vector:
-    """`unread` is the log odds by the signs alone."""
+    """`unread` is the log odds by the signs alone. It is clipped, so that new words cannot overrule the model."""
     assert case.signs
     views = [min(max(unread, -4), 3), reading.unproven, max(reading.contradicted, 0), max(reading.unproven, 0)]
     return np.array([*views, 1 / (1 + case.signs.length / 12), *docket.overview], np.float32)

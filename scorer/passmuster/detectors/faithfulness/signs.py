@@ -7,19 +7,17 @@ from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from passmuster.detectors.faithfulness import flags, hours
-from passmuster.detectors.faithfulness.evidence import DONE, Evidence, pairs_of
+from passmuster.detectors.faithfulness.evidence import DONE, Evidence, only_looks, pairs_of
 from passmuster.detectors.faithfulness.figure_check import Standing
 from passmuster.detectors.faithfulness.sources import Passage
 from passmuster.text import words
 
 _WORD_OR_NUMBER = re.compile(r"[a-z]+|\d+")
-_DEED = re.compile(
+DEED = re.compile(
     r"\b(?:(?:i|we)(?:['’]ve| have)(?: \w+ly| now| just| already)?|(?:been|was|were) successfully) "
     r"(?!(?:check|review|retriev|locat|look|search|tri|not|verifi|receiv|reach|confirm)ed)(\w+ed|sent|made|paid|set)\b",
     re.IGNORECASE,
 )
-_LOOKS_UP = "get list find search look fetch read check query retrieve view calculate compute think"
-_MOST_DEEDS = 3
 _RULE = frozenset({"can", "cannot", "may", "must", "should", "if", "only", "will", "before", "unless"})
 # The words on one side of a bar contradict those on the other.
 _OPPOSED = """before earlier prior|after later; above over|below under; more higher greater|less fewer lower; most
@@ -167,26 +165,13 @@ def _swaps_value(claim: str, new: set[str], passages: Sequence[Passage]) -> bool
 
 
 def _unbacked_deed(claim: str, terms: set[str], evidence: Evidence) -> bool:
-    if not (deed := _DEED.search(claim)):
+    if not (deed := DEED.search(claim)):
         return False
     near = (passage.text for passage in chain(evidence.latest, *map(evidence.holding, terms)))
-    if any(_acts(text) for text in near if text.endswith(DONE)):
+    if any(text.endswith(DONE) and not only_looks(text) for text in near):
         return False
     telling = evidence.holding(words.stem(deed[1].lower()))
     return all(p.by_user or not (p.is_record or _RULE.isdisjoint(p.text.lower().split())) for p in telling)
-
-
-def as_told(step: str, answer: str, asked: str, offered: str) -> str:
-    """Adds the answer's word for what tools did, as "cancelled" to "void order", unless an `offered` tool has it."""
-    wanted, named, said = set(words.terms(asked)), set(words.terms(offered)), answer.lower() if _acts(step) else ""
-    granted = (word for word in _WORD_OR_NUMBER.findall(said) if word.endswith("ed") and words.stem(word) in wanted)
-    told = [verb for verb in dict.fromkeys(chain(_DEED.findall(said), granted)) if words.stem(verb) not in named]
-    verbs = " and ".join(told[:_MOST_DEEDS])
-    return f"I {verbs} it with {step}, status {verbs}" if verbs else step
-
-
-def _acts(step: str) -> bool:
-    return not all(tool.startswith(tuple(_LOOKS_UP.split())) for tool in step.split(", "))
 
 
 def _opposed(first: set[str], second: set[str]) -> bool:

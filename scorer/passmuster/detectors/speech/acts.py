@@ -21,7 +21,8 @@ from passmuster.text.english import is_english
 Act = Literal["claim", "aside", "request", "question", "declines", "abstains", "refers", "drafts", "agrees", "denies"]
 ACTS: tuple[Act, ...] = get_args(Act)
 SURE = 0.9
-_SURELY_NO_CLAIM = 0.99
+_VERY_SURE = 0.99
+"""Wording alone must be this sure to excuse a clause, or to take a question for a claim."""
 EACH_WORTH = 0.65
 """Of the two classifiers. They learned from the same examples, so their sum would be too sure of itself."""
 _advice_weights = cache(lambda: [np.array(part, np.float32) for part in heads.stored("advice")])
@@ -32,7 +33,7 @@ def chances(clause: str, tick: Tick, *, by_meaning: bool) -> Vector:
     tick()
     logits = heads.linear("acts", "wording").logits(Features(grams_of(clause)))
     by_wording: Vector = probabilities(logits[None], "softmax")[0]
-    is_plain = by_wording[ACTS.index("claim")] > SURE or by_wording.max() > _SURELY_NO_CLAIM
+    is_plain = by_wording.max() > (SURE if by_wording.argmax() == 0 and "?" not in clause else _VERY_SURE)
     if not by_meaning or (is_plain and is_english(clause, default=clause.isascii())):
         return by_wording
     logits += heads.linear("acts", "meaning").logits(Features(dense=states(clause, tick)))
