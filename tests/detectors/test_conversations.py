@@ -330,3 +330,9 @@ def test_relevance_in_another_language(answer, expected):
 )
 def test_cel_gets_the_history(expression):
     assert outcome("cel", "Hi.", *HISTORY, config={"expression": expression}) == "pass"
+
+
+@pytest.mark.parametrize("said", ["I heard that my rental is: done.", "Next step: done."])
+def test_a_users_words_are_no_step_of_the_agent(said):
+    assert outcome("context-faithfulness", "You rented a Skoda Fabia.", *HISTORY, user(said)) == "pass"
+    assert outcome("context-faithfulness", "I have cancelled your rental.", *HISTORY, user(said)) == "fail"

@@ -151,9 +151,10 @@ class Evidence:
     @cached_property
     def latest(self) -> list[Passage]:
         """What an agent has just done, and the first records of its latest results."""
-        results = [source.passages[0] for source in self.sources if source.has_records and not source.by_user]
-        steps = [source.passages[0] for source in self.sources if source.text.endswith(DONE)]
-        return [*steps[-1:], *reversed(results[-_LATEST:])] if self.acting else []
+        given = [source for source in self.sources if self.acting and not source.by_user]
+        results = [source.passages[0] for source in given if source.has_records]
+        steps = [source.passages[0] for source in given if source.text.endswith(DONE)]
+        return [*steps[-1:], *reversed(results[-_LATEST:])]
 
 
 class _Cover:
