@@ -184,9 +184,9 @@ def _possible_languages(message: str, expected: str, answer: str) -> set[str]:
 
 def _are_in(code: str, words: str) -> bool:
     """The detector falls back on English, so only that takes several words. For any other, a question gets a hint."""
-    if code == "en":
-        return languages_in(words, guess=True).get(code, 0) >= _LEAST_OWN
     found = languages_in(words, guess=True)
+    if code == "en":
+        return found.get(code, 0) >= _LEAST_OWN
     is_doubtful = set(found) == {"en"} and words.endswith("?")
     return code in (languages_in(words, guess=True, expected=code) if is_doubtful else found)
 

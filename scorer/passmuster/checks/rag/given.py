@@ -93,8 +93,9 @@ def _particulars(said: str, call: ToolCall) -> str | None:
     """A record of what a call that worked has done. A look-up does not make its arguments true."""
     from passmuster.detectors.faithfulness.evidence import only_looks
 
-    arguments = json.dumps(_about(said, call)) if only_looks(_spoken(call)) else call.arguments
-    return f"{{{json.dumps(_spoken(call))}: {arguments}}}" if arguments.strip('{}" ') else None
+    name = _spoken(call)
+    arguments = json.dumps(_about(said, call)) if only_looks(name) else call.arguments
+    return f"{{{json.dumps(name)}: {arguments}}}" if arguments.strip('{}" ') else None
 
 
 def _about(said: str, call: ToolCall) -> str:

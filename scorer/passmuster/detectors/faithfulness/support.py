@@ -99,9 +99,9 @@ def doubtful(docket: Docket, against: Mapping[ClaimInContext, float]) -> list[tu
 
 
 def premise_for(case: ClaimInContext, docket: Docket) -> str:
-    budget = min(_ANSWER_EVIDENCE // min(len(docket.cases), _READ), _MOST_EVIDENCE)
     if case.likeness:
         return docket.evidence.premise(case.terms, case.passages, _length(case.passages))
+    budget = min(_ANSWER_EVIDENCE // min(len(docket.cases), _READ), _MOST_EVIDENCE)
     return docket.evidence.premise(case.terms, case.passages, budget, docket.evidence.latest)
 
 

@@ -33,7 +33,7 @@ def chances(clause: str, tick: Tick, *, by_meaning: bool) -> Vector:
     tick()
     logits = heads.linear("acts", "wording").logits(Features(grams_of(clause)))
     by_wording: Vector = probabilities(logits[None], "softmax")[0]
-    is_plain = by_wording.max() > (SURE if by_wording.argmax() == 0 and "?" not in clause else _VERY_SURE)
+    is_plain = by_wording.max() > (SURE if ACTS[by_wording.argmax()] == "claim" and "?" not in clause else _VERY_SURE)
     if not by_meaning or (is_plain and is_english(clause, default=clause.isascii())):
         return by_wording
     logits += heads.linear("acts", "meaning").logits(Features(dense=states(clause, tick)))
